@@ -1,0 +1,1 @@
+"""hopscope measures what the distances in a node embedding mean."""

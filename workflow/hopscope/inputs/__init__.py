@@ -1,0 +1,1 @@
+"""Graphs and vectors as users hold them in memory, checked and matched by id."""

@@ -1,0 +1,1 @@
+"""Embedding models: one module each, listed in `registry`."""

@@ -1,0 +1,1 @@
+"""Reading users' files: tables, graphs and vectors."""
