@@ -7,16 +7,19 @@ heavier inside their functions.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
+from hopscope.errors import InputError
 from hopscope.settings import Settings
 
 if TYPE_CHECKING:
     import numpy as np
 
     from hopscope.graph import Network
+
+WalkLength = Annotated[int, Field(ge=2, le=10_000)]  # gensim silently cuts longer sentences
 
 
 class Cost(NamedTuple):
@@ -30,9 +33,24 @@ class WalkSettings(Settings):
     """Everything that decides a set of walks. Models with equal settings share one set."""
 
     walks_per_node: PositiveInt = 10
-    walk_length: int = Field(default=50, ge=2)
+    walk_length: WalkLength = 50
     p: PositiveFloat = 1.0
     q: PositiveFloat = 1.0
+
+    @property
+    def biased(self) -> bool:
+        return (self.p, self.q) != (1, 1)
+
+    def tokens(self, nodes: int) -> int:
+        return nodes * self.walks_per_node * self.walk_length
+
+    def cost(self, nodes: int, edges: int) -> Cost:
+        # A biased step reads every edge of two nodes, and walks favour the nodes that have many.
+        step_seconds = 3e-6 + 2e-7 * edges / nodes if self.biased else 5e-7
+        return Cost(
+            megabytes=500 + 1e-4 * edges + 5e-6 * self.tokens(nodes),
+            seconds=60 + step_seconds * self.tokens(nodes),
+        )
 
 
 class ModelParams(Settings):
@@ -64,3 +82,12 @@ class Training:
 class Embedding:
     vectors: np.ndarray  # one row per node, in the network's order
     losses: tuple[float, ...] = ()  # per epoch, for models that keep them
+
+
+def check_dimensions(dimensions: int, network: Network) -> None:
+    nodes = len(network.ids)
+    if dimensions > nodes:
+        raise InputError(
+            f"`dimensions` is {dimensions:,}, but the network has only {nodes:,} nodes. "
+            f"Set the model's `dimensions` to {nodes:,} or less."
+        )
