@@ -1,13 +1,13 @@
 """Converged, seeded matrix factorisations. BLAS keeps to one thread, so that results repeat exactly."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, eigsh
 from threadpoolctl import threadpool_limits
 
-Matrix = np.ndarray | sparse.csr_array | LinearOperator
+Matrix: TypeAlias = np.ndarray | sparse.csr_array | LinearOperator
 
 _DENSE_ROWS = 600
 _ROUNDING = 1e-10

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -100,7 +100,10 @@ def _epoch_losses(
     weights = [layer.weight for layer in model.modules() if isinstance(layer, nn.Linear)]
     biases = [layer.bias for layer in model.modules() if isinstance(layer, nn.Linear)]
     # Adam adds weight_decay × W to the gradient, and the gradient of ‖W‖² is 2W.
-    groups = [{"params": weights, "weight_decay": 2 * params.weight_decay}, {"params": biases}]
+    groups: list[dict[str, Any]] = [
+        {"params": weights, "weight_decay": 2 * params.weight_decay},
+        {"params": biases},
+    ]
     optimiser = torch.optim.Adam(groups, lr=params.learning_rate, fused=True)
 
     def run_epoch(*, learn: bool) -> float:

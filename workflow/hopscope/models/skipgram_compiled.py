@@ -50,7 +50,7 @@ def noise_table(visits: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def aligned_zeros(rows: int, dimensions: int) -> np.ndarray:
-    """A matrix for the kernel: every row starts on a cache line, and is padded with columns that stay zero."""
+    """A matrix for the kernel: each row starts on a cache line, and is padded with columns that stay zero."""
     width = -(-dimensions // ROW_MULTIPLE) * ROW_MULTIPLE
     buffer = np.zeros(rows * width + ROW_MULTIPLE, np.float32)
     start = (-buffer.ctypes.data // buffer.itemsize) % ROW_MULTIPLE

@@ -5,6 +5,7 @@ stay in registers. numba does not find that form by itself; hence the `_Lanes` t
 because numba's cache notices edits to a kernel's own file only.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,8 @@ class _LanesModel(models.PrimitiveModel):
 
 
 _lanes = _Lanes()
+# Callers omit an intrinsic's first argument, the typing context, which numba's own annotations overlook.
+_instruction: Callable[[Any], Any] = intrinsic
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -50,7 +53,7 @@ def _call(builder: Any, name: str, result: Any, arguments: list[Any], **options:
     return builder.call(function, arguments, **options)
 
 
-@intrinsic
+@_instruction
 def _load(_: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=4)
@@ -58,7 +61,7 @@ def _load(_: Any, array: Any, offset: Any) -> Any:
     return _lanes(array, types.intp), emit
 
 
-@intrinsic
+@_instruction
 def _store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
@@ -66,7 +69,7 @@ def _store(_: Any, array: Any, offset: Any, value: Any) -> Any:
     return types.void(array, types.intp, _lanes), emit
 
 
-@intrinsic
+@_instruction
 def _prefetch(_: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
@@ -76,7 +79,7 @@ def _prefetch(_: Any, array: Any, offset: Any) -> Any:
     return types.void(array, types.intp), emit
 
 
-@intrinsic
+@_instruction
 def _repeat(_: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_VECTOR(None), arguments[0], _INT(0))
@@ -85,7 +88,7 @@ def _repeat(_: Any, value: Any) -> Any:
     return _lanes(types.float32), emit
 
 
-@intrinsic
+@_instruction
 def _multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _call(builder, f"llvm.fmuladd.v{_LANES}f32", _VECTOR, list(arguments))
@@ -93,7 +96,7 @@ def _multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
     return _lanes(_lanes, _lanes, _lanes), emit
 
 
-@intrinsic
+@_instruction
 def _total(_: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         name = f"llvm.vector.reduce.fadd.v{_LANES}f32"
@@ -185,7 +188,7 @@ def _write_products(
 
 @kernel
 def _apply_sigmoid(values: np.ndarray, count: int) -> None:
-    """Within 1e-5. exp(-x) is taken as a short series for exp(-x/32), squared five times, which vectorises."""
+    """Within 1e-5. exp(-x) is a short series for exp(-x/32), squared five times, which vectorises."""
     one, limit = np.float32(1), np.float32(16)
     for at in range(count):
         x = min(max(values[at], -limit), limit) * np.float32(-1 / 32)
