@@ -1,0 +1,1 @@
+"""Choosing grid points, and telling which models differ."""

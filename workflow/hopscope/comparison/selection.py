@@ -1,0 +1,22 @@
+"""Grid selection by the lowest mean rank over the three orders."""
+
+import pandas as pd
+
+from hopscope.proximity.settings import ORDERS
+
+CANDIDATE = ["dataset", "model", "distance"]
+
+
+def rank_grid(scores: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """One row per grid point, with its `measure` (the mean over seeds) and its rank in each order."""
+    by_order = scores.groupby([*CANDIDATE, "point", "params", "order"])[measure].mean().unstack()[list(ORDERS)]
+    ranks = by_order.groupby(CANDIDATE).rank(ascending=False, na_option="bottom")
+    grid = by_order.add_prefix("score_").join(ranks.add_prefix("rank_")).rename_axis(columns=None)
+    grid = grid.assign(measure=measure, mean_rank=ranks.mean(axis=1), mean_score=by_order.mean(axis=1))
+    ordered = grid.sort_values(["mean_rank", "mean_score"], ascending=[True, False], kind="stable")
+    return grid.assign(selected=ordered.groupby(CANDIDATE).cumcount() == 0).reset_index()
+
+
+def mark_selected(scores: pd.DataFrame, grid: pd.DataFrame) -> pd.DataFrame:
+    point = [*CANDIDATE, "point"]
+    return scores.merge(grid[[*point, "selected"]], on=point, validate="many_to_one")

@@ -1,0 +1,60 @@
+"""All the results of a comparison, as the tables, figures and report take them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+
+import pandas as pd
+
+from hopscope.comparison.selection import CANDIDATE, mark_selected, rank_grid
+from hopscope.comparison.verdicts import compare_models, mark_best, over_seeds
+from hopscope.meaning.nodes import summarise_nodes
+
+RUN = ["dataset", "model", "params", "point", "seed", "distance"]
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    scores: pd.DataFrame  # per dataset, model, grid point, seed, distance and order
+    grid: pd.DataFrame  # per dataset, model, distance and grid point
+    summary: pd.DataFrame  # per dataset, model, distance and order: the selected point over its seeds
+    comparisons: pd.DataFrame  # per dataset, order and ordered pair of (model, distance)
+
+
+@dataclass(frozen=True, eq=False)
+class Study(Ranking):
+    """Every table starts with `dataset`. Those from `attraction` on are of each selected point's first seed."""
+
+    networks: pd.DataFrame  # per order
+    funnel: pd.DataFrame  # per filter step; empty for a graph that was scored as given
+    attraction: pd.DataFrame  # per model, distance, target, order and class
+    nodes: pd.DataFrame  # per model, distance and target
+    node_summary: pd.DataFrame  # per model, distance and band of degrees or group
+    decoders: pd.DataFrame  # per model, distance and band of distances, with its calibration
+
+
+STUDY_TABLES = [field.name for field in fields(Study)]
+
+
+def rank_models(scores: pd.DataFrame, select_by: str = "I") -> Ranking:
+    """`scores` has the columns of RUN, a score table's, and each row's bootstrap `replicates`."""
+    scores = scores[[*RUN, *scores.columns.drop(RUN)]]
+    grid = rank_grid(scores, select_by)
+    scores = mark_selected(scores, grid)
+    summary = over_seeds(scores[scores["selected"]])
+    comparisons = compare_models(summary)
+    return Ranking(scores.drop(columns="replicates"), grid, mark_best(summary, comparisons), comparisons)
+
+
+def assemble_study(
+    ranking: Ranking, networks: pd.DataFrame, funnel: pd.DataFrame, details: Callable[[pd.Series, str], pd.DataFrame]
+) -> Study:
+    """`details(run, name)` gives the "attraction", "nodes" or "decoder" table of one row of the scores."""
+    shown = ranking.scores.query("selected").sort_values([*CANDIDATE, "seed"]).drop_duplicates(CANDIDATE)
+    parts: dict[str, list[pd.DataFrame]] = {"attraction": [], "nodes": [], "node_summary": [], "decoders": []}
+    for _, run in shown.iterrows():
+        nodes = details(run, "nodes")
+        tables = (details(run, "attraction"), nodes, summarise_nodes(nodes), details(run, "decoder"))
+        for collected, table in zip(parts.values(), tables, strict=True):
+            collected.append(table.assign(**run[CANDIDATE].to_dict())[[*CANDIDATE, *table.columns]])
+    joined = {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
+    return Study(**vars(ranking), networks=networks, funnel=funnel, **joined)

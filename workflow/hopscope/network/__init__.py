@@ -1,0 +1,1 @@
+"""From rows of co-occurrence data to the first-order network S."""

@@ -1,0 +1,1 @@
+"""The orders S, P and H of a network, and the class of every pair in each."""

@@ -1,0 +1,51 @@
+"""The classes of a network's pairs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hopscope.graph import Network
+
+PAIR = np.dtype([("order", "u1"), ("first", "i4"), ("second", "i4"), ("weight", "f8")])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Proximities:
+    """A network's proximity classes, computed once and good for any number of embeddings.
+
+    Get one from `hopscope.proximities` and pass it to `hopscope.score`. Its fields are internal.
+    """
+
+    network: Network
+    targets: np.ndarray  # ascending node numbers: all nodes, or a sample
+    codes: np.ndarray  # targets × nodes, see `hopscope.proximity.codes`
+    class_means: np.ndarray  # orders × W1…W4, NaN for a class that does not exist
+    edges: np.ndarray  # per order; for P and H an estimate when targets are sampled
+    pairs: np.ndarray  # a uniform sample of each order's pairs, of dtype PAIR
+    modularity: np.ndarray  # per order, NaN without groups
+    correlation: float  # the mean over targets of the correlation between the rows of S and P̂
+    exclusive: bool
+
+    @property
+    def sampled(self) -> bool:
+        return len(self.targets) < len(self.network.ids)
+
+    def among(self, kept: np.ndarray) -> "Proximities":
+        """The pairs between the `kept` nodes, in the classes that the whole network gives them."""
+        number = np.cumsum(kept) - 1
+        pairs = self.pairs[kept[self.pairs["first"]] & kept[self.pairs["second"]]]
+        pairs["first"], pairs["second"] = number[pairs["first"]], number[pairs["second"]]
+        return replace(
+            self,
+            network=Network(self.network.ids[kept], self.network.adjacency[kept][:, kept]),
+            targets=number[self.targets[kept[self.targets]]],
+            codes=self.codes[np.ix_(kept[self.targets], kept)],
+            pairs=pairs,
+        )
+
+    def __repr__(self) -> str:
+        first, second, higher = self.edges
+        return (
+            f"Proximities({len(self.network.ids):,} nodes, {len(self.targets):,} targets; "
+            f"pairs: S {first:,}, P {second:,}, H {higher:,})"
+        )

@@ -1,0 +1,25 @@
+"""The options that decide the classes."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeInt
+
+from hopscope.settings import Settings
+
+ORDERS = ("S", "P", "H")
+CLASSES = 5  # the control W0, then W1 to W4
+EXACT_UP_TO_NODES = 65_000
+SAMPLED_TARGETS = 2000
+
+Targets = Literal["auto", "all"] | Annotated[int, Field(ge=2)]
+
+
+class ProximitySettings(Settings):
+    targets: Targets = "auto"
+    exclusive: bool = False
+    seed: NonNegativeInt = 0
+
+    def target_count(self, nodes: int) -> int:
+        if self.targets == "auto":
+            return nodes if nodes <= EXACT_UP_TO_NODES else SAMPLED_TARGETS
+        return nodes if self.targets == "all" else min(nodes, self.targets)

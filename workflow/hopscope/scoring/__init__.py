@@ -1,0 +1,1 @@
+"""How distinctly an embedding's distances separate the proximity classes."""

@@ -1,0 +1,47 @@
+"""What a reader should know before trusting an order's score."""
+
+import numpy as np
+
+FEW_TARGETS = 30
+AT_CHANCE = 0.1  # of I_adjusted
+REVERSED = -0.1  # of monotonicity
+
+
+def missing_reason(order: str, has_pairs: bool, targets: np.ndarray, fewest: int) -> str | None:
+    """Why I cannot be computed, given each class's number of targets, if it cannot."""
+    if not has_pairs:
+        return f"The network has no pairs of order {order}."
+    if np.count_nonzero(targets) < 2:
+        return (
+            f"Fewer than two classes of {order} have a target with {fewest} or more neighbours in them."
+            + _advice(fewest)
+        )
+    return None
+
+
+def few_targets(order: str, targets: np.ndarray, populated: np.ndarray, fewest: int) -> str | None:
+    """`populated` counts, per class, the nodes that would be targets if one neighbour were enough."""
+    thin = np.flatnonzero((populated > 0) & (targets < FEW_TARGETS))
+    if len(thin) == 0:
+        return None
+    listed = ", ".join(f"W{strength} has {targets[strength]}" for strength in thin)
+    advice = _advice(fewest) if (populated > targets)[thin].any() else ""
+    return f"Few targets in {order}: {listed}. Under {FEW_TARGETS} make I unsteady.{advice}"
+
+
+def at_chance(order: str, adjusted: float) -> str | None:
+    if adjusted < AT_CHANCE:
+        return f"At chance in {order}: the same vectors dealt to nodes at random score about as high."
+    return None
+
+
+def reversed_distances(order: str, monotonicity: float) -> str | None:
+    if monotonicity < REVERSED:
+        return f"Reversed in {order}: stronger ties lie farther apart (monotonicity {monotonicity:.2f})."
+    return None
+
+
+def _advice(fewest: int) -> str:
+    if fewest == 1:
+        return ""
+    return f" Set `min_neighbours` (--min-neighbours) below the current {fewest} to admit more."

@@ -1,0 +1,1 @@
+"""The files that a run keeps, and their format version."""

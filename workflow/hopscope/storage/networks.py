@@ -1,0 +1,31 @@
+"""Sparse matrices with named rows or columns, as npz files that `scipy.sparse.load_npz` opens too."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from hopscope.graph import Network
+from hopscope.storage.files import load_arrays, save_arrays
+
+
+def save_matrix(path: str | Path, matrix: sparse.csr_array, ids: np.ndarray, **extras: Any) -> None:
+    layout = {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr, "shape": matrix.shape}
+    save_arrays(path, format=b"csr", _is_array=True, **layout, ids=ids.astype(str), **extras)
+
+
+def load_matrix(path: str | Path) -> tuple[sparse.csr_array, np.ndarray, dict[str, np.ndarray]]:
+    """The matrix, its ids, and everything else that was stored."""
+    stored = load_arrays(path)
+    layout = stored.pop("data"), stored.pop("indices"), stored.pop("indptr")
+    return sparse.csr_array(layout, shape=tuple(stored.pop("shape"))), stored.pop("ids").astype(object), stored
+
+
+def save_network(path: str | Path, network: Network) -> None:
+    save_matrix(path, network.adjacency, network.ids)
+
+
+def load_network(path: str | Path) -> Network:
+    adjacency, ids, _ = load_matrix(path)
+    return Network(ids, adjacency)
