@@ -35,6 +35,9 @@ class Params(ModelParams):
 
 def embed(training: Training, params: Params) -> Embedding:
     from hopscope.models.walk_matrix import factorise_exactly
+    from hopscope.models.walk_matrix_approximation import factorise_approximately
 
-    check_dimensions(params.dimensions, training.network)
-    return Embedding(factorise_exactly(training.network.adjacency, params, training.seed))
+    network = training.network
+    check_dimensions(params.dimensions, network)
+    factorise = factorise_exactly if params.is_exact(len(network.ids)) else factorise_approximately
+    return Embedding(factorise(network.adjacency, params, training.seed))

@@ -28,26 +28,29 @@ def train_with_gensim(walks: np.ndarray, visits: np.ndarray, params: SkipGramPar
         workers=params.threads,
         seed=seed,
     )
-    model.build_vocab_from_freq(dict(enumerate(visits.tolist())), corpus_count=len(walks))
+    # Words must be text: gensim mistakes integer words for row numbers, and scrambles its noise distribution.
+    words = np.array([str(node) for node in range(len(visits))], dtype=object)
+    model.build_vocab_from_freq(dict(zip(words, visits.tolist(), strict=True)), corpus_count=len(walks))
     model.train(
-        _Sentences(walks),
+        _Sentences(walks, words),
         total_examples=len(walks),
         epochs=params.epochs,
         report_delay=60,
         callbacks=[_EpochLog()],
     )
-    rows = [model.wv.key_to_index[node] for node in range(len(visits))]  # gensim sorts by frequency
+    rows = [model.wv.key_to_index[word] for word in words]  # gensim sorts by frequency
     return SkipGram(model.wv.vectors[rows], None if softmax else model.syn1neg[rows])
 
 
 class _Sentences:
     """Walks as lists, one at a time, afresh for each epoch."""
 
-    def __init__(self, walks: np.ndarray) -> None:
+    def __init__(self, walks: np.ndarray, words: np.ndarray) -> None:
         self._walks = np.asarray(walks)
+        self._words = words
 
-    def __iter__(self) -> Iterator[list[int]]:
-        return (walk.tolist() for walk in self._walks)
+    def __iter__(self) -> Iterator[list[str]]:
+        return (self._words[walk].tolist() for walk in self._walks)
 
 
 class _EpochLog(CallbackAny2Vec):
