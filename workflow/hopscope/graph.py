@@ -12,14 +12,16 @@ class Network:
 
     `ids` is an object array of distinct strings. `adjacency` is symmetric, with positive float64
     weights, sorted indices and an empty diagonal. `notes` tell the user what was left out or changed.
-    `matrix_rows` is set when the graph came as a matrix, and is that matrix's number of rows: ids are
-    then row numbers, and vectors without ids may be matched by position.
+    `matrix_rows` is set when the graph came as a matrix, or with nodes named 0 to n-1, and is that n,
+    counting nodes that were left out. Vectors without ids may then be matched by position: a node's row
+    is its id, or its entry in `row_numbers` if the matrix's rows had names.
     """
 
     ids: np.ndarray
     adjacency: sparse.csr_array
     notes: tuple[str, ...] = ()
     matrix_rows: int | None = None
+    row_numbers: np.ndarray | None = None
 
     @property
     def degrees(self) -> np.ndarray:

@@ -33,3 +33,8 @@ def is_usual_name(text: str) -> bool:
     # Single letters name nodes as often as columns, so they count neither way.
     long_words = [word for word in words if len(word) > 1]
     return bool(long_words) and all(word in known for word in long_words)
+
+
+def means_none(column: int | str | None) -> bool:
+    """`none` in place of a column says that there is no such column."""
+    return isinstance(column, str) and column.casefold() == "none"

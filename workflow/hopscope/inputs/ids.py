@@ -68,3 +68,9 @@ def listed(values: Collection[object], limit: int = 5) -> str:
 
 def counted(count: int | np.integer, singular: str, plural: str) -> str:
     return f"{count:,} {singular if count == 1 else plural}"
+
+
+def is_numbering(ids: Collection[str], start: int = 0) -> bool:
+    """Whether the ids are the whole numbers from `start` on, in any order and with no gap."""
+    spelled = set(map(without_float_spelling, ids))
+    return all(str(number) in spelled for number in range(start, start + len(ids)))
