@@ -52,10 +52,9 @@ def shared_codes(
 
 
 def _respelled(ids: list[str]) -> list[str]:
-    """A column that is 1.0, 2.0, ... throughout holds integers that were saved as floats."""
-    if all(without_float_spelling(text) != text for text in ids):
-        return [without_float_spelling(text) for text in ids]
-    return ids
+    """A column that is 1.0, 2.0, ... throughout holds integers. So does 1e+05, as R writes 100000."""
+    throughout = all(without_float_spelling(text) != text for text in ids)
+    return [without_float_spelling(text) if throughout or "+" in text else text for text in ids]
 
 
 def named_network(ids: np.ndarray, edges: Edges, repeated: Repeated) -> Network:

@@ -11,8 +11,8 @@ import pandas as pd
 
 from hopscope.errors import InputError
 
-# How Python and np.savetxt print floats. `1e5` and `007.0` are not among them, and stay as they are.
-_FLOAT_SPELLING = re.compile(r"-?(?:(?:0|[1-9][0-9]*)\.0+|[0-9]\.[0-9]+[eE]\+[0-9]{2})")
+# How Python, R and np.savetxt print floats. `1e5` and `007.0` are not among them, and stay as they are.
+_FLOAT_SPELLING = re.compile(r"-?(?:(?:0|[1-9][0-9]*)\.0+|[0-9](?:\.[0-9]+)?[eE]\+[0-9]{2})")
 
 
 def id_text(value: object) -> str:
@@ -53,7 +53,7 @@ def require_distinct(ids: np.ndarray, source: str) -> None:
 
 def without_float_spelling(text: str) -> str:
     """Give `7` for `7.0` and `7.000000000000000000e+00`, and any other id unchanged."""
-    if "." in text and _FLOAT_SPELLING.fullmatch(text):
+    if ("." in text or "+" in text) and _FLOAT_SPELLING.fullmatch(text):
         number = Decimal(text)
         if number == int(number):
             return str(int(number))

@@ -33,7 +33,7 @@ def matrix_network(
     """The network of a dense or sparse matrix, in row order. Entries stored twice are repeated edges."""
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"{origin} holds values of type {matrix.dtype}, but weights are real numbers.")
-    check_size(matrix.shape, matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix), origin)
+    check_size(matrix.shape, matrix.nnz if sparse.issparse(matrix) else int(np.count_nonzero(matrix)), origin)
     size = matrix.shape[0]
     names = None if ids is None else id_array(ids)
     if names is not None:

@@ -59,8 +59,13 @@ def find_vector_columns(
             "Give each dimension a column of its own, and check the `separator`."
         )
     ignored = [labels[i] for i in unused if bare[i] not in INDEX_NAMES]
-    notes = (f"{source}: these columns are no dimensions, and were ignored: {listed(ignored, 10)}.",)
-    return VectorColumns(chosen, dimensions, notes if ignored else ())
+    notes = []
+    if ignored:
+        notes.append(f"{source}: these columns are no dimensions, and were ignored: {listed(ignored, 10)}.")
+    guessed = names and id_position == "find" and chosen == 0 and contents[0].kind == "whole"
+    if guessed and bare[0] not in describing and not bare[0].endswith("id"):
+        notes.append(f"{source}: the column {labels[0]!r} was taken as the ids.")
+    return VectorColumns(chosen, dimensions, tuple(notes))
 
 
 def _find_id(bare: list[str], contents: Sequence[Content], labels: list[object], source: str) -> int | None:

@@ -12,7 +12,14 @@ import pyarrow.compute as pc
 from hopscope.errors import InputError
 from hopscope.inputs.columns import is_usual_name
 from hopscope.readers.files import text_blocks
-from hopscope.readers.headers import Line, find_header, is_number_or_time, numeric_columns, row_with_names
+from hopscope.readers.headers import (
+    Line,
+    find_header,
+    is_header,
+    is_number_or_time,
+    numeric_columns,
+    row_with_names,
+)
 from hopscope.readers.options import TableOptions
 from hopscope.readers.raw import Batch, RawTable, name_key
 from hopscope.readers.separators import find_dialect, usual_width
@@ -73,8 +80,10 @@ def open_delimited(
         if options.header is not False:
             commented = _commented_header(lines[: rows[0].number - 1], dialect, width, names)
         declared = True if names and options.header is None else options.header
-        if commented is None or (options.header is None and not names):
+        if commented is None:
             header = find_header(rows, width, declared, body.recurs, path)
+        elif is_header(rows[0], rows[1:], width, body.recurs):
+            header = rows[0]
     if header:
         text = lines[header.number - 1]
         first_line = header.number + 1 + sum(cell.count("\n") for cell in header.cells)
@@ -125,9 +134,14 @@ class _Body:
             return False
         if len(cells) < self.width or any(cells[self.width :]):
             return True
-        if any(cells[i] and not is_number_or_time(cells[i]) for i in self.numeric):
+        if any(cells[i] and not is_number_or_time(cells[i]) for i in self.numeric if i):
             return True
-        if any(cells[i] for i in self.numeric) or not re.match(_SPACED_SIGN, line.lstrip()):
+        spaced = re.match(_SPACED_SIGN, line.lstrip())
+        if 0 in self.numeric:
+            # Among numbered rows, #3 may be a row that was switched off.
+            return True if spaced or is_usual_name(cells[0]) else None
+        # A word embedding has a vector for the sign itself.
+        if not spaced or sum(bool(cells[i]) for i in self.numeric) > 2:
             return False
         return True if self.dialect.separator == WHITESPACE or not any(cells[1:]) else None
 
@@ -143,9 +157,14 @@ class _Body:
 
         lines = pc.ascii_ltrim_whitespace(rows.lines)
         signed = keep & (flags(pc.starts_with(lines, "#")) | flags(pc.starts_with(lines, "%")))
-        for index in np.flatnonzero(signed).tolist():
+        spaced = (
+            signed & flags(pc.match_substring_regex(lines, f"^{_SPACED_SIGN}")) if signed.any() else signed
+        )
+        # Past the top, a hashtag in a row that fits needs no closer look.
+        doubtful = spaced | ragged | (rows.numbers <= _HEAD_LINES) | (0 in self.numeric)
+        for index in np.flatnonzero(signed & doubtful).tolist():
             verdict = self.is_comment(lines[index].as_py(), rows.row(index))
-            if verdict is None and (started or keep[:index].any()):
+            if verdict is None and (started or keep[:index].any() or not spaced[index]):
                 raise InputError(
                     f"{self.path}, line {rows.numbers[index]}: cannot tell whether "
                     f"{lines[index].as_py()[:80]!r} is a comment or a row.\n"

@@ -22,7 +22,7 @@ from hopscope.readers.raw import Origin, RawTable
 from hopscope.readers.tables import cell_place, collect, column_names, open_table, table_format
 
 _ATTRIBUTES = r"\{(['\"].*)?\}\s*$"
-_SAYS_DIRECTED = re.compile(r"\s*(#.*\bdirected\b|% *asym\b)", re.IGNORECASE)
+_DIRECTION = re.compile(r"(?i)\s*(?:#.*?\b((?:un)?directed)|% *(a?sym))\b")
 _UNIX_TIMES = 3e8
 _SAMPLE_ROWS = 1000
 
@@ -36,7 +36,7 @@ def read_edge_lists(
     repeated: Repeated,
 ) -> Network:
     ends = TextColumn(), TextColumn()
-    weights, origins, notes, directed = [], [], [], False
+    weights, origins, notes, stated = [], [], [], set()
     for path in paths:
         lines = first_lines(path, options.encoding) if table_format(path, options) == "csv" else []
         table, chosen = _open(path, lines, options, source, target, weight)
@@ -52,13 +52,16 @@ def read_edge_lists(
             weights[-1] = _weights(cells[0], options, place, guessed=weight is None and not table.names)
         origins.append(origin)
         notes += columns.notes
-        directed = directed or _says_directed(table, sample, lines)
+        stated |= _stated_directions(table, sample, lines)
     name = str(paths[0]) + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
     if not origins:
         raise InputError(f"{name} has no edges, only a header. Export it again.")
     sources, targets = (column.finish() for column in ends)
     _refuse_blank_ids(sources.isna() | targets.isna(), origins)
     ids, source_codes, target_codes = shared_codes(sources, targets)
+    directed = bool(stated & {"directed", "asym"})
+    if not stated and _may_be_directed(ids, source_codes, target_codes):
+        notes.append("The edges may be directed, and were read as undirected.")
     edges = Edges(
         source_codes, target_codes, np.concatenate(weights), name, directed, [*dict.fromkeys(notes)]
     )
@@ -114,7 +117,7 @@ def _sample(table: RawTable) -> list[list[str]]:
 
 
 def _find_columns(table: RawTable, sample: list[list[str]], chosen: Chosen) -> EdgeColumns:
-    if table.names and table.width > 2 and sample[0] == table.names[1 : _SAMPLE_ROWS + 1]:
+    if table.names and table.width > 3 and sample[0] == table.names[1 : _SAMPLE_ROWS + 1]:
         raise InputError(
             f"{table.path} is an adjacency matrix, and a table must list one edge a row.\n"
             "Save it as an edge list, or as npy, npz or Matrix Market."
@@ -141,13 +144,21 @@ def _weights(cells: pa.Array, options: TableOptions, place: Place, guessed: bool
     return weights
 
 
-def _says_directed(table: RawTable, sample: list[list[str]], lines: Sequence[str]) -> bool:
+def _stated_directions(table: RawTable, sample: list[list[str]], lines: Sequence[str]) -> set[str]:
     """Gephi has a column for it, and SNAP and KONECT a comment."""
-    types = (
-        cells for name, cells in zip(table.names or (), sample, strict=False) if bare_name(name) == "type"
-    )
-    in_column = any(cell.casefold() == "directed" for cells in types for cell in cells)
-    return in_column or any(map(_SAYS_DIRECTED.match, lines[:20]))
+    words = {found[1] or found[2] for found in map(_DIRECTION.match, lines[:20]) if found}
+    for name, cells in zip(table.names or (), sample, strict=False):
+        words.update(cells if bare_name(name) == "type" else ())
+    return {word.casefold() for word in words} & {"directed", "undirected", "asym", "sym"}
+
+
+def _may_be_directed(ids: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> bool:
+    """Programs tend to write an undirected edge with the lower number first; other listings may mean more."""
+    if not all(text.isdecimal() and len(text) < 19 for text in ids):
+        return False
+    numbers = ids.astype(np.int64)
+    steps = numbers[targets] - numbers[sources]
+    return bool((steps > 0).any() and (steps < 0).any())
 
 
 def _refuse_blank_ids(blank: np.ndarray, origins: Sequence[Origin]) -> None:

@@ -139,6 +139,9 @@ def _read_matrix_market(path: Path) -> Any:
         content = stream.read().removeprefix(b"\xef\xbb\xbf")
     # Network Repository's files start with one percent sign too few.
     content = b"%%" + content.lstrip(b"%").replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip() + b"\n"
+    # SciPy would read 1,5 as 1.
+    if b"," in content[content.find(b"\n", content.rfind(b"%")) :]:
+        raise InputError(f"{path} has commas in its numbers. Matrix Market takes a decimal point only.")
     with parsing(path, "Matrix Market"):
         rows, columns, entries, *_ = scipy.io.mminfo(io.BytesIO(content))
         check_size((rows, columns), entries, str(path))
@@ -152,7 +155,7 @@ def _read_matlab(path: Path) -> Any:
         variables = scipy.io.loadmat(stream, simplify_cells=True)
         # The SuiteSparse collection wraps its matrix in a struct.
         variables |= variables.pop("Problem", {})
-        shapes = {name: getattr(value, "shape", ()) for name, value in variables.items()}
+        shapes: dict[str, Any] = {name: getattr(value, "shape", ()) for name, value in variables.items()}
         square = [name for name, shape in shapes.items() if len(shape) == 2 and shape[0] == shape[1]]
         found = [name for name in _MATLAB_NAMES if name in square][:1] or square
         if len(found) == 1:

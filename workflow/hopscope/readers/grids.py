@@ -70,12 +70,16 @@ def _choose_sheet(sheets: list[Any], choice: int | str | None, names: Sequence[s
             return sheets[int(choice)]
         raise InputError(f"{path} has no sheet {choice!r}. Set `sheet` (--sheet) to one of: {titles}.")
     wanted = {name_key(name) for name in names}
-    tops = [
-        {name_key(id_text(cell)) for row in sheet.iter_rows(max_row=50, values_only=True) for cell in row}
-        for sheet in sheets
-    ]
-    filled = [(sheet, top) for sheet, top in zip(sheets, tops, strict=True) if top - {""}]
-    fitting = [sheet for sheet, top in filled if wanted <= top or len(filled) == 1]
+    tops = [[list(map(id_text, row)) for row in s.iter_rows(max_row=50, values_only=True)] for s in sheets]
+    filled = [(sheet, top) for sheet, top in zip(sheets, tops, strict=True) if any(map(any, top))]
+    fitting = [sheet for sheet, top in filled if len(filled) == 1 or _could_hold(top, wanted)]
     if filled and len(fitting) != 1:
         raise InputError(f"{path} has several sheets. Set `sheet` (--sheet) to one of: {titles}.")
     return (fitting or sheets)[0]
+
+
+def _could_hold(top: list[list[str]], wanted: set[str]) -> bool:
+    """Whether a sheet has the wanted names, or is a table at all, which a sheet of notes is not."""
+    if wanted:
+        return any(wanted <= set(map(name_key, row)) for row in top)
+    return any(sum(map(bool, row)) > 1 for row in top)

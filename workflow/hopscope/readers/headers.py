@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,15 +53,20 @@ def find_header(
     full = [i for i, row in enumerate(rows[:MAX_TITLE_ROWS]) if _fills(row.cells, width)]
     if not full:
         return rows[0] if declared else None
-    first = full[0]
-    for index in full[1:]:
-        # Details of an export can be as wide as the table. A gap sets them apart from its header.
-        after_gap = rows[index].number > rows[index - 1].number + 1
-        more_usual = _all_usual(rows[index].cells) and not _all_usual(rows[first].cells)
-        if after_gap and more_usual and not recurs(rows[index]):
-            return rows[index]
+    first, later = full[0], _header_below_titles(rows, full, width)
+    if later is not None and not recurs(rows[later]):
+        # What stands above a header is a title, unless its words occur among the data.
+        is_data = [recurs(rows[index]) for index in full if index < later]
+        if not any(is_data):
+            return rows[later]
+        if is_data[0] or not declared:
+            raise InputError(
+                f"{path}: cannot tell whether row {rows[later].number} is a header or data: "
+                f"{rows[later].cells[:6]}.\nIf it is the header, remove the rows above it. "
+                "If not, set `header` to true or false (--header or --no-header) for the first row."
+            )
     row = rows[first]
-    verdict = declared or _is_header(row, rows[first + 1 :], width, recurs)
+    verdict = declared or is_header(row, rows[first + 1 :], width, recurs)
     if verdict is None:
         raise InputError(
             f"{path}: cannot tell whether row {row.number} is a header or data: {row.cells[:6]}.\n"
@@ -70,16 +76,32 @@ def find_header(
     return row if verdict else None
 
 
+def _header_below_titles(rows: Sequence[Line], full: Sequence[int], width: int) -> int | None:
+    """The index of a later row that looks more like a header. A title can fill the table's width too."""
+    if _all_usual(rows[full[0]].cells):
+        return None
+    past_numbers = False
+    for previous, index in pairwise(full):
+        past_numbers = past_numbers or any(map(is_number_or_time, rows[previous].cells))
+        if any(map(is_number_or_time, rows[index].cells)):
+            continue
+        above_numbers = len(numeric_columns(rows[index + 1 :], width, 1)) == width
+        if _all_usual(rows[index].cells) or (above_numbers and not past_numbers):
+            return index
+    return None
+
+
 def _fills(cells: list[str], width: int) -> bool:
     """A spreadsheet pads a title with empty cells, and pandas leaves its index column unnamed."""
     return len(cells) >= width and sum(map(bool, cells)) >= min(width, 2)
 
 
 def _all_usual(cells: list[str]) -> bool:
-    return all(is_usual_name(cell) for cell in cells if cell)
+    return cells == ["u", "v"] or all(is_usual_name(cell) for cell in cells if cell)
 
 
-def _is_header(row: Line, below: Sequence[Line], width: int, recurs: Callable[[Line], bool]) -> bool | None:
+def is_header(row: Line, below: Sequence[Line], width: int, recurs: Callable[[Line], bool]) -> bool | None:
+    """None if it cannot be told."""
     cells = row.cells[:width]
     below = [line for line in below if len(line.cells) >= width and line.cells != row.cells]
     if _numbers_the_columns(cells, below):
@@ -90,7 +112,8 @@ def _is_header(row: Line, below: Sequence[Line], width: int, recurs: Callable[[L
     if any(is_number_or_time(cell) for cell in cells):
         return None if any(map(is_usual_name, words)) else False
     if words:
-        return True if any(map(is_usual_name, words)) or not recurs(row) else None
+        has_index = not cells[0]
+        return True if has_index or any(map(is_usual_name, words)) or not recurs(row) else None
     if any(cells[i] for i in numeric):
         return False
     if _all_usual(cells):

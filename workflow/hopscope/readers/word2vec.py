@@ -35,7 +35,10 @@ def read_word2vec(path: Path, options: TableOptions, binary_suffix: bool) -> Vec
     head = next(text_blocks(path, options.encoding, 1 << 16), "").split("\n")
     written = [(n, line) for n, line in enumerate(head, 1) if line.strip() and not re.match(_COMMENT, line)]
     declared = _SIZES.fullmatch(written[0][1]) if written else None
-    if not declared or (len(written) > 1 and len(written[1][1].split()) == 2 and declared[2] != "1"):
+    if not declared:
+        return None
+    is_two_column_table = len(written) > 1 and len(written[1][1].split()) == 2
+    if is_two_column_table and (declared[2] != "1" or declared[1] == "0"):
         return None
     return _read_text(path, written[0][0], int(declared[1]), int(declared[2]), options)
 
