@@ -1,0 +1,39 @@
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+# In a checkout, jobs use the library beside this file, installed or not.
+if Path(workflow.basedir, "workflow", "hopscope").is_dir():
+    sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
+
+# Snakemake would merge the example into a user's config, so it loads only when there is none.
+if not (workflow.overwrite_configfiles or "datasets" in config or "models" in config):
+
+    configfile: str(Path(workflow.basedir, "config", "config.yaml"))
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/networks.smk"
+include: "workflow/rules/embeddings.smk"
+include: "workflow/rules/scores.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.summarise.output,
+
+
+onstart:
+    session.register_run()
+
+
+onsuccess:
+    session.print_results(RESULTS)
+
+
+onerror:
+    session.print_mistakes(RESULTS)

@@ -1,5 +1,6 @@
 """Compiled kernels and the threads that run them."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -30,8 +31,11 @@ def kernel(function: Function) -> Function:
 
 
 def thread_count() -> int:
-    """NUMBA_NUM_THREADS if set, else the number of cores that this process may use."""
-    return int(getattr(numba.config, "NUMBA_NUM_THREADS", 1))
+    """NUMBA_NUM_THREADS or OMP_NUM_THREADS if set, else the number of cores that this process may use."""
+    for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS"):
+        if os.environ.get(variable, "").isdigit():
+            return max(1, int(os.environ[variable]))
+    return int(getattr(numba.config, "NUMBA_DEFAULT_NUM_THREADS", 1))
 
 
 def slices(length: int, size: int) -> list[slice]:

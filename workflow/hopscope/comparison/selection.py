@@ -9,7 +9,9 @@ CANDIDATE = ["dataset", "model", "distance"]
 
 def rank_grid(scores: pd.DataFrame, measure: str) -> pd.DataFrame:
     """One row per grid point, with its `measure` (the mean over seeds) and its rank in each order."""
-    by_order = scores.groupby([*CANDIDATE, "point", "params", "order"])[measure].mean().unstack()[list(ORDERS)]
+    by_order = (
+        scores.groupby([*CANDIDATE, "point", "params", "order"])[measure].mean().unstack()[list(ORDERS)]
+    )
     ranks = by_order.groupby(CANDIDATE).rank(ascending=False, na_option="bottom")
     grid = by_order.add_prefix("score_").join(ranks.add_prefix("rank_")).rename_axis(columns=None)
     grid = grid.assign(measure=measure, mean_rank=ranks.mean(axis=1), mean_score=by_order.mean(axis=1))

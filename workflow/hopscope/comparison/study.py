@@ -46,7 +46,10 @@ def rank_models(scores: pd.DataFrame, select_by: str = "I") -> Ranking:
 
 
 def assemble_study(
-    ranking: Ranking, networks: pd.DataFrame, funnel: pd.DataFrame, details: Callable[[pd.Series, str], pd.DataFrame]
+    ranking: Ranking,
+    networks: pd.DataFrame,
+    funnel: pd.DataFrame,
+    details: Callable[[pd.Series, str], pd.DataFrame],
 ) -> Study:
     """`details(run, name)` gives the "attraction", "nodes" or "decoder" table of one row of the scores."""
     shown = ranking.scores.query("selected").sort_values([*CANDIDATE, "seed"]).drop_duplicates(CANDIDATE)

@@ -44,10 +44,14 @@ class Explainer:
         found = self._distances_from(node)[others]
         outcomes = outcome_of_code()[codes_of(self._classes, node, self._seed)[others]]
         readings = []
-        for other, value, percentile, outcome in zip(others, found, self._percentiles(found), outcomes, strict=True):
+        for other, value, percentile, outcome in zip(
+            others, found, self._percentiles(found), outcomes, strict=True
+        ):
             distance, relation = float(value) * self._distances.unit, RELATIONS[RELATION_OF_OUTCOME[outcome]]
             strength = 0 if relation == "unrelated" else int(outcome % STRENGTHS + 1)
-            readings.append(Reading(int(other), distance, percentile, self.decoder.band(distance), relation, strength))
+            readings.append(
+                Reading(int(other), distance, percentile, self.decoder.band(distance), relation, strength)
+            )
         return readings
 
     def _require_vectors(self, nodes: np.ndarray) -> None:
@@ -90,7 +94,11 @@ def carriers(adjacency: sparse.csr_array, node: int, other: int, *, higher_order
 def find_node(wanted: str, labels: pd.DataFrame) -> int:
     """The row of `labels` with that id, or else with that name, or else with either in another case."""
     ids, names, folded = labels["id"], labels["name"], wanted.strip().casefold()
-    for matches in (ids == wanted, names == wanted, (ids.str.casefold() == folded) | (names.str.casefold() == folded)):
+    for matches in (
+        ids == wanted,
+        names == wanted,
+        (ids.str.casefold() == folded) | (names.str.casefold() == folded),
+    ):
         if matches.sum() == 1:
             return int(matches.argmax())
         if matches.any():

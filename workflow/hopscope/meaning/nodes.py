@@ -14,7 +14,10 @@ def summarise_nodes(nodes: pd.DataFrame) -> pd.DataFrame:
     degree = nodes["degree"]
     cuts = np.quantile(degree, np.arange(1, _DEGREE_BANDS) / _DEGREE_BANDS)
     by_band = nodes.groupby(np.searchsorted(cuts, degree))
-    bands = [f"{low}" if low == high else f"{low}–{high}" for low, high in by_band["degree"].agg(["min", "max"]).values]
+    bands = [
+        f"{low}" if low == high else f"{low}–{high}"
+        for low, high in by_band["degree"].agg(["min", "max"]).values
+    ]
     by_degree = by_band[PLACEMENTS].mean().assign(by="degree", value=bands, nodes=by_band.size())
     groups = nodes.groupby("group")
     by_group = groups[PLACEMENTS].mean().assign(by="group", nodes=groups.size()).sort_values("placement")

@@ -60,6 +60,10 @@ class ModelParams(Settings):
         """The walks that the model trains on, if any."""
         return None
 
+    def input_files(self, dataset: str) -> dict[str, str]:
+        """The user's files that the vectors depend on, by the parameter that names each."""
+        return {}
+
     def thread_count(self) -> int:
         return 1
 
@@ -76,6 +80,7 @@ class Training:
     network: Network
     seed: int
     walks: np.ndarray | None = None  # one row of node numbers per walk; may be memory-mapped
+    dataset: str = ""  # its name in the config
 
 
 @dataclass(frozen=True)

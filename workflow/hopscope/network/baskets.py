@@ -55,7 +55,9 @@ def sorted_codes(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     return np.argsort(order).astype(np.int32)[values.codes], values.categories[order].to_numpy(object)
 
 
-def rows_with_items(rows: pd.DataFrame, funnel: Funnel, *, may_be_blank: tuple[str, ...] = ()) -> pd.DataFrame:
+def rows_with_items(
+    rows: pd.DataFrame, funnel: Funnel, *, may_be_blank: tuple[str, ...] = ()
+) -> pd.DataFrame:
     funnel.record("read", "The input has no rows.", rows=len(rows))
     rows = rows[rows["item"].notna()] if rows["item"].hasnans else rows
     funnel.record("rows with an item", "The item column is blank: check `columns.item`.", rows=len(rows))

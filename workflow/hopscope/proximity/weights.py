@@ -93,7 +93,12 @@ def _fill_row_cosines(
 
 @kernel
 def _squared_norms(
-    indptr: np.ndarray, indices: np.ndarray, unit: np.ndarray, unit_transposed: np.ndarray, start: int, stop: int
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    unit: np.ndarray,
+    unit_transposed: np.ndarray,
+    start: int,
+    stop: int,
 ) -> np.ndarray:
     """The squared norms of the rows `start` to `stop` of P̂."""
     row = np.zeros(len(indptr) - 1, np.float32)
@@ -135,7 +140,9 @@ def _add_sparse_product(
 
 
 @kernel
-def _products_to_cosines(block: np.ndarray, second: np.ndarray, rows: np.ndarray, inverse_norms: np.ndarray) -> None:
+def _products_to_cosines(
+    block: np.ndarray, second: np.ndarray, rows: np.ndarray, inverse_norms: np.ndarray
+) -> None:
     """Turn UUᵀP̂ into Ĥ, in place.
 
     The subtraction is exact where P̂ is 0. Where a pair of S has P̂ > 0 it lies in a triangle, so Ĥ > 0,

@@ -10,7 +10,9 @@ SIGNIFICANCE_LEVEL = 0.05
 def all_differ(samples: list[np.ndarray]) -> bool:
     """Whether every pair of sorted samples passes a Bonferroni-corrected Kolmogorov–Smirnov test."""
     pairs = list(combinations(samples, 2))
-    return bool(pairs) and all(_differ(first, second, SIGNIFICANCE_LEVEL / len(pairs)) for first, second in pairs)
+    return bool(pairs) and all(
+        _differ(first, second, SIGNIFICANCE_LEVEL / len(pairs)) for first, second in pairs
+    )
 
 
 def monotonicity(samples: list[np.ndarray]) -> float:
@@ -26,7 +28,9 @@ def monotonicity(samples: list[np.ndarray]) -> float:
 
 def _differ(first: np.ndarray, second: np.ndarray, level: float) -> bool:
     pooled = np.concatenate([first, second])
-    gaps = np.searchsorted(first, pooled, "right") / len(first) - np.searchsorted(second, pooled, "right") / len(second)
+    gaps = np.searchsorted(first, pooled, "right") / len(first) - np.searchsorted(
+        second, pooled, "right"
+    ) / len(second)
     effective_size = len(first) * len(second) / len(pooled)
     # Most pairs are far past the level by the asymptotic bound; the exact test costs more than the score.
     if 2 * np.exp(-2 * effective_size * np.abs(gaps).max() ** 2) < level / 100:

@@ -41,13 +41,20 @@ class Scored:
     def node_table(self) -> pd.DataFrame:
         """One row per target: how well its neighbourhoods are placed, per order and on average."""
         targets, network = self.classes.targets, self.classes.network
-        placement = pd.DataFrame(self.attraction.placement, columns=[f"placement_{order}" for order in ORDERS])
+        placement = pd.DataFrame(
+            self.attraction.placement, columns=[f"placement_{order}" for order in ORDERS]
+        )
         nodes = pd.DataFrame({"id": network.ids[targets], "degree": network.degrees[targets]})
         return nodes.assign(placement=placement.mean(axis=1)).join(placement)
 
 
 def score_vectors(
-    classes: Proximities, vectors: np.ndarray, distance: Distance, settings: ScoreSettings, *, cross_checks: bool
+    classes: Proximities,
+    vectors: np.ndarray,
+    distance: Distance,
+    settings: ScoreSettings,
+    *,
+    cross_checks: bool,
 ) -> Scored:
     """`vectors` has a row per node of the network; a row of NaN marks a node without one."""
     has_vector = ~np.isnan(vectors[:, 0])
@@ -87,7 +94,9 @@ def score_vectors(
     return Scored(pd.DataFrame(rows), replicates, measured, classes, distances)
 
 
-def _order_statistics(order: int, measured: Attraction, chance: float, replicates: np.ndarray) -> dict[str, float]:
+def _order_statistics(
+    order: int, measured: Attraction, chance: float, replicates: np.ndarray
+) -> dict[str, float]:
     values = measured.values[:, order]
     samples = [np.sort(column[np.isfinite(column)]) for column in values.T]
     distances = class_distances(values)
@@ -128,4 +137,6 @@ def _replicates(classes: Proximities, measured: Attraction, settings: ScoreSetti
         return np.empty((len(ORDERS), 0))
     draws = bootstrap.resamples(classes.network.ids[classes.targets], settings.bootstrap, settings.seed)
     by_order = np.ascontiguousarray(measured.values.transpose(1, 2, 0))
-    return np.array(list(map_in_threads(lambda by_class: resampled_interpretability(by_class, draws), by_order)))
+    return np.array(
+        list(map_in_threads(lambda by_class: resampled_interpretability(by_class, draws), by_order))
+    )

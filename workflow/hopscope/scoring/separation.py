@@ -55,7 +55,9 @@ def weighted_class_distances(by_class: np.ndarray, draws: np.ndarray) -> np.ndar
                 place = (value - centre) * per_value + (_BINS / 2 + 1e-9)
                 histograms[j, int(min(max(place, 0.0), _BINS - 1.0))] += draws[target]
         histograms[j] /= sizes[j]
-    return np.array([_jensen_shannon(histograms[j], histograms[k]) for j in present for k in present if j < k])
+    return np.array(
+        [_jensen_shannon(histograms[j], histograms[k]) for j in present for k in present if j < k]
+    )
 
 
 @kernel

@@ -46,7 +46,9 @@ def _reaches(hits: np.ndarray, level: float) -> int:
 
 
 @kernel
-def _best_area(hits: np.ndarray, x: np.ndarray, below: np.ndarray, above: np.ndarray, work: np.ndarray) -> float:
+def _best_area(
+    hits: np.ndarray, x: np.ndarray, below: np.ndarray, above: np.ndarray, work: np.ndarray
+) -> float:
     """The error has several minima, so fit from the quartiles and from the moments, and keep the better."""
     stride = x[1] - x[0]
     quartile_range = max(x[_reaches(hits, 0.75)] - x[_reaches(hits, 0.25)], stride)
@@ -59,7 +61,13 @@ def _best_area(hits: np.ndarray, x: np.ndarray, below: np.ndarray, above: np.nda
 
 @kernel
 def _fit(
-    hits: np.ndarray, x: np.ndarray, below: np.ndarray, above: np.ndarray, work: np.ndarray, slope: float, pivot: float
+    hits: np.ndarray,
+    x: np.ndarray,
+    below: np.ndarray,
+    above: np.ndarray,
+    work: np.ndarray,
+    slope: float,
+    pivot: float,
 ) -> tuple[float, float]:
     """Levenberg–Marquardt on the logit slope·(x − pivot) + offset. Returns the squared error and δ."""
     offset, damping = 0.0, 1e-3

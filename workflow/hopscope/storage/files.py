@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,13 @@ def whole_file(path: str | Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def files_in(paths: Iterable[str]) -> list[Path]:
+    """Members of an archive arrive as their folder."""
+    return [
+        file for path in map(Path, paths) for file in (sorted(path.iterdir()) if path.is_dir() else [path])
+    ]
 
 
 def save_arrays(path: str | Path, **arrays: Any) -> None:

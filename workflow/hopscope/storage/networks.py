@@ -19,7 +19,11 @@ def load_matrix(path: str | Path) -> tuple[sparse.csr_array, np.ndarray, dict[st
     """The matrix, its ids, and everything else that was stored."""
     stored = load_arrays(path)
     layout = stored.pop("data"), stored.pop("indices"), stored.pop("indptr")
-    return sparse.csr_array(layout, shape=tuple(stored.pop("shape"))), stored.pop("ids").astype(object), stored
+    return (
+        sparse.csr_array(layout, shape=tuple(stored.pop("shape"))),
+        stored.pop("ids").astype(object),
+        stored,
+    )
 
 
 def save_network(path: str | Path, network: Network) -> None:

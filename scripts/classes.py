@@ -1,0 +1,38 @@
+"""Classify the pairs of a network in S, P and H, and measure its properties."""
+
+import logging
+
+from hopscope.network.labels import group_numbers
+from hopscope.network.modularity import edge_modularity
+from hopscope.pipeline.job import Job, run_job
+from hopscope.proximity.classify import classify
+from hopscope.proximity.properties import network_properties
+from hopscope.proximity.settings import ProximitySettings
+from hopscope.storage.classes import save_classes
+from hopscope.storage.files import load_record, load_table, save_table
+from hopscope.storage.networks import load_matrix, load_network
+
+
+def main(job: Job) -> None:
+    network, labels = load_network(job.input.network), load_table(job.input.labels)
+    if len(labels) and not labels["id"].isin(network.ids).any():
+        logging.getLogger("hopscope").warning(
+            "%s: no label belongs to a node. Labels have ids like %s, and nodes like %s.",
+            job.wildcards.dataset,
+            list(labels["id"][:3]),
+            list(network.ids[:3]),
+        )
+    unfiltered_modularity = float("nan")
+    if labels["group"].notna().any():
+        pairs, ids, _ = load_matrix(job.input.pairs)
+        unfiltered_modularity = edge_modularity(pairs, group_numbers(ids, labels))
+        del pairs
+    settings = ProximitySettings.model_validate_json(job.params.settings)
+    classes = classify(network, settings, group_numbers(network.ids, labels))
+    save_classes(job.output.classes, classes)
+    gamma = load_record(job.input.record)["gamma"]
+    save_table(job.output.properties, network_properties(classes, gamma, unfiltered_modularity))
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

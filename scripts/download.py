@@ -1,0 +1,14 @@
+"""Fetch a dataset's `url`."""
+
+from hopscope.pipeline.fetching import download
+from hopscope.pipeline.job import Job, run_job
+from hopscope.storage.files import whole_file
+
+
+def main(job: Job) -> None:
+    with whole_file(job.output.file) as partial:
+        download(job.params.url, job.params.checksum, partial)
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

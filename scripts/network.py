@@ -1,0 +1,40 @@
+"""Build the network S, from baskets or from a file of edges."""
+
+import json
+import logging
+
+from hopscope.config.datasets import EdgesDataset
+from hopscope.network.baskets import Baskets
+from hopscope.network.build import filter_degrees, pairs_from_baskets, pairs_from_graph
+from hopscope.network.funnel import Funnel
+from hopscope.network.settings import DegreeFilter
+from hopscope.pipeline.job import Job, run_job
+from hopscope.readers.graphs import read_graph
+from hopscope.storage.files import files_in, load_table, save_record, save_table
+from hopscope.storage.networks import load_matrix, save_matrix, save_network
+
+
+def main(job: Job) -> None:
+    settings = json.loads(job.params.settings)
+    if "edges" in settings:
+        dataset, funnel = EdgesDataset(**settings["edges"]), Funnel()
+        columns = dataset.columns.model_dump()
+        graph = read_graph(files_in(job.input.files), dataset, repeated=dataset.repeated, **columns)
+        for note in graph.notes:
+            logging.getLogger("hopscope").warning("%s: %s", job.wildcards.dataset, note)
+        pairs = pairs_from_graph(graph, funnel)
+    else:
+        contents, items, stored = load_matrix(job.input.baskets)
+        funnel = Funnel(load_table(job.input.funnel))
+        pairs = pairs_from_baskets(Baskets(items, contents, stored["weights"]), settings["min_count"], funnel)
+    save_matrix(job.output.pairs, pairs.weights, pairs.ids)
+    network, gamma = filter_degrees(pairs, DegreeFilter(**settings["degrees"]), funnel)
+    save_network(job.output.network, network)
+    save_table(job.output.funnel, funnel.table())
+    save_record(
+        job.output.record, {"nodes": len(network.ids), "edges": network.adjacency.nnz // 2, "gamma": gamma}
+    )
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

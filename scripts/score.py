@@ -1,0 +1,24 @@
+"""Score one embedding under one distance, and fit its decoder."""
+
+from hopscope.meaning.details import DETAILS, detail_table
+from hopscope.pipeline.job import Job, run_job
+from hopscope.scoring.score import score_vectors
+from hopscope.scoring.settings import ScoreSettings
+from hopscope.storage.classes import load_classes
+from hopscope.storage.embeddings import load_embedding
+from hopscope.storage.files import load_table, save_table
+from hopscope.storage.networks import load_network
+
+
+def main(job: Job) -> None:
+    classes = load_classes(job.input.classes, load_network(job.input.network))
+    settings = ScoreSettings.model_validate_json(job.params.settings)
+    vectors, labels = load_embedding(job.input.embedding), load_table(job.input.labels)
+    scored = score_vectors(classes, vectors, job.wildcards.distance, settings, cross_checks=True)
+    for name in DETAILS:
+        save_table(job.output[name], detail_table(scored, name, labels, settings.seed))
+    save_table(job.output.scores, scored.table.assign(replicates=list(scored.replicates)))
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

@@ -1,0 +1,35 @@
+"""Gather every score, select grid points and compare the models."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from hopscope.comparison.study import assemble_study, rank_models
+from hopscope.pipeline.job import Job, run_job
+from hopscope.storage.files import load_table
+from hopscope.storage.study import save_study
+
+
+def main(job: Job) -> None:
+    results, runs = Path(job.output.scores).parent, json.loads(job.params.runs)
+    scores = [load_table(path).assign(**run) for path, run in zip(job.input.scores, runs, strict=True)]
+    ranking = rank_models(pd.concat(scores, ignore_index=True), job.params.select_by)
+    networks = _by_dataset(job.params.datasets, job.input.properties)
+    networks["network"] = [
+        Path(path).relative_to(results).as_posix() for path in job.input.networks for _ in "SPH"
+    ]
+    funnel = _by_dataset(job.params.datasets, job.input.funnels)
+    study = assemble_study(
+        ranking, networks, funnel, lambda run, name: load_table(results / run["details"] / f"{name}.parquet")
+    )
+    save_study(results, study)
+
+
+def _by_dataset(datasets: list[str], paths: list[str]) -> pd.DataFrame:
+    tables = pd.concat(map(load_table, paths), keys=datasets, names=["dataset", None])
+    return tables.reset_index("dataset").reset_index(drop=True)
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

@@ -1,0 +1,107 @@
+"""The keys of each kind of dataset."""
+
+from typing import Any, Literal, Self
+
+from pydantic import Field, PositiveInt, StrictInt, model_validator
+
+from hopscope.config.sources import Source
+from hopscope.network.settings import (
+    BasketFilters,
+    DegreeFilter,
+    PlaylistFilters,
+    SessionFilters,
+    TextFilters,
+)
+from hopscope.proximity.settings import Targets
+from hopscope.settings import Settings
+
+Column = StrictInt | str
+Key = Column | tuple[Column, ...]
+
+
+class LabelColumns(Settings):
+    item: Column = "item"
+    name: Column | None = None
+    group: Column | None = None
+
+    @model_validator(mode="after")
+    def _labels_something(self) -> Self:
+        if self.name is None and self.group is None:
+            raise ValueError("name the column of `name`, of `group`, or both")
+        return self
+
+
+class Labels(Source):
+    columns: LabelColumns
+
+
+class Dataset(Source, DegreeFilter):
+    kind: str
+    labels: Labels | None = None
+    # These two override the top-level keys, because good values depend on a network's size.
+    targets: Targets | None = None
+    min_neighbours: PositiveInt | None = None
+
+    def reading_keys(self) -> dict[str, Any]:
+        """The keys that decide what is read. The rest belong to later rules, and must not rerun this one."""
+        later = {"labels", "targets", "min_neighbours", "min_count", *DegreeFilter.model_fields}
+        return self.model_dump(mode="json", exclude=later)
+
+
+class CountedDataset(Dataset):
+    min_count: PositiveInt = 2
+
+
+class BasketColumns(Settings):
+    basket: Key = "basket"
+    item: Column = "item"
+
+
+class BasketsDataset(CountedDataset, BasketFilters):
+    columns: BasketColumns = BasketColumns()
+
+
+class PlaylistColumns(Settings):
+    playlist: Key = "playlist"
+    item: Column = "item"
+
+
+class PlaylistsDataset(CountedDataset, PlaylistFilters):
+    columns: PlaylistColumns = PlaylistColumns()
+
+
+class SessionColumns(Settings):
+    user: Column | None = None
+    time: Column
+    item: Column
+    duration: Column | None = None
+
+
+class SessionsDataset(CountedDataset, SessionFilters):
+    columns: SessionColumns = SessionColumns(user="user", time="time", item="item")
+    min_count: PositiveInt = 1
+
+
+class TextDataset(CountedDataset, TextFilters):
+    pass
+
+
+class EdgeColumns(Settings):
+    source: Column | None = None
+    target: Column | None = None
+    weight: Column | None = None
+
+
+class EdgesDataset(Dataset):
+    columns: EdgeColumns = Field(default=EdgeColumns())
+    repeated: Literal["max", "sum"] = "max"
+    degree_filter: bool = False
+
+
+KINDS: dict[str, type[Dataset]] = {
+    "baskets": BasketsDataset,
+    "playlists": PlaylistsDataset,
+    "sessions": SessionsDataset,
+    "text": TextDataset,
+    "edges": EdgesDataset,
+}

@@ -1,0 +1,162 @@
+"""The whole config, checked before any job starts."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import yaml
+from pydantic import Field, field_validator
+
+from hopscope.config.datasets import KINDS, Dataset
+from hopscope.config.grids import Model, expand_model
+from hopscope.config.messages import unknown, validated
+from hopscope.errors import InputError
+from hopscope.proximity.settings import ProximitySettings, Targets
+from hopscope.scoring.settings import Distance, ScoreOptions, ScoreSettings
+from hopscope.storage.version import FORMAT_VERSION
+
+NAME_PATTERN = r"\w[\w.-]{0,63}"
+Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
+Entry = TypeVar("Entry")
+
+
+class TopLevel(ScoreOptions):
+    format_version: int = FORMAT_VERSION
+    results: str = Field(default="results", min_length=1)
+    seeds: tuple[Seed, ...] = Field(default=(0,), min_length=1)
+    distances: tuple[Distance, ...] = Field(default=("cosine",), min_length=1)
+    select_by: Literal["I", "I_adjusted"] = "I"
+    targets: Targets = "auto"
+    exclusive: bool = False
+    scoring_seed: Seed = 0
+    export: bool = False
+    datasets: dict[Any, Any] = Field(min_length=1)
+    models: dict[Any, Any] = Field(min_length=1)
+
+    @field_validator("format_version")
+    @classmethod
+    def _readable(cls, version: int) -> int:
+        if version > FORMAT_VERSION:
+            raise ValueError(f"this hopscope reads up to version {FORMAT_VERSION}; upgrade it")
+        return version
+
+    @field_validator("seeds", "distances")
+    @classmethod
+    def _in_order(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(sorted(set(values)))
+
+    @field_validator("results")
+    @classmethod
+    def _plain_folder(cls, folder: str) -> str:
+        if re.search("[{}]", folder):
+            raise ValueError("Snakemake reads braces in a path as wildcards; choose a folder without them")
+        if Path(folder).is_file():
+            raise ValueError(f"{folder} is a file; name a folder")
+        return str(Path(folder).expanduser())
+
+
+@dataclass(frozen=True)
+class Config:
+    """Datasets and models are sorted by name, so that the order of keys changes nothing."""
+
+    options: TopLevel
+    datasets: dict[str, Dataset]
+    models: dict[str, Model]
+
+    def proximity_settings(self, dataset: str) -> ProximitySettings:
+        targets = self.datasets[dataset].targets or self.options.targets
+        return ProximitySettings(
+            targets=targets, exclusive=self.options.exclusive, seed=self.options.scoring_seed
+        )
+
+    def score_settings(self, dataset: str) -> ScoreSettings:
+        values = self.options.model_dump(include=set(ScoreOptions.model_fields))
+        values["min_neighbours"] = self.datasets[dataset].min_neighbours or self.options.min_neighbours
+        return ScoreSettings(**values, seed=self.options.scoring_seed)
+
+    def models_of(self, dataset: str) -> dict[str, Model]:
+        return {name: m for name, m in self.models.items() if m.datasets is None or dataset in m.datasets}
+
+    def as_yaml(self) -> str:
+        """The config without its defaults, in one canonical form."""
+        values = self.options.model_dump(mode="json", exclude_defaults=True, exclude={"datasets", "models"})
+        values["datasets"] = {
+            n: d.model_dump(mode="json", exclude_defaults=True) for n, d in self.datasets.items()
+        }
+        values["models"] = {name: model.entry for name, model in self.models.items()}
+        return yaml.safe_dump(values, allow_unicode=True, default_flow_style=None)
+
+
+def parse_config(values: dict[str, Any]) -> Config:
+    options = validated(TopLevel, values)
+    problems: list[str] = []
+    datasets = _entries("datasets", options.datasets, _dataset, problems)
+    config = Config(options, datasets, _entries("models", options.models, expand_model, problems))
+    problems = problems or list(_mismatches(config))
+    if problems:
+        raise InputError("\n".join(dict.fromkeys(problems)))
+    return config
+
+
+def refuse_repeated_keys(path: str | Path) -> None:
+    """YAML lets the last of two equal keys win, which would drop a model or a filter without a word."""
+    pending = [yaml.compose(Path(path).read_bytes(), Loader=yaml.SafeLoader)]
+    while pending:
+        node, seen = pending.pop(), set()
+        for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+            if key.value in seen:
+                raise InputError(
+                    f"{path}, line {key.start_mark.line + 1}: `{key.value}` is given twice. Keep one."
+                )
+            seen.add(key.value)
+            pending.append(value)
+
+
+def _entries(
+    section: str, entries: dict[Any, Any], parse: Callable[[object, str], Entry], problems: list[str]
+) -> dict[str, Entry]:
+    parsed: dict[str, Entry] = {}
+    for name in sorted(entries, key=str):
+        try:
+            if not re.fullmatch(NAME_PATTERN, str(name)):
+                raise InputError(
+                    f"{section}: {name!r} cannot name a folder. Use up to 64 letters, digits, `_`, `-` and `.`."
+                )
+            parsed[str(name)] = parse(entries[name], f"{section}.{name}")
+        except InputError as error:
+            problems.append(str(error))
+    return parsed
+
+
+def _dataset(values: object, where: str) -> Dataset:
+    if not isinstance(values, dict) or "kind" not in values:
+        raise InputError(f"{where}.kind: this key is missing. Add one of: {', '.join(KINDS)}.")
+    if str(values["kind"]) not in KINDS:
+        raise InputError(f"{where}.kind: {unknown('kind', values['kind'], KINDS)}")
+    dataset = validated(KINDS[values["kind"]], values, where)
+    for key, source in ((where, dataset), (f"{where}.labels", dataset.labels)):
+        if source is not None and source.url is None and not source.local_files():
+            raise InputError(_no_file(f"{key}.path", source.path))
+    return dataset
+
+
+def _mismatches(config: Config) -> Iterable[str]:
+    if config.options.select_by == "I_adjusted" and config.options.permutations == 0:
+        yield "select_by: I_adjusted needs `permutations` of 1 or more."
+    for name, model in config.models.items():
+        for dataset in set(model.datasets or ()) - set(config.datasets):
+            yield f"models.{name}.datasets: {unknown('dataset', dataset, config.datasets)}"
+    for dataset in config.datasets:
+        if not config.models_of(dataset):
+            yield f"datasets.{dataset}: no model runs on it. Add it to a model's `datasets`, or remove it."
+        for name, model in config.models_of(dataset).items():
+            for point in model.points.values():
+                for key, path in point.params.input_files(dataset).items():
+                    if not Path(path).is_file():
+                        yield _no_file(f"models.{name}.{key}", path)
+
+
+def _no_file(key: str, path: str | None) -> str:
+    return f"{key}: no file matches {path!r}. Correct the path; a relative one starts from {Path.cwd()}."

@@ -1,0 +1,1 @@
+"""Models that come from the user: a file of vectors, or a function."""

@@ -1,0 +1,48 @@
+"""Running a rule's script: its log, its threads, and its errors."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol
+
+from hopscope.errors import InputError
+
+MISTAKE_MARK = "hopscope stopped: "
+
+
+class Job(Protocol):
+    """The parts of Snakemake's script object that the scripts use."""
+
+    input: Any
+    output: Any
+    params: Any
+    wildcards: Any
+    log: Any
+    threads: int
+    rule: str
+
+
+def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None:
+    """Progress goes to the log. Warnings, and a user's mistake without its traceback, go to the terminal too."""
+    job: Job = script_globals["snakemake"]
+    os.environ["NUMBA_NUM_THREADS"] = str(job.threads)  # Snakemake sets only OMP_NUM_THREADS and its kin
+    subject = " ".join([job.rule, *(f"{key}={value}" for key, value in job.wildcards.items())])
+    to_file = logging.FileHandler(Path(job.log[0]), mode="w", encoding="utf-8")
+    to_file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    to_terminal = logging.StreamHandler()
+    to_terminal.setLevel(logging.WARNING)
+    logging.basicConfig(handlers=[to_file, to_terminal], format="%(message)s", force=True)
+    logger = logging.getLogger("hopscope")
+    logger.setLevel(logging.INFO)
+    logger.info("Started %s", subject)
+    try:
+        main(job)
+    except InputError as mistake:
+        logger.error("%s%s\n%s", MISTAKE_MARK, subject, mistake)
+        sys.exit(1)
+    except Exception:
+        logger.exception("%s failed", subject)
+        sys.exit(1)
+    logger.info("Finished")

@@ -1,0 +1,116 @@
+"""The jobs that a config asks for, and the files that they exchange."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from hopscope.config.datasets import SessionsDataset
+from hopscope.config.grids import Point, folder_name
+from hopscope.config.sources import Source
+from hopscope.config.study import Config
+from hopscope.models.base import WalkSettings
+
+# Paths under the results folder. The braces are the rules' wildcards.
+DATASET = "datasets/{dataset}"
+WALKS = "walks/{dataset}/{walks}/seed={seed}"
+EMBEDDING = "embeddings/{dataset}/{model}/{point}/seed={seed}"
+SCORE = "scores/{dataset}/{model}/{point}/seed={seed}/{distance}"
+
+
+def canonical(values: object) -> str:
+    """JSON that is the same for equal values. Snakemake compares it to tell whether a rule must rerun."""
+    return json.dumps(values, sort_keys=True)
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: Config
+
+    @property
+    def results(self) -> str:
+        return self.config.options.results
+
+    def point(self, model: str, point: str) -> Point:
+        return self.config.models[model].points[point]
+
+    @cached_property
+    def runs(self) -> list[dict[str, Any]]:
+        """What identifies each score job, with its embedding's path and its own folder."""
+        runs = []
+        for dataset, model, folder in self._points():
+            point = self.point(model, folder)
+            for seed in self.config.options.seeds:
+                for distance in self.config.options.distances:
+                    names = {
+                        "dataset": dataset,
+                        "model": model,
+                        "point": folder,
+                        "seed": seed,
+                        "distance": distance,
+                    }
+                    paths = {
+                        "embedding": f"{EMBEDDING.format(**names)}.npz",
+                        "details": SCORE.format(**names),
+                    }
+                    method = self.config.models[model].method
+                    runs.append(
+                        names | paths | {"method": method, "params": point.json, "point": point.label}
+                    )
+        return runs
+
+    @cached_property
+    def walks(self) -> dict[str, WalkSettings]:
+        wanted = (self.point(model, folder).params.walk_settings() for _, model, folder in self._points())
+        return {folder_name(settings.model_dump()): settings for settings in set(wanted) if settings}
+
+    def walks_file(self, dataset: str, model: str, point: str, seed: str) -> list[str]:
+        settings = self.point(model, point).params.walk_settings()
+        if settings is None:
+            return []
+        stem = WALKS.format(dataset=dataset, walks=folder_name(settings.model_dump()), seed=seed)
+        return [f"{self.results}/{stem}.npy"]
+
+    @cached_property
+    def downloads(self) -> dict[str, Source]:
+        return {source.download_name(): source for source in self._sources() if source.url}
+
+    @cached_property
+    def extractions(self) -> dict[str, Source]:
+        return {source.extraction_name(): source for source in self._sources() if source.member}
+
+    def files(self, source: Source | None) -> list[str]:
+        """A source's files or, for members of an archive, their folder."""
+        if source is None or source.url is None:
+            return source.local_files() if source else []
+        if source.member:
+            return [f"{self.results}/extracted/{source.extraction_name()}"]
+        return [f"{self.results}/downloads/{source.download_name()}"]
+
+    def input_files(self) -> list[str]:
+        """Everything that the results were read from, with an archive standing for its members."""
+        files = [f"{self.results}/downloads/{name}" for name in self.downloads]
+        files += [file for source in self._sources() for file in source.local_files()]
+        for dataset, model, folder in self._points():
+            files += self.point(model, folder).params.input_files(dataset).values()
+        return sorted(set(files))
+
+    def filters_by_name(self, dataset: str) -> bool:
+        entry = self.config.datasets[dataset]
+        has_names = entry.labels is not None and entry.labels.columns.name is not None
+        return has_names and isinstance(entry, SessionsDataset) and entry.named_items_only
+
+    def datasets_with_method(self, method: str) -> list[str]:
+        models = self.config.models
+        return sorted({dataset for dataset, model, _ in self._points() if models[model].method == method})
+
+    def _points(self) -> Iterator[tuple[str, str, str]]:
+        for dataset in self.config.datasets:
+            for name, model in self.config.models_of(dataset).items():
+                yield from ((dataset, name, folder) for folder in model.points)
+
+    def _sources(self) -> list[Source]:
+        return [
+            source for entry in self.config.datasets.values() for source in (entry, entry.labels) if source
+        ]

@@ -1,0 +1,72 @@
+"""The start and the end of a run, in Snakemake's main process."""
+
+import os
+import shutil
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from hopscope.config.study import parse_config, refuse_repeated_keys
+from hopscope.errors import InputError
+from hopscope.pipeline.job import MISTAKE_MARK
+from hopscope.pipeline.plan import Plan
+
+_OWNERS = Path(".snakemake/hopscope-runs")
+_LOCKS = Path(".snakemake/locks")
+
+
+def plan_or_exit(values: dict[str, Any], config_files: Sequence[str | Path]) -> Plan:
+    try:
+        for path in config_files:
+            refuse_repeated_keys(path)
+        return Plan(parse_config(values))
+    except InputError as mistake:
+        print(f"The config has a mistake, so no job was started.\n{mistake}", file=sys.stderr, flush=True)
+        raise SystemExit(1) from None
+
+
+def release_dead_locks() -> None:
+    """Snakemake's lock outlives a killed run. Lift it if every run that may hold it is known to be gone."""
+    owners = list(_OWNERS.glob("*"))
+    dead = [owner for owner in owners if _is_dead(owner)]
+    if owners and dead == owners:
+        shutil.rmtree(_LOCKS, ignore_errors=True)
+        for owner in dead:
+            owner.unlink(missing_ok=True)
+
+
+def register_run() -> None:
+    _OWNERS.mkdir(parents=True, exist_ok=True)
+    _own_mark().touch()
+
+
+def print_results(results: str) -> None:
+    _own_mark().unlink(missing_ok=True)
+    table, report = Path(results, "tables", "table2.txt"), Path(results, "report.html")
+    if table.exists():
+        print(f"\n{table.read_text(encoding='utf-8').rstrip()}")
+    print(f"\nThe results are in {results}." + f" Start with {report}." * report.exists(), flush=True)
+
+
+def print_mistakes(results: str) -> None:
+    """Repeat this run's messages below Snakemake's own. On a cluster they reach the terminal no other way."""
+    started = _own_mark().stat().st_mtime if _own_mark().exists() else 0
+    _own_mark().unlink(missing_ok=True)
+    for log in sorted(Path(results, "logs").rglob("*.log")):
+        if log.stat().st_mtime >= started:
+            _, found, message = log.read_text(encoding="utf-8").partition(MISTAKE_MARK)
+            if found:
+                print(f"\n{found}{message.rstrip()}", file=sys.stderr, flush=True)
+
+
+def _own_mark() -> Path:
+    return _OWNERS / f"{os.getpid()}@{socket.gethostname()}"
+
+
+def _is_dead(owner: Path) -> bool:
+    pid, _, host = owner.name.partition("@")
+    return host == socket.gethostname() and not psutil.pid_exists(int(pid))
