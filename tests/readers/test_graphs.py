@@ -251,7 +251,12 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n"
         ("g.mtx", BANNER + "3 3 9000000000000\n1 2 1\n", "GB of memory"),
         ("g.mtx", BANNER + "2 3 1\n1 2 1\n", "square"),
         ("g.mtx", BANNER + "3 3 2\n1 2 1\n", "cannot be read"),
-        ("g.mtx", BANNER + "3 3 1\n1 2 1,5\n", "decimal point"),
+        ("g.mtx", BANNER + "3 3 1\n1 2 1,5\n", "line 3: the entry is not"),
+        (
+            "g.mtx",
+            BANNER.replace("real", "integer") + "% by hand\n3 3 1\n1 2 1.5\n",
+            "line 4: the entry is not",
+        ),
         ("g.mtx", BANNER + "3 3 1\n1 2 -1\n", "row 0, column 1: the weight is -1"),
         ("g.graphml", "<graphml", "cannot be read"),
         ("g.gml", "graph [ node [", "cannot be read"),

@@ -139,12 +139,17 @@ def _read_matrix_market(path: Path) -> Any:
         content = stream.read().removeprefix(b"\xef\xbb\xbf")
     # Network Repository's files start with one percent sign too few.
     content = b"%%" + content.lstrip(b"%").replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip() + b"\n"
-    # SciPy would read 1,5 as 1.
-    if b"," in content[content.find(b"\n", content.rfind(b"%")) :]:
-        raise InputError(f"{path} has commas in its numbers. Matrix Market takes a decimal point only.")
     with parsing(path, "Matrix Market"):
-        rows, columns, entries, *_ = scipy.io.mminfo(io.BytesIO(content))
+        rows, columns, entries, _, field, _ = scipy.io.mminfo(io.BytesIO(content))
         check_size((rows, columns), entries, str(path))
+        # SciPy stops at the first character that does not fit, and would read 1,5 as 1.
+        stray = re.compile(rb"[^-+0-9\s]" if field == "integer" else rb"[^-+0-9.eE\s]")
+        if found := stray.search(content, content.find(b"\n", content.rfind(b"\n%") + 1)):
+            line = content.count(b"\n", 0, found.start()) + 1
+            raise InputError(
+                f"{path}, line {line}: the entry is not a finite number of the declared type, {field}.\n"
+                "Correct it; a fraction needs the type real and a decimal point."
+            )
         return scipy.io.mmread(io.BytesIO(content), spmatrix=False)
 
 
