@@ -25,6 +25,7 @@ rule all:
     default_target: True
     input:
         rules.summarise.output,
+        EXPORTS,
 
 
 onstart:

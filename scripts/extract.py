@@ -1,17 +1,15 @@
 """Take a dataset's `member` out of its archive."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from hopscope.pipeline.fetching import extract
 from hopscope.pipeline.job import Job, run_job
+from hopscope.storage.files import whole_folder
 
 
 def main(job: Job) -> None:
-    folder = Path(job.output.folder)
-    with TemporaryDirectory(dir=folder.parent, prefix=".partial") as partial:
-        extract(Path(job.input.archive), job.params.member, Path(partial, "members"))
-        Path(partial, "members").rename(folder)
+    with whole_folder(job.output.folder) as folder:
+        extract(Path(job.input.archive), job.params.member, folder)
 
 
 if __name__ == "__main__":

@@ -10,16 +10,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from hopscope.comparison.evaluation import Evaluation, matching_notes
 from hopscope.config.messages import validated
 from hopscope.errors import InputError
 from hopscope.inputs.graphs import as_network
 from hopscope.inputs.matching import match
 from hopscope.inputs.vectors import as_vectors
-from hopscope.network.labels import tidy_labels
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
-from hopscope.result import Result, score_all
+from hopscope.result import Result
+from hopscope.scoring.cautions import REVERSED_MARK
 from hopscope.scoring.settings import Control, Distance, NullModel, ScoreRequest
 
 if TYPE_CHECKING:
@@ -150,10 +151,9 @@ def _compare(
         graph = classify(network, settings)
     elif targets is not None and settings.target_count(len(network.ids)) != len(graph.targets):
         graph = classify(network, _proximity_settings(targets, graph.exclusive, request.seed))
-    result = score_all(graph, matched, request, labels=tidy_labels())
-    _warn(result.notes[len(network.notes) :], stacklevel=4)
-    _warn([line for text in result.table["warnings"] for line in text.splitlines() if "Reversed" in line], 4)
-    return result
+    evaluation, notes = Evaluation(graph, matched, request), matching_notes(matched)
+    _warn([*notes, *(line for line in evaluation.cautions() if REVERSED_MARK in line)], stacklevel=4)
+    return Result(evaluation, [*network.notes, *notes])
 
 
 def _proximity_settings(targets: Targets, exclusive: bool, seed: int) -> ProximitySettings:

@@ -10,13 +10,16 @@ from hopscope.pipeline.plan import DATASET, EMBEDDING, SCORE, WALKS, canonical
 
 plan = session.plan_or_exit(config, workflow.overwrite_configfiles or [])
 if workflow.is_main_process:
+    # A killed run's work is finished by the next run, without --unlock or --rerun-incomplete.
     session.release_dead_locks()
+    workflow.dag_settings.force_incomplete = True
 
 RESULTS = plan.results
 LOGS = f"{RESULTS}/logs"
 BENCHMARKS = f"{RESULTS}/benchmarks"
 DATA = f"{RESULTS}/{DATASET}"
 DATASETS = list(plan.config.datasets)
+EXPORTS = [f"{RESULTS}/exports/{dataset}" for dataset in DATASETS if plan.config.options.export]
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "hopscope.yaml"))
 SCRIPTS = Path(workflow.basedir, "scripts")
 SMALL = Cost(megabytes=200, seconds=60)
@@ -129,6 +132,10 @@ def embed_cost(wildcards):
 def score_cost(wildcards):
     dataset = wildcards.dataset
     return needs.scoring(size_of(dataset), targets_of(dataset), plan.config.options.permutations)
+
+
+def export_cost(wildcards):
+    return needs.exporting(size_of(wildcards.dataset), len(plan.config.models))
 
 
 def summary_cost(wildcards):

@@ -54,3 +54,26 @@ rule summarise:
         code=code("summarise"),
     script:
         "../../scripts/summarise.py"
+
+
+rule export:
+    """The network and the selected vectors, for other tools."""
+    input:
+        network=f"{DATA}/network.npz",
+        scores=STUDY["scores"],
+    output:
+        folder=directory(f"{RESULTS}/exports/{{dataset}}"),
+    log:
+        f"{LOGS}/{DATASET}/export.log",
+    benchmark:
+        f"{BENCHMARKS}/{DATASET}/export.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory(export_cost),
+        runtime=minutes(export_cost),
+    params:
+        code=code("export"),
+    script:
+        "../../scripts/export.py"

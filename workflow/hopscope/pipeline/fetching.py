@@ -39,7 +39,6 @@ def download(url: str, checksum: str | None, path: Path) -> None:
 
 def extract(archive: Path, pattern: str, folder: Path) -> None:
     """Copy the members whose path or file name matches `pattern` into `folder`, which is kept flat."""
-    folder.mkdir()
     names, taken = [], 0
     try:
         for name, content in _members(archive):

@@ -82,3 +82,10 @@ def summarising(targets_times_candidates: int, runs: int) -> Cost:
     return Cost(
         megabytes=300 + 5e-3 * targets_times_candidates, seconds=1e-4 * targets_times_candidates + 0.1 * runs
     )
+
+
+def exporting(size: Size, models: int) -> Cost:
+    return Cost(
+        megabytes=200 + 2e-3 * size.nodes + 2e-4 * size.edges,
+        seconds=1e-5 * size.edges + 3e-4 * size.nodes * models,
+    )

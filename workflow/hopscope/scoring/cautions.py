@@ -5,6 +5,7 @@ import numpy as np
 FEW_TARGETS = 30
 AT_CHANCE = 0.1  # of I_adjusted
 REVERSED = -0.1  # of monotonicity
+REVERSED_MARK = "Reversed in"
 
 
 def missing_reason(order: str, has_pairs: bool, targets: np.ndarray, fewest: int) -> str | None:
@@ -37,7 +38,7 @@ def at_chance(order: str, adjusted: float) -> str | None:
 
 def reversed_distances(order: str, monotonicity: float) -> str | None:
     if monotonicity < REVERSED:
-        return f"Reversed in {order}: stronger ties lie farther apart (monotonicity {monotonicity:.2f})."
+        return f"{REVERSED_MARK} {order}: stronger ties lie farther apart (monotonicity {monotonicity:.2f})."
     return None
 
 

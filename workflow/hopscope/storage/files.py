@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,16 @@ def whole_file(path: str | Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_folder(path: str | Path) -> Iterator[Path]:
+    """Yield an empty temporary folder, and move it to `path` once the block succeeds."""
+    with TemporaryDirectory(dir=Path(path).parent, prefix=".partial") as parent:
+        partial = Path(parent, "folder")
+        partial.mkdir()
+        yield partial
+        partial.rename(path)
 
 
 def files_in(paths: Iterable[str]) -> list[Path]:

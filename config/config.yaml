@@ -1,0 +1,50 @@
+# The quick example: every model family on 300 news stories that come with gensim.
+# Paths are relative to the folder that you run in. docs/config.md lists every key.
+results: results
+seeds: [0] # several seeds give a mean and a spread
+distances: [cosine] # also: euclidean, dot
+
+datasets:
+  news:
+    kind: text # also: baskets, playlists, sessions, edges
+    path: builtin:news
+
+  # Your own playlists, one row per playlist and item:
+  # mine:
+  #   kind: playlists
+  #   path: playlists.csv
+  #   columns: {playlist: playlist, item: artist}
+  #   max_length_sigmas: null # the paper's 2 drops playlists longer than twice the lengths' deviation
+  #   min_items: 10 # drops playlists with fewer distinct items
+
+# The epochs are few, to be quick; the paper and the default use 100.
+# `dimensions` is 128 unless you set it, and cannot exceed the number of nodes.
+models:
+  svd:
+    method: svd
+    grid: {dimensions: [32, 128]}
+  deepwalk:
+    method: deepwalk
+    epochs: 3
+    walk_length: 20
+    grid: {window: [2, 10]}
+  node2vec:
+    method: node2vec
+    epochs: 3
+    walk_length: 20
+    grid: {q: [0.25, 4]}
+    search: one-at-a-time # or: full
+  sdne:
+    method: sdne
+    epochs: 20
+  deepwalk_mf:
+    method: deepwalk_mf
+    grid: {objective: [negative, softmax]}
+  spectral:
+    method: spectral
+  random:
+    method: random
+
+  # Vectors from elsewhere, or a function of your own:
+  # theirs: {method: file, path: vectors.emb}
+  # ours: {method: python, function: "my_module:embed"}

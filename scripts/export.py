@@ -1,0 +1,24 @@
+"""Export a dataset's network as an edge list, and each model's selected vectors as word2vec text."""
+
+from pathlib import Path
+
+from hopscope.pipeline.job import Job, run_job
+from hopscope.storage.embeddings import load_embedding
+from hopscope.storage.exports import write_edge_list, write_word2vec
+from hopscope.storage.files import load_table, whole_folder
+from hopscope.storage.networks import load_network
+
+
+def main(job: Job) -> None:
+    network, scores = load_network(job.input.network), load_table(job.input.scores)
+    selected = scores[scores["selected"] & (scores["dataset"] == job.wildcards.dataset)]
+    first_seeds = selected.sort_values("seed").drop_duplicates(["model", "distance"])
+    with whole_folder(job.output.folder) as folder:
+        write_edge_list(folder / "network.csv", network)
+        for run in first_seeds.itertuples():
+            vectors = load_embedding(Path(job.input.scores).parent / run.embedding)
+            write_word2vec(folder / f"{run.model}.{run.distance}.emb", network.ids, vectors)
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

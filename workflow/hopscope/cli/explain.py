@@ -1,0 +1,131 @@
+"""`hopscope explain`."""
+
+from argparse import Namespace
+
+import numpy as np
+import pandas as pd
+from tabulate import tabulate
+
+from hopscope.cli.loading import beside_run_network, given, load
+from hopscope.errors import InputError
+from hopscope.graph import Network
+from hopscope.meaning.explain import Explainer, Reading, carriers, find_node
+from hopscope.meaning.relations import RELATIONS, STRENGTHS, WORDING
+from hopscope.network.labels import labels_of, tidy_labels
+from hopscope.proximity.classes import Proximities
+from hopscope.proximity.classify import classify
+from hopscope.proximity.settings import ORDERS, ProximitySettings
+from hopscope.storage.classes import load_classes
+
+_ORDER_OF = dict(zip(RELATIONS, ORDERS, strict=False))
+_CARRIERS_SHOWN = 8
+
+
+def explain(arguments: Namespace) -> None:
+    settings = given(ProximitySettings, arguments)
+    if arguments.top < 1:
+        raise InputError("--top must be 1 or more.")
+    loaded = load(arguments)
+    if len(loaded.embeddings) > 1:
+        raise InputError(f"{arguments.vectors[0]} matches {len(loaded.embeddings)} files. Name one.")
+    labels = labels_of(loaded.network.ids, tidy_labels() if loaded.labels is None else loaded.labels)
+    node = find_node(arguments.node, labels)
+    other = None if arguments.other is None else find_node(arguments.other, labels)
+    if node == other:
+        raise InputError("NODE and OTHER are the same node. Leave OTHER out to list its nearest nodes.")
+
+    (matched,) = loaded.embeddings.values()
+    explainer = Explainer(
+        _classes(arguments, loaded.network, settings), matched.values, arguments.distance, settings.seed
+    )
+    names = labels["name"].where(labels["name"] == labels["id"], labels["name"] + " [" + labels["id"] + "]")
+    if other is None:
+        print(f"Nearest to {names[node]}, by {arguments.distance} distance:\n")
+        print(_nearest(explainer.nearest(node, arguments.top), names))
+    else:
+        (reading,) = explainer.read(node, np.array([other]))
+        print(f"{names[node]} and {names[other]}\n")
+        print(_pair(reading, arguments.distance))
+        print(_in_the_network(reading, node, loaded.network, names))
+    calibration = explainer.decoder.calibration
+    print(
+        f"\nThe probabilities have a calibration error of {calibration['decoder_ece']:.3f} "
+        f"on {calibration['held_out_pairs']:,} held-out pairs."
+    )
+
+
+def _classes(arguments: Namespace, network: Network, settings: ProximitySettings) -> Proximities:
+    """A run's own classes, unless flags ask for others."""
+    stored = beside_run_network(arguments.graph, "classes.npz")
+    if stored and not settings.model_fields_set and arguments.weight is None:
+        return load_classes(stored, network)
+    return classify(network, settings)
+
+
+def _pair(reading: Reading, distance: str) -> str:
+    rows = [
+        (WORDING[relation], _percent(reading.usual[f"p_{relation}"]), _usual_class(reading.usual, relation))
+        for relation in RELATIONS
+    ]
+    return (
+        f"Their {distance} distance is {reading.distance:.4g}, at percentile {reading.percentile:.3g}: "
+        "that share of all pairs is closer.\n\nPairs at this distance are\n"
+        + "\n".join(f"  {wording:<29}{share:>5}  {strength}".rstrip() for wording, share, strength in rows)
+    )
+
+
+def _in_the_network(reading: Reading, node: int, network: Network, names: pd.Series) -> str:
+    lines = [f"\nIn the network they are {_truth(reading)}."]
+    if reading.relation == "direct":
+        lines.append(f"Their edge weighs {network.adjacency[node, reading.other]:.4g}.")
+    higher = reading.relation == "higher"
+    through = carriers(network.adjacency, node, reading.other, higher_order=higher)
+    if len(through):
+        kind = "node(s) share neighbours with both" if higher else "shared neighbour(s)"
+        lines.append(f"{len(through):,} {kind}. The largest parts of the similarity come from")
+        lines += [
+            f"  {_percent(share):>4}  {names[carrier]}"
+            for carrier, share in through.iloc[:_CARRIERS_SHOWN].items()
+        ]
+    elif reading.relation == "direct":
+        lines.append("They share no neighbour.")
+    return "\n".join(lines)
+
+
+def _nearest(readings: list[Reading], names: pd.Series) -> str:
+    rows = []
+    for reading in readings:
+        usual = max(RELATIONS, key=lambda relation: reading.usual[f"p_{relation}"])
+        rows.append(
+            (
+                "!" if reading.relation == "unrelated" else "?" if reading.relation == "higher" else "",
+                names[reading.other],
+                f"{reading.distance:.4g}",
+                f"{reading.percentile:.3g}",
+                f"{WORDING[usual]} ({_percent(reading.usual[f'p_{usual}'])})",
+                _truth(reading),
+            )
+        )
+    headers = ("", "node", "distance", "percentile", "usually means", "in the network")
+    legend = {
+        "!": "close in the embedding, but unrelated in the network",
+        "?": "close, but with no link and no shared neighbour",
+    }
+    used = [f"{mark} {meaning}" for mark, meaning in legend.items() if any(row[0] == mark for row in rows)]
+    return "\n".join([tabulate(rows, headers, disable_numparse=True), *used])
+
+
+def _truth(reading: Reading) -> str:
+    where = f" (order {_ORDER_OF[reading.relation]}, class W{reading.strength})" if reading.strength else ""
+    return WORDING[reading.relation] + where
+
+
+def _usual_class(band: pd.Series, relation: str) -> str:
+    if relation not in _ORDER_OF or band[f"p_{relation}"] < 0.005:
+        return ""
+    shares = [band[f"p_{_ORDER_OF[relation]}_W{strength + 1}"] for strength in range(STRENGTHS)]
+    return f"most often in class W{np.argmax(shares) + 1}"
+
+
+def _percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -1,0 +1,46 @@
+"""The entry point. Results go to standard output; notes and errors go to standard error."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from hopscope.cli.parser import build_parser
+from hopscope.errors import InputError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        return _dispatch(words)
+    except InputError as mistake:
+        print(f"hopscope: {mistake}", file=sys.stderr)
+    except BrokenPipeError:  # as under `| head`; the redirect keeps Python's last flush quiet
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(f"hopscope: {error}", file=sys.stderr)
+    except MemoryError:
+        print("hopscope: out of memory. Sample fewer nodes with --targets.", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] == ["run"] and words[1:] not in (["-h"], ["--help"]):
+        from hopscope.cli.workflow import run
+
+        run(words[1:])  # argparse would take a flag's value for CONFIG
+    parser = build_parser()
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"hopscope {version('hopscope')}")
+    elif arguments.command is None:
+        parser.print_help(sys.stderr)
+        return 2
+    else:
+        module = "workflow" if arguments.command == "init" else arguments.command
+        getattr(import_module(f"hopscope.cli.{module}"), arguments.command)(arguments)
+    return 0
