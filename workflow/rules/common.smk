@@ -12,7 +12,6 @@ plan = session.plan_or_exit(config, workflow.overwrite_configfiles or [])
 if workflow.is_main_process:
     # A killed run's work is finished by the next run, without --unlock or --rerun-incomplete.
     session.release_dead_locks()
-    workflow.dag_settings.force_incomplete = True
 
 RESULTS = plan.results
 LOGS = f"{RESULTS}/logs"
