@@ -1,0 +1,20 @@
+# One machine. Any flag on the command line overrides the same key here.
+__use_yte__: true  # a value that starts with ? is Python
+__definitions__:
+  - import psutil
+
+cores: all
+resources:
+  # Jobs run side by side only while their estimates fit in three quarters of the memory.
+  mem_mb: ?int(0.75 * psutil.virtual_memory().total / 1e6)
+  # Models with `device: cuda` take turns.
+  gpu: 1
+
+# A second attempt reserves twice the memory, so it shares the machine with fewer jobs.
+retries: 1
+# A failing model does not stop the others.
+keep-going: true
+# Redo what a killed run left unfinished.
+rerun-incomplete: true
+# Inputs up to this size are compared by content, so touching or copying one reruns nothing.
+max-checksum-file-size: 250MB
