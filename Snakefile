@@ -19,12 +19,14 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/networks.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/scores.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
         rules.summarise.output,
+        rules.tables.output,
         EXPORTS,
 
 

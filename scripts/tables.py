@@ -1,0 +1,27 @@
+"""Write each table as CSV, Markdown and LaTeX, and Table 2 for the terminal."""
+
+from hopscope.pipeline.job import Job, run_job
+from hopscope.report import score_tables
+from hopscope.report.markup import as_latex, as_markdown
+from hopscope.report.tables import funnel_table, grid_table, network_table, spreadsheet_csv, terminal_table
+from hopscope.storage.files import load_table, save_text
+
+
+def main(job: Job) -> None:
+    networks, summary = load_table(job.input.networks), load_table(job.input.summary)
+    grid, funnel = load_table(job.input.grid), load_table(job.input.funnel)
+    contents = {
+        "table1": (networks.drop(columns="network"), [network_table(networks)]),
+        "table2": (summary, [score_tables.overview(summary), score_tables.detail(summary)]),
+        "grid": (grid, [grid_table(grid)]),
+        "funnel": (funnel, [funnel_table(funnel)]),
+    }
+    for name, (values, tables) in contents.items():
+        save_text(job.output[f"{name}_csv"], spreadsheet_csv(values))
+        save_text(job.output[f"{name}_md"], "\n".join(map(as_markdown, tables)))
+        save_text(job.output[f"{name}_tex"], "\n".join(map(as_latex, tables)))
+    save_text(job.output.terminal, terminal_table(summary))
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

@@ -1,0 +1,122 @@
+"""Table 2: the selected points' scores, side by side as in the paper, and in detail."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from hopscope.proximity.settings import ORDERS
+from hopscope.report import remarks
+from hopscope.report.markup import Column, Strong, Symbol, Table, filled
+from hopscope.report.remarks import Row
+from hopscope.report.words import MISSING, ORDER_NAMES, decimal, interval
+
+_CONTEST = ["dataset", "distance", "order"]
+_ORDERS = ", ".join(f"{order}: {name}" for order, name in ORDER_NAMES.items()) + "."
+_SCORE = (
+    "I runs from 0 to 0.833; higher is better. ± is its spread over pairs of classes, not its uncertainty. "
+    "* marks that all classes differ (Kolmogorov–Smirnov, 0.05, Bonferroni)."
+)
+_LEGEND = {
+    "95% interval": "bootstrap over targets",
+    "Seed SD": "spread of I over training seeds",
+    "Chance": "I of the same vectors dealt to nodes at random",
+    "Adj.": "I adjusted for chance, from 0 at chance to 1",
+    "Mono.": "monotonicity, 1 if stronger ties lie closer and -1 if reversed",
+    "MAP": "mean average precision of edge reconstruction",
+    "ρ": "rank correlation of weight with closeness",
+}
+
+
+def overview(summary: pd.DataFrame) -> Table:
+    """One row per embedding and one column per order."""
+    rows = _in_contests(summary).to_dict("records")
+    by_order = {order: [row for row in rows if row["order"] == order] for order in ORDERS}
+    first = by_order[ORDERS[0]]
+    columns = filled(
+        *(_names(first, key) for key in ("dataset", "distance", "model")),
+        Column("Selected point", [row["point"] for row in first], is_text=True),
+    )
+    columns += [Column(Symbol("I", o), list(map(_marked_score, by_order[o])), is_text=True) for o in ORDERS]
+    notes = [_ORDERS, _SCORE, *_seed_note(summary)]
+    if any(row["best"] for row in rows):
+        notes.append(f"Bold is the highest I per dataset, distance and order, and † {_tie(summary)}.")
+    return Table("Interpretability I in each order", columns, [*notes, *remarks.by_dataset(summary)])
+
+
+def detail(summary: pd.DataFrame) -> Table:
+    """One row per embedding and order. What is the same in every row, or missing in all, is left out."""
+    rows = _in_contests(summary).to_dict("records")
+    varying = [key for key in (*_CONTEST, "model") if summary[key].nunique() > 1]
+
+    def numbers(heading: str, key: str, places: int = 2) -> Column:
+        return Column(heading, [decimal(row[key], places) for row in rows])
+
+    columns = [*(_names(rows, key) for key in varying), Column("I", list(map(_score, rows)), is_text=True)]
+    columns += filled(
+        Column("95% interval", [interval(row["I_low"], row["I_high"]) for row in rows]),
+        numbers("Seed SD", "I_seed_std", 3),
+        numbers("Chance", "I_chance"),
+        numbers("Adj.", "I_adjusted"),
+        numbers("Mono.", "monotonicity"),
+        numbers("MAP", "MAP"),
+        numbers("ρ", "rank_correlation"),
+        Column("Note", list(map(_standing, rows)), is_text=True),
+    )
+    headings = [column.heading for column in columns]
+    legend = " ".join(f"{heading}: {text}." for heading, text in _LEGEND.items() if heading in headings)
+    notes = [legend] if legend else []
+    if any(row["best"] for row in rows):
+        notes.append(f"Best has the highest I for its distance and order, and tied {_tie(summary)}.")
+    return Table("Interpretability I with its interval, chance level and cross-checks", columns, notes)
+
+
+def terminal_blocks(summary: pd.DataFrame) -> tuple[list[Table], list[str]]:
+    """The detail per dataset and distance, which keeps it narrow, and the notes that go below all of it."""
+    blocks = []
+    for (dataset, distance), rows in summary.groupby(["dataset", "distance"]):
+        named = [dataset] * (summary["dataset"].nunique() > 1)
+        if rows["model"].nunique() == 1:
+            named.append(rows["model"].iloc[0])
+        points = [f"{row.model}: {row.point}" for row in rows.itertuples() if row.point]
+        notes = [f"Selected for {point}" for point in dict.fromkeys(points)]
+        blocks.append(replace(detail(rows), title=", ".join([*named, f"{distance} distance"]), notes=notes))
+    return blocks, [f"{_ORDERS} {_SCORE}", *_seed_note(summary), *detail(summary).notes]
+
+
+def _in_contests(summary: pd.DataFrame) -> pd.DataFrame:
+    """Rivals next to each other. A model without a rival is not called the best."""
+    rivals = summary.groupby(_CONTEST)["I"].transform("count") > 1
+    ordered = summary.assign(best=summary["best"] & rivals, place=summary["order"].map(ORDERS.index))
+    return ordered.sort_values(["dataset", "distance", "place", "model"])
+
+
+def _names(rows: list[Row], key: str) -> Column:
+    return Column(key.capitalize(), [row[key] for row in rows], is_text=True)
+
+
+def _score(row: Row) -> str:
+    if pd.isna(row["I"]):
+        return MISSING
+    text = f"{row['I']:.3f} ±{row['I_std']:.2f}" + "*" * bool(row["significant"])
+    return Strong(text) if row["best"] else text
+
+
+def _marked_score(row: Row) -> str:
+    return f"{_score(row)}†" if row["tied"] else _score(row)
+
+
+def _standing(row: Row) -> str:
+    place = "best" if row["best"] else "tied" if row["tied"] else ""
+    return ", ".join(filter(None, (place, remarks.flaw(row))))
+
+
+def _tie(summary: pd.DataFrame) -> str:
+    if summary["I_low"].isna().all():
+        return "was not tested against it, since the bootstrap is off"
+    spread = " and the spread over seeds" * bool(summary["seeds"].max() > 1)
+    return f"cannot be told from it by a paired bootstrap{spread}"
+
+
+def _seed_note(summary: pd.DataFrame) -> list[str]:
+    seeds = summary["seeds"].max()
+    return [f"Scores are means over {seeds} seeds."] if seeds > 1 else []

@@ -1,0 +1,35 @@
+"""Numbers and lists as a reader sees them."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+MISSING = "–"
+ORDER_NAMES = {"S": "direct links", "P": "shared neighbours", "H": "higher-order ties"}
+
+
+def decimal(value: float, places: int = 2) -> str:
+    return MISSING if pd.isna(value) else f"{value:z.{places}f}"
+
+
+def count(value: float) -> str:
+    return MISSING if pd.isna(value) else f"{value:,.0f}"
+
+
+def rank(value: float) -> str:
+    """Tied points share the mean of their places, so a rank may end in .5."""
+    return f"{value:.1f}".removesuffix(".0")
+
+
+def interval(low: float, high: float) -> str:
+    return MISSING if pd.isna(low) else f"{low:.3f}–{high:.3f}"
+
+
+def listed(parts: Iterable[str]) -> str:
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def one_line(text: str) -> str:
+    """Control characters would break a table's row, an SVG or a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
