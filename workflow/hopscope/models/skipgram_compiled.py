@@ -29,7 +29,7 @@ def train_compiled(walks: np.ndarray, visits: np.ndarray, params: SkipGramParams
         block = np.array(walks[rows], dtype=np.uint32, order="C")
         shortest = 1 if params.shrink_windows else params.window
         reaches = task_rng.integers(shortest, params.window + 1, block.shape)
-        negatives = noise.take(task_rng.integers(len(noise), size=(*block.shape, params.negatives)))
+        negatives = noise.take(task_rng.integers(len(noise), size=(block.size, params.negatives)))
         progress = (epoch + np.arange(rows.start, rows.stop) / len(walks)) / params.epochs
         rates = np.interp(progress, [0, 1], [params.learning_rate, params.final_learning_rate])
         train_on_walks(nodes, contexts, block, reaches, negatives, rates)

@@ -1,8 +1,10 @@
 """Skip-gram's update with negative sampling, in explicit vector instructions.
 
-All nodes of a window share one draw of negatives, so an update is three small matrix products whose operands
-stay in registers. numba does not find that form by itself; hence the `_Lanes` type. It lives in this file
-because numba's cache notices edits to a kernel's own file only.
+A window is cut into teams of adjacent nodes. A team shares one draw of negatives, which stays in registers.
+Each draw serves several teams, far enough apart to be unrelated and close enough for its rows to stay cached.
+
+numba does not find the vector form by itself; hence the `_Lanes` type. It lives in this file because numba's
+cache notices edits to a kernel's own file only.
 """
 
 from collections.abc import Callable
@@ -18,6 +20,8 @@ from hopscope.compute import kernel
 
 ROW_MULTIPLE = 16  # a row is whole cache lines, and so whole registers
 GROUP = 6  # targets held in registers at once: the centre and the default five negatives
+TEAM = 3  # a draw shared by the whole window is faster, but raises I_S by 0.02 over gensim's
+DRAW_LAG = 23  # tokens between two uses of a draw
 
 _LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
 _VECTOR = ir.VectorType(ir.FloatType(), _LANES)
@@ -89,7 +93,9 @@ def _repeat(_: Any, value: Any) -> Any:
 
 
 @_instruction
-def _multiply_add(_: Any, left: Any, right: Any, addend: Any) -> Any:
+def _fma(_: Any, left: Any, right: Any, addend: Any) -> Any:
+    """left × right + addend, fused where the processor can."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _call(builder, f"llvm.fmuladd.v{_LANES}f32", _VECTOR, list(arguments))
 
@@ -114,45 +120,44 @@ def train_on_walks(
     negatives: np.ndarray,
     rates: np.ndarray,
 ) -> None:
-    """Update both float32 matrices in place, window by window.
+    """Update both float32 matrices in place. Their rows are contiguous, and a multiple of ROW_MULTIPLE wide.
 
-    Around walks[w, i], the nodes within reaches[w, i] steps learn, at rates[w], to predict that centre and
-    not negatives[w, i]. Rows are contiguous, and a multiple of ROW_MULTIPLE wide.
+    The nodes within reaches[w, i] steps of walks[w, i] learn, at rates[w], to predict that centre and not
+    their negatives. `negatives` has a row per token; team t takes the one t × DRAW_LAG tokens back.
     """
-    width, length, draws = nodes.shape[1], walks.shape[1], negatives.shape[2]
-    # Rows are kept as offsets into the matrices.
-    window = np.empty(length, np.int64)
-    targets = np.empty(GROUP, np.int64)
-    target_rates = np.empty(GROUP, np.float32)
-    steps = np.empty(length * GROUP + ROW_MULTIPLE, np.float32)
-    for w in range(len(walks)):
-        for i in range(length):
-            size = 0
-            for j in range(max(0, i - reaches[w, i]), min(length, i + reaches[w, i] + 1)):
-                if j != i:
-                    window[size] = walks[w, j] * width
-                    size += 1
-            upcoming = min(i + 1, length - 1)
-            _fetch_row(contexts, walks[w, upcoming] * width)
-            for k in range(draws):
-                _fetch_row(contexts, negatives[w, upcoming, k] * width)
-            _fetch_row(nodes, walks[min(w + 1, len(walks) - 1), i] * width)
+    width, length, (tokens, draws) = nodes.shape[1], walks.shape[1], negatives.shape
+    window = np.empty(length, np.int64)  # rows are kept as offsets into the matrices
+    targets = np.empty((length, GROUP), np.int64)
+    steps = np.empty((length, GROUP), np.float32)
+    flat_steps = steps.reshape(-1)
+    for token in range(tokens):
+        w, i = divmod(token, length)
+        size = 0
+        for j in range(max(0, i - reaches[w, i]), min(length, i + reaches[w, i] + 1)):
+            if j != i:
+                window[size] = walks[w, j] * width
+                size += 1
+        _fetch_row(contexts, walks[w, min(i + 1, length - 1)] * width)
+        _fetch_row(nodes, walks[min(w + 1, len(walks) - 1), i] * width)
+        for k in range(draws):
+            _fetch_row(contexts, negatives[min(token + 1, tokens - 1), k] * width)
 
-            centre = walks[w, i]
-            for first in range(0, draws + 1, GROUP):
+        centre, rate = walks[w, i] * width, np.float32(rates[w])
+        for first in range(0, draws + 1, GROUP):
+            for team in range(-(-size // TEAM)):
+                draw = (token - team * DRAW_LAG) % tokens
                 for k in range(GROUP):
-                    # Spare places, and negatives that are the centre itself, learn at rate zero.
-                    target = negatives[w, i, first + k - 1] if 0 < first + k <= draws else centre
-                    targets[k] = target * width
-                    target_rates[k] = rates[w] if first + k == 0 or target != centre else 0
-                _write_products(nodes, contexts, window, size, targets, steps)
-                _apply_sigmoid(steps, size * GROUP)
-                for j in range(size):
-                    if first == 0:
-                        steps[j * GROUP] -= np.float32(1)
-                    for k in range(GROUP):
-                        steps[j * GROUP + k] *= -target_rates[k]
-                _apply_steps(nodes, contexts, window, size, targets, steps)
+                    is_negative = 0 < first + k <= draws
+                    targets[team, k] = negatives[draw, first + k - 1] * width if is_negative else centre
+            _write_products(nodes, contexts, window, size, targets, steps)
+            _apply_sigmoid(flat_steps, size * GROUP)
+            for j in range(size):
+                positive = (np.float32(1) - steps[j, 0]) * rate
+                for k in range(GROUP):  # spare places, and negatives that are the centre, learn nothing
+                    steps[j, k] *= -rate if targets[j // TEAM, k] != centre else np.float32(0)
+                if first == 0:
+                    steps[j, 0] = positive
+            _apply_steps(nodes, contexts, window, size, targets, steps)
 
 
 @kernel
@@ -170,20 +175,21 @@ def _write_products(
     targets: np.ndarray,
     products: np.ndarray,
 ) -> None:
-    t0, t1, t2, t3, t4, t5 = targets[0], targets[1], targets[2], targets[3], targets[4], targets[5]
     for j in range(size):
+        team = j // TEAM
+        t0, t1, t2 = targets[team, 0], targets[team, 1], targets[team, 2]
+        t3, t4, t5 = targets[team, 3], targets[team, 4], targets[team, 5]
         s0 = s1 = s2 = s3 = s4 = s5 = _repeat(0)
         for column in range(0, nodes.shape[1], _LANES):
             node = _load(nodes, window[j] + column)
-            s0 = _multiply_add(node, _load(contexts, t0 + column), s0)
-            s1 = _multiply_add(node, _load(contexts, t1 + column), s1)
-            s2 = _multiply_add(node, _load(contexts, t2 + column), s2)
-            s3 = _multiply_add(node, _load(contexts, t3 + column), s3)
-            s4 = _multiply_add(node, _load(contexts, t4 + column), s4)
-            s5 = _multiply_add(node, _load(contexts, t5 + column), s5)
-        at = j * GROUP
-        products[at], products[at + 1], products[at + 2] = _total(s0), _total(s1), _total(s2)
-        products[at + 3], products[at + 4], products[at + 5] = _total(s3), _total(s4), _total(s5)
+            s0 = _fma(node, _load(contexts, t0 + column), s0)
+            s1 = _fma(node, _load(contexts, t1 + column), s1)
+            s2 = _fma(node, _load(contexts, t2 + column), s2)
+            s3 = _fma(node, _load(contexts, t3 + column), s3)
+            s4 = _fma(node, _load(contexts, t4 + column), s4)
+            s5 = _fma(node, _load(contexts, t5 + column), s5)
+        products[j, 0], products[j, 1], products[j, 2] = _total(s0), _total(s1), _total(s2)
+        products[j, 3], products[j, 4], products[j, 5] = _total(s3), _total(s4), _total(s5)
 
 
 @kernel
@@ -207,22 +213,24 @@ def _apply_steps(
     targets: np.ndarray,
     steps: np.ndarray,
 ) -> None:
-    for column in range(0, nodes.shape[1], _LANES):
-        c0, c1 = _load(contexts, targets[0] + column), _load(contexts, targets[1] + column)
-        c2, c3 = _load(contexts, targets[2] + column), _load(contexts, targets[3] + column)
-        c4, c5 = _load(contexts, targets[4] + column), _load(contexts, targets[5] + column)
-        d0 = d1 = d2 = d3 = d4 = d5 = _repeat(0)
-        for j in range(size):
-            at = j * GROUP
-            g0, g1, g2 = _repeat(steps[at]), _repeat(steps[at + 1]), _repeat(steps[at + 2])
-            g3, g4, g5 = _repeat(steps[at + 3]), _repeat(steps[at + 4]), _repeat(steps[at + 5])
-            node = _load(nodes, window[j] + column)
-            d0, d1, d2 = _multiply_add(g0, node, d0), _multiply_add(g1, node, d1), _multiply_add(g2, node, d2)
-            d3, d4, d5 = _multiply_add(g3, node, d3), _multiply_add(g4, node, d4), _multiply_add(g5, node, d5)
-            node = _multiply_add(g2, c2, _multiply_add(g1, c1, _multiply_add(g0, c0, node)))
-            node = _multiply_add(g5, c5, _multiply_add(g4, c4, _multiply_add(g3, c3, node)))
-            _store(nodes, window[j] + column, node)
-        # Added to what is stored now, because a node may be drawn twice.
-        for k, change in enumerate((d0, d1, d2, d3, d4, d5)):
-            at = targets[k] + column
-            _store(contexts, at, _multiply_add(_repeat(1), change, _load(contexts, at)))
+    for team in range(-(-size // TEAM)):
+        t0, t1, t2 = targets[team, 0], targets[team, 1], targets[team, 2]
+        t3, t4, t5 = targets[team, 3], targets[team, 4], targets[team, 5]
+        # Unsigned, which spares the check for negative indices.
+        members = range(np.uint64(team * TEAM), np.uint64(min(size, (team + 1) * TEAM)))
+        for column in range(0, nodes.shape[1], _LANES):
+            c0, c1 = _load(contexts, t0 + column), _load(contexts, t1 + column)
+            c2, c3 = _load(contexts, t2 + column), _load(contexts, t3 + column)
+            c4, c5 = _load(contexts, t4 + column), _load(contexts, t5 + column)
+            d0 = d1 = d2 = d3 = d4 = d5 = _repeat(0)
+            for j in members:
+                g0, g1, g2 = _repeat(steps[j, 0]), _repeat(steps[j, 1]), _repeat(steps[j, 2])
+                g3, g4, g5 = _repeat(steps[j, 3]), _repeat(steps[j, 4]), _repeat(steps[j, 5])
+                node = _load(nodes, window[j] + column)
+                d0, d1, d2 = _fma(g0, node, d0), _fma(g1, node, d1), _fma(g2, node, d2)
+                d3, d4, d5 = _fma(g3, node, d3), _fma(g4, node, d4), _fma(g5, node, d5)
+                node = _fma(g2, c2, _fma(g1, c1, _fma(g0, c0, node)))
+                _store(nodes, window[j] + column, _fma(g5, c5, _fma(g4, c4, _fma(g3, c3, node))))
+            # Added to what is stored now, because a node may be drawn twice.
+            for row, change in ((t0, d0), (t1, d1), (t2, d2), (t3, d3), (t4, d4), (t5, d5)):
+                _store(contexts, row + column, _fma(_repeat(1), change, _load(contexts, row + column)))

@@ -52,10 +52,10 @@ def convergence(network: Network, *, window: int, seed: int) -> pd.DataFrame:
 
 
 def agreement(network: Network, *, window: int, seed: int) -> pd.DataFrame:
-    """Node-context products of a DeepWalk trained by gensim, beside log(vol·Ā[v,c] / degree[c]).
+    """Node-context products of a DeepWalk trained by gensim, beside log(Ā[v,c] / noise[c]).
 
-    Training meets the theorem's terms: whole windows, one negative, and a dimension per node. gensim draws
-    negatives by degree^0.75 where the theorem has the degree, and the prediction allows for that. Pairs that
+    Training meets the theorem's terms: whole windows, one negative, and a dimension per node. The noise is
+    gensim's, in proportion to degree^0.75, where deepwalk_mf takes it in proportion to the degree. Pairs that
     the walks should hold fewer than ten times are left out, since training says little about them.
     """
     sample = connected_sample(network, seed)

@@ -1,0 +1,65 @@
+"""The compiled skip-gram trainer against gensim, on the same walks of real networks."""
+
+import time
+
+import numpy as np
+
+import hopscope
+from hopscope.models import deepwalk
+from hopscope.models.base import Training
+from hopscope.models.walks import write_walks
+from tests.datasets import golden_network
+
+
+def skipgram_speed():
+    """Tokens per second on `movies` at the default parameters: the best of three interleaved runs."""
+    network = golden_network("movies")
+    training = with_walks(network, deepwalk.Params(), seed=0)
+    runs = {
+        "gensim": deepwalk.Params(epochs=1),
+        "compiled": deepwalk.Params(epochs=4, trainer="compiled"),
+        "compiled_two_threads": deepwalk.Params(epochs=4, trainer="compiled", threads=2),
+    }
+    speeds = dict.fromkeys(runs, 0.0)
+    for _ in range(3):
+        for name, params in runs.items():
+            start = time.perf_counter()
+            deepwalk.embed(training, params)
+            speeds[name] = max(
+                speeds[name], params.epochs * training.walks.size / (time.perf_counter() - start)
+            )
+    return {f"{name}_tokens_per_second": speed for name, speed in speeds.items()} | {
+        "speedup_over_gensim": speeds["compiled"] / speeds["gensim"],
+        "speedup_on_two_threads": speeds["compiled_two_threads"] / speeds["compiled"],
+    }
+
+
+def skipgram_quality():
+    """I by each trainer, as the mean of three seeds, at walk_length 20, window 10 and 5 epochs."""
+    figures = {}
+    for dataset in ("movies", "radio"):
+        network = golden_network(dataset)
+        classes = hopscope.proximities(network.adjacency)
+        means = {}
+        for trainer in ("gensim", "compiled"):
+            params = deepwalk.Params(walk_length=20, epochs=5, trainer=trainer)
+            embeddings = (deepwalk.embed(with_walks(network, params, seed), params) for seed in range(3))
+            means[trainer] = np.mean([scores(classes, embedding.vectors) for embedding in embeddings], axis=0)
+            figures |= {
+                f"{dataset}_{trainer}_I_{order}": float(value)
+                for order, value in zip("SPH", means[trainer], strict=True)
+            }
+        figures[f"{dataset}_largest_I_difference"] = float(abs(means["gensim"] - means["compiled"]).max())
+    return figures
+
+
+def with_walks(network, params, seed):
+    settings = params.walk_settings()
+    walks = np.empty((len(network.ids) * settings.walks_per_node, settings.walk_length), np.uint32)
+    write_walks(network, settings, seed, walks)
+    return Training(network, seed, walks)
+
+
+def scores(classes, vectors):
+    table = hopscope.score(classes, vectors, permutations=0, bootstrap=0).table
+    return table.set_index("order").loc[["S", "P", "H"], "I"].to_numpy(float)
