@@ -15,6 +15,9 @@ if not (workflow.overwrite_configfiles or "datasets" in config or "models" in co
     configfile: str(Path(workflow.basedir, "config", "config.yaml"))
 
 
+report: "workflow/captions/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/networks.smk"
 include: "workflow/rules/embeddings.smk"
@@ -27,6 +30,9 @@ rule all:
     input:
         rules.summarise.output,
         rules.tables.output,
+        rules.figures.output,
+        expand(rules.theorem_figure.output, dataset=plan.datasets_with_method("deepwalk_mf")),
+        rules.html_report.output,
         EXPORTS,
 
 

@@ -1,0 +1,32 @@
+"""Draw each dataset's attraction figures and its grid."""
+
+import json
+
+from hopscope.pipeline.job import Job, run_job
+from hopscope.report.figures.attraction import attraction_figure
+from hopscope.report.figures.files import save_figure
+from hopscope.report.figures.grid import grid_figure
+from hopscope.report.tables import searched
+from hopscope.storage.files import load_table
+
+
+def main(job: Job) -> None:
+    attraction, summary = load_table(job.input.attraction), load_table(job.input.summary)
+    points = searched(load_table(job.input.grid))
+    for wanted in json.loads(job.params.figures):
+        if wanted["kind"] == "grid":
+            figure = grid_figure(points[points["dataset"] == wanted["dataset"]])
+        else:
+            figure = attraction_figure(
+                *(
+                    table[(table["dataset"] == wanted["dataset"]) & (table["distance"] == wanted["distance"])]
+                    for table in (attraction, summary)
+                )
+            )
+        save_figure(
+            figure, [path for path in job.output.figures if path.rpartition(".")[0] == wanted["stem"]]
+        )
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

@@ -1,0 +1,18 @@
+"""Write the HTML report."""
+
+from pathlib import Path
+
+from hopscope.comparison.provenance import Provenance, checksums, installed_versions
+from hopscope.pipeline.job import Job, run_job
+from hopscope.report.page import render_report
+from hopscope.storage.files import save_text
+from hopscope.storage.study import load_study
+
+
+def main(job: Job) -> None:
+    made_from = Provenance(job.params.config, installed_versions(), checksums(job.input.sources))
+    save_text(job.output.page, render_report(load_study(Path(job.input.scores).parent), made_from))
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

@@ -1,0 +1,19 @@
+"""Test on real walks and real training that DeepWalk factorises a matrix."""
+
+from hopscope.models.theorem import agreement, convergence
+from hopscope.pipeline.job import Job, run_job
+from hopscope.storage.files import save_table
+from hopscope.storage.networks import load_network
+
+
+def main(job: Job) -> None:
+    network, settings = (
+        load_network(job.input.network),
+        {"window": job.params.window, "seed": job.params.seed},
+    )
+    save_table(job.output.convergence, convergence(network, **settings))
+    save_table(job.output.agreement, agreement(network, **settings))
+
+
+if __name__ == "__main__":
+    run_job(main, globals())

@@ -1,0 +1,1 @@
+"""Figures, drawn without pyplot so that they leave a notebook's state alone."""

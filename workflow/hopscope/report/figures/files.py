@@ -1,0 +1,16 @@
+"""Saving a figure."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from hopscope.report.figures.style import figure_bytes
+from hopscope.storage.files import whole_file
+
+
+def save_figure(figure: Figure, paths: Iterable[str]) -> None:
+    """Each path's suffix, .svg or .pdf, gives its format."""
+    for path in paths:
+        with whole_file(path) as partial:
+            partial.write_bytes(figure_bytes(figure, Path(path).suffix.removeprefix(".")))

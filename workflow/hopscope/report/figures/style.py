@@ -1,0 +1,91 @@
+"""The look that all figures share, and files that are the same bytes on every run."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+import matplotlib.style
+from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
+
+from hopscope.report.words import ORDER_NAMES, one_line
+
+WIDTH = 7.0  # inches: two columns of a journal
+INK, MUTED, FAINT = "#1b1f24", "#59636e", "#e3e6ea"
+# Okabe and Ito's colours, and a ramp that darkens with strength, stay apart under colour blindness.
+ORDER_COLOURS = {"S": "#0072b2", "P": "#e69f00", "H": "#009e73"}
+ORDER_MARKERS = {"S": "o", "P": "s", "H": "^"}
+CLASS_COLOURS = ("#c4c4c4", "#fdd97a", "#7fcdbb", "#3a9bc6", "#3b4fa5")
+_WIDER_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Noto Sans")
+_UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_SETTINGS: dict[str, Any] = {
+    "font.size": 8,
+    "text.parse_math": False,  # a name such as $x_1$ is text
+    "text.color": INK,
+    "axes.titlesize": 8,
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.6,
+    **{f"{axis}tick.labelsize": 7 for axis in "xy"},
+    **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
+    **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
+    "legend.frameon": False,
+    "legend.fontsize": 7.5,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.4,
+    "pdf.fonttype": 42,
+    "svg.fonttype": "none",  # the viewer's fonts cover more scripts than matplotlib's
+    "svg.hashsalt": "hopscope",
+}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Holds while a figure is drawn and while it is saved. Also a decorator."""
+    installed = get_font_names()
+    fonts = ["DejaVu Sans", *(font for font in _WIDER_FONTS if font in installed), "sans-serif"]
+    with matplotlib.style.context(["default", _SETTINGS | {"font.family": fonts}]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
+        yield
+
+
+@house_style()
+def figure_bytes(figure: Figure, form: str) -> bytes:
+    """`form` is "svg" or "pdf"."""
+    file = io.BytesIO()
+    figure.savefig(file, format=form, metadata=_UNDATED[form])
+    return file.getvalue()
+
+
+def margins(figure: Figure, *, left: float, right: float, top: float, bottom: float) -> dict[str, float]:
+    """Inches as a grid's fractions. Fixed margins draw several times faster than a layout engine."""
+    width, height = figure.get_size_inches()
+    return {
+        "left": left / width,
+        "right": 1 - right / width,
+        "top": 1 - top / height,
+        "bottom": bottom / height,
+    }
+
+
+def fitted(text: str, letters: int, lines: int = 1) -> str:
+    """A name in the room that the fixed margins leave."""
+    text = one_line(text)
+    parts = textwrap.wrap(text, letters) if lines > 1 else [text]
+    if len(parts) <= lines and all(len(part) <= letters for part in parts):
+        return "\n".join(parts)
+    # Names that share a start often differ at their end.
+    last = " ".join(parts[lines - 1 :])
+    return "\n".join([*parts[: lines - 1], f"{last[: letters // 2 - 1]}…{last[-(letters // 2) :]}"])
+
+
+def order_title(order: str) -> str:
+    return f"{order}: {ORDER_NAMES[order]}"
