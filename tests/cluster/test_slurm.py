@@ -18,6 +18,7 @@ import yaml
 
 from hopscope.models import svd
 from hopscope.pipeline import resources as needs
+from hopscope.scoring.settings import ScoreOptions
 from tests.cluster.slurm import Job, jobs_in, one_node_slurm, wait_until
 
 pytestmark = pytest.mark.cluster
@@ -119,13 +120,30 @@ def test_requests_follow_the_size_of_a_network_built_in_the_same_run(slurm):
     def request(cost):
         return needs.megabytes(cost, 1), needs.minutes(cost, 1), 1
 
-    assert request(needs.classifying(SIZE, SIZE.nodes)) != request(needs.classifying(needs.Size(1, 1), 1))
+    permutations = ScoreOptions().permutations
+    scoring = needs.scoring(SIZE, SIZE.nodes, permutations)
+    assert request(scoring) != request(needs.scoring(needs.network_size("not built yet"), 1, permutations))
     for words, cost in [
         (["rule_classes"], needs.classifying(SIZE, SIZE.nodes)),
         (["rule_embed", "dimensions=8"], svd.Params(dimensions=8).cost(*SIZE)),
+        (["rule_score", "dimensions=8"], scoring),
     ]:
         (job,) = slurm.jobs_of(*words)
         assert (job.megabytes, job.minutes, job.threads) == request(cost)
+
+
+@pytest.mark.parametrize(
+    ("rule", "files"),
+    [
+        ("network", "datasets/*/network.tsv"),
+        ("classes", "datasets/*/classes.tsv"),
+        ("embed", "embeddings/*/svd/*/*.tsv"),
+        ("score", "scores/**/*.tsv"),
+    ],
+)
+def test_requests_cover_the_measured_memory(slurm, rule, files):
+    benchmarks = [pd.read_csv(path, sep="\t") for path in (slurm.folder / "results/benchmarks").glob(files)]
+    assert pd.concat(benchmarks).max_rss.max() < min(job.megabytes for job in slurm.jobs_of(f"rule_{rule}"))
 
 
 @pytest.mark.parametrize(("profile", "words"), [("slurm", ["rule_embed", "probe"]), ("generic", ["model"])])
