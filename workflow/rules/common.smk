@@ -10,7 +10,6 @@ from hopscope.pipeline.plan import DATASET, EMBEDDING, SCORE, WALKS, canonical
 
 plan = session.plan_or_exit(config, workflow.overwrite_configfiles or [])
 if workflow.is_main_process:
-    # A killed run's work is finished by the next run, without --unlock or --rerun-incomplete.
     session.release_dead_locks()
 
 RESULTS = plan.results

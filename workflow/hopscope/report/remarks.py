@@ -1,21 +1,22 @@
 """What a reader must know about the scores in a summary: gaps, warnings and sampling."""
 
-import re
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import Any
 
 import pandas as pd
 
+from hopscope.proximity.settings import ORDERS
 from hopscope.report.words import count, listed
-from hopscope.scoring.cautions import AT_CHANCE, REVERSED
+from hopscope.scoring.cautions import REVERSED, is_at_chance
 
 Row = Mapping[Hashable, Any]
-_ABOUT_AN_ORDER = re.compile(r"(.*? in )([SPH])(:.*)")
 
 
 def flaw(row: Row) -> str:
     """Why a score is no ground for a recommendation, or nothing."""
-    if row["I_adjusted"] < AT_CHANCE:  # first, because the direction of noise means nothing
+    # First, because the direction of noise means nothing.
+    if is_at_chance(row["I_adjusted"], row["monotonicity"]):
         return "at chance"
     return "reversed" if row["monotonicity"] < REVERSED else ""
 
@@ -26,21 +27,20 @@ def candidate_name(row: Row, with_distance: bool) -> str:
 
 def warnings_of(summary: pd.DataFrame) -> list[str]:
     """For one dataset. Each is given once, with the orders and the embeddings that it holds for."""
-    with_distance = summary["distance"].nunique() > 1
-    holders: dict[str, list[str]] = {}
+    holders: dict[str, list[Row]] = {}
     for row in summary.to_dict("records"):
         missing = [f"No I in {row['order']}: {row['reason']}"] if row["reason"] else []
         for line in [*missing, *row["warnings"].splitlines()]:
-            holders.setdefault(line, []).append(candidate_name(row, with_distance))
+            holders.setdefault(line, []).append(row)
 
-    everyone = len(summary.drop_duplicates(["model", "distance"]))
     orders: dict[tuple[str, str], list[str]] = {}
-    for line, names in holders.items():
-        parts = _ABOUT_AN_ORDER.fullmatch(line)
-        start, order, end = parts.groups() if parts else (line, "", "")
-        subject = "" if len(names) == everyone else f"{listed(names)}: "
-        orders.setdefault((subject + start, end), []).append(order)
-    return [start + listed(found) + end for (start, end), found in orders.items()]
+    for line, rows in holders.items():
+        heading, colon, explanation = line.partition(":")
+        kind = heading.removesuffix(f" in {rows[0]['order']}")
+        orders.setdefault((kind, _holders(rows, summary) + colon + explanation), []).append(rows[0]["order"])
+    return [
+        f"{kind} in {listed(sorted(found, key=ORDERS.index))}{rest}" for (kind, rest), found in orders.items()
+    ]
 
 
 def sampling_of(summary: pd.DataFrame) -> list[str]:
@@ -60,3 +60,12 @@ def by_dataset(summary: pd.DataFrame) -> list[str]:
         for dataset, rows in summary.groupby("dataset", sort=False)
         for line in (*sampling_of(rows), *warnings_of(rows))
     ]
+
+
+def _holders(rows: list[Row], summary: pd.DataFrame) -> str:
+    """Nothing for all embeddings, and a model's bare name for all of its distances."""
+    if len(rows) == len(summary.drop_duplicates(["model", "distance"])):
+        return ""
+    held, distances = Counter(row["model"] for row in rows), summary["distance"].nunique()
+    names = (candidate_name(row, with_distance=held[row["model"]] < distances) for row in rows)
+    return f" for {listed(dict.fromkeys(names))}"

@@ -14,7 +14,7 @@ from hopscope.scoring.sigmoid import sigmoid_areas
 
 MAX_WINDOWS = 256
 # A distance on a window's edge belongs outside it. This share of the span absorbs float32 rounding.
-_EDGE_TOLERANCE = 4e-6
+_EDGE_TOLERANCE = 1e-6
 # The weakest class that is ranked, per order. The controls of P and H hold pairs of closer orders.
 WEAKEST_RANKED = (0, 1, 1)
 

@@ -4,6 +4,8 @@ import numpy as np
 
 FEW_TARGETS = 30
 AT_CHANCE = 0.1  # of I_adjusted
+# Random vectors scatter by about 0.08 in I_adjusted, so up to here a score also needs a direction.
+NEAR_CHANCE = 0.25
 REVERSED = -0.1  # of monotonicity
 REVERSED_MARK = "Reversed in"
 
@@ -30,8 +32,12 @@ def few_targets(order: str, targets: np.ndarray, populated: np.ndarray, fewest: 
     return f"Few targets in {order}: {listed}. Under {FEW_TARGETS} make I unsteady.{advice}"
 
 
-def at_chance(order: str, adjusted: float) -> str | None:
-    if adjusted < AT_CHANCE:
+def is_at_chance(adjusted: float, monotonicity: float) -> bool:
+    return adjusted < AT_CHANCE or (adjusted < NEAR_CHANCE and abs(monotonicity) < -REVERSED)
+
+
+def at_chance(order: str, adjusted: float, monotonicity: float) -> str | None:
+    if is_at_chance(adjusted, monotonicity):
         return f"At chance in {order}: the same vectors dealt to nodes at random score about as high."
     return None
 

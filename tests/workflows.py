@@ -1,0 +1,60 @@
+"""Running the real workflow in a temporary folder."""
+
+import re
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from tests.datasets import ROOT
+
+
+@dataclass
+class Project:
+    folder: Path
+    snakefile: Path = ROOT / "Snakefile"
+
+    @property
+    def snakefile_folder(self):
+        return Path(self.snakefile).parent
+
+    def command(self, config, *flags):
+        (self.folder / "study.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+        snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(self.snakefile)]
+        return [*snakemake, "--configfile", "study.yaml", "--cores", "2", *flags]
+
+    def run(self, config, *flags, succeeds=True):
+        done = subprocess.run(self.command(config, *flags), cwd=self.folder, capture_output=True, text=True)
+        assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+        return done
+
+    def planned(self, config):
+        """How many jobs of each rule a run would start."""
+        done = self.run(config, "--dry-run")
+        return Counter(re.findall(r"^(?:local)?rule (\w+):", done.stdout + done.stderr, re.MULTILINE))
+
+    def table(self, name):
+        return pd.read_parquet(self.folder / "results" / f"{name}.parquet")
+
+
+def write_playlists(path, seed=0):
+    """300 playlists of neighbouring artists, among them some with awkward names."""
+    random = np.random.default_rng(seed)
+    artists = ["NA", "0104257", "AC/DC, live", "$x_1$", *(f"artist {number}" for number in range(96))]
+    rows = [
+        (playlist, artists[(centre + step) % len(artists)])
+        for playlist, centre in enumerate(random.integers(0, len(artists), 300))
+        for step in random.choice(14, 6, replace=False)
+    ]
+    pd.DataFrame(rows, columns=["playlist", "artist"]).to_csv(path, index=False)
+
+
+def playlists_entry(path, **keys):
+    columns = {"playlist": "playlist", "item": "artist"}
+    filters = {"max_length_sigmas": None, "min_items": 2, "degree_filter": False}
+    return {"kind": "playlists", "path": path, "columns": columns, **filters, **keys}
