@@ -8,7 +8,8 @@ FLAGS =
 BIN = .venv/bin
 INSTALLED = .venv/.installed
 UNFINISHED = .venv/.unfinished
-PYTEST = OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 $(BIN)/python -m pytest
+# With exec, a signal that make passes on reaches pytest, which can then stop what it started.
+PYTEST = exec env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 $(BIN)/python -m pytest
 TOO_OLD = hopscope needs Python 3.11 or newer, not %s. Remove any .venv, then try: make PYTHON=python3.11
 CHECK_VERSION = -c 'import sys; sys.version_info >= (3, 11) or sys.exit("$(TOO_OLD)" % sys.version.split()[0])'
 
