@@ -23,7 +23,7 @@ def wanted_figures():
     for dataset in DATASETS:
         folder = f"{RESULTS}/figures/{dataset}"
         for index, distance in enumerate(plan.config.options.distances):
-            stem = f"{folder}/attraction" + f"_{distance}" * (index > 0)
+            stem = f"{folder}/attraction_{distance}" if index else f"{folder}/attraction"
             figures.append({"kind": "attraction", "dataset": dataset, "distance": distance, "stem": stem})
         if any(len(model.points) > 1 for model in plan.config.models_of(dataset).values()):
             figures.append({"kind": "grid", "dataset": dataset, "distance": "all", "stem": f"{folder}/grid"})

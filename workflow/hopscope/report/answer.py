@@ -1,6 +1,7 @@
 """Which embedding to use, in plain words."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import pandas as pd
 
@@ -16,10 +17,10 @@ Candidate = tuple[str, str]  # a model and a distance
 class Choice:
     """Among the rivals in one order. A sound rival has an I that is neither reversed nor at chance."""
 
-    leader: Row | None  # the sound rival with the highest I
+    leader: Row | None  # the sound rival with the highest I, clearly above chance if any is
     tied: list[Row]  # sound, and not shown to be worse than the leader
     beaten: list[Row]
-    passed_over: list[Row]  # not sound, although their I is higher than any sound one's
+    passed_over: list[Row]  # not fit to lead, although their I is higher
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,12 @@ def choose(rivals: pd.DataFrame, comparisons: pd.DataFrame) -> Choice:
     sound = [row for row in scored if not flaw(row)]
     if not sound:
         return Choice(None, [], [], scored)
-    leader, *others = sound
+    # On a small network, noise can pass as sound. Its interval then reaches down to the chance level.
+    leader, *others = [row for row in sound if not _may_be_chance(row)] or sound
     against = _against(leader, comparisons)
     beaten = [row for row in others if against[_candidate(row)]["verdict"] == "better"]
     tied = [row for row in others if against[_candidate(row)]["verdict"] != "better"]
-    return Choice(leader, tied, beaten, [row for row in scored if flaw(row) and row["I"] >= leader["I"]])
+    return Choice(leader, tied, beaten, list(takewhile(lambda row: row is not leader, scored)))
 
 
 def answer_for(summary: pd.DataFrame, comparisons: pd.DataFrame) -> Answer:
@@ -105,6 +107,12 @@ def _headline(summary: pd.DataFrame, choices: dict[str, Choice], favourite: Cand
         )
     if any(choice.tied for choice in choices.values()):
         sentences.append(f"The lead is a tie for {_orders([o for o in ORDERS if choices[o].tied])}.")
+    if weak := [
+        order for order, choice in choices.items() if choice.leader and _may_be_chance(choice.leader)
+    ]:
+        sentences.append(
+            f"The evidence is weak for {_orders(weak)}, where the interval reaches the chance level."
+        )
     if unserved := [order for order in ORDERS if order not in leaders]:
         sentences.append(f"Nothing can be recommended for {_orders(unserved)}.")
     return " ".join(sentences)
@@ -121,11 +129,7 @@ def _verdict(order: str, choice: Choice, comparisons: pd.DataFrame, with_distanc
         top = choice.passed_over[0]
         return Verdict(order, "None", [f"The highest I, {top['I']:.3f} for {names([top])}, is {flaw(top)}."])
 
-    bounds = (
-        "" if pd.isna(leader["I_low"]) else f" (95% interval {interval(leader['I_low'], leader['I_high'])})"
-    )
-    chance = "" if pd.isna(leader["I_chance"]) else f", where chance gives {leader['I_chance']:.2f}"
-    reasons = [f"I is {leader['I']:.3f}{bounds}{chance}."]
+    reasons = [_score_in_words(leader)]
     if choice.tied:
         reasons.append(f"Tied with {names(choice.tied)}.")
     if choice.beaten:
@@ -136,10 +140,22 @@ def _verdict(order: str, choice: Choice, comparisons: pd.DataFrame, with_distanc
             f"Better than {names([closest])} by {gap['difference']:.3f}, "
             f"with a margin of error of {gap['margin']:.3f}{more}."
         )
-    reasons += [f"{names([row])} reaches {row['I']:.3f}, but is {flaw(row)}." for row in choice.passed_over]
+    for row in choice.passed_over:
+        reasons.append(
+            f"{names([row])} reaches {row['I']:.3f}, but is {flaw(row) or 'not clearly above chance'}."
+        )
     if leader["point"]:
         reasons.append(f"Its selected grid point is {leader['point']}.")
     return Verdict(order, f"{leader['model']}, {leader['distance']}", reasons)
+
+
+def _score_in_words(row: Row) -> str:
+    words = f"I is {row['I']:.3f}"
+    if pd.notna(row["I_low"]):
+        words += f" (95% interval {interval(row['I_low'], row['I_high'])})"
+    if pd.notna(row["I_chance"]):
+        words += f", {row['I_adjusted']:.0%} of the way from chance ({row['I_chance']:.2f}) to the maximum"
+    return f"{words}."
 
 
 def _caveats(summary: pd.DataFrame) -> list[str]:
@@ -174,6 +190,10 @@ def _is_sound_in(summary: pd.DataFrame, candidate: Candidate, orders: list[str])
 
 def _is_sound(row: Row) -> bool:
     return pd.notna(row["I"]) and not flaw(row)
+
+
+def _may_be_chance(row: Row) -> bool:
+    return row["I_low"] <= row["I_chance"]
 
 
 def _candidate(row: Row) -> Candidate:

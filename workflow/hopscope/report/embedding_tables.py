@@ -17,7 +17,7 @@ def distance_table(summary: pd.DataFrame, comparisons: pd.DataFrame) -> Table:
         by_model = summary[summary["order"] == order].groupby("model")
         cells = [suited_distance(rivals, comparisons) for _, rivals in by_model]
         columns.append(Column(f"{order}: {ORDER_NAMES[order]}", cells, is_text=True))
-    note = "Each cell is the distance with the highest I, of those that are neither reversed nor at chance."
+    note = "Each cell is the distance with the highest I, leaving out any that is reversed or at chance."
     return Table("Which distance suits which model", columns, [note])
 
 

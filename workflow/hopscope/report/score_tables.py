@@ -11,6 +11,7 @@ from hopscope.report.remarks import Row
 from hopscope.report.words import MISSING, ORDER_NAMES, decimal, interval
 
 _CONTEST = ["dataset", "distance", "order"]
+_IN_TITLE = {"dataset": " in {}", "distance": ", by {} distance"}
 _ORDERS = ", ".join(f"{order}: {name}" for order, name in ORDER_NAMES.items()) + "."
 _SCORE = (
     "I runs from 0 to 0.833; higher is better. ± is its spread over pairs of classes, not its uncertainty. "
@@ -32,15 +33,19 @@ def overview(summary: pd.DataFrame) -> Table:
     rows = _in_contests(summary).to_dict("records")
     by_order = {order: [row for row in rows if row["order"] == order] for order in ORDERS}
     first = by_order[ORDERS[0]]
-    columns = filled(
-        *(_names(first, key) for key in ("dataset", "distance", "model")),
-        Column("Selected point", [row["point"] for row in first], is_text=True),
-    )
-    columns += [Column(Symbol("I", o), list(map(_marked_score, by_order[o])), is_text=True) for o in ORDERS]
+    shared = {key: first[0][key] for key in ("dataset", "distance") if summary[key].nunique() == 1}
+    columns = [
+        *(_names(first, key) for key in ("dataset", "distance", "model") if key not in shared),
+        *(Column(Symbol("I", o), list(map(_marked_score, by_order[o])), is_text=True) for o in ORDERS),
+        *filled(Column("Selected point", [row["point"] for row in first], is_text=True)),
+    ]
+    title = "Interpretability I" + "".join(_IN_TITLE[key].format(value) for key, value in shared.items())
     notes = [_ORDERS, _SCORE, *_seed_note(summary)]
     if any(row["best"] for row in rows):
-        notes.append(f"Bold is the highest I per dataset, distance and order, and † {_tie(summary)}.")
-    return Table("Interpretability I in each order", columns, [*notes, *remarks.by_dataset(summary)])
+        notes.append(
+            f"Bold is the highest I per dataset, distance and order, and † marks one that {_tie(summary)}."
+        )
+    return Table(title, columns, [*notes, *remarks.by_dataset(summary)])
 
 
 def detail(summary: pd.DataFrame) -> Table:
@@ -66,7 +71,7 @@ def detail(summary: pd.DataFrame) -> Table:
     legend = " ".join(f"{heading}: {text}." for heading, text in _LEGEND.items() if heading in headings)
     notes = [legend] if legend else []
     if any(row["best"] for row in rows):
-        notes.append(f"Best has the highest I for its distance and order, and tied {_tie(summary)}.")
+        notes.append(f"The best has the highest I for its distance and order; a tied one {_tie(summary)}.")
     return Table("Interpretability I with its interval, chance level and cross-checks", columns, notes)
 
 

@@ -52,9 +52,11 @@ def network_table(networks: pd.DataFrame) -> Table:
     )
     notes = ["W1 to W4: the mean weight in each class, weakest first."]
     if networks["gamma"].notna().any():
-        notes.append("γ: the lowest degree that the filter kept.")
+        notes.append("γ: the degree filter dropped nodes with fewer edges than this.")
     if networks["Q_gamma"].notna().any():
-        notes.append("Q and Q_γ: the modularity of the labels' groups, before and after the degree filter.")
+        notes.append(
+            "Q: the modularity of the labels' groups, before the degree filter and, with γ, after it."
+        )
     notes += [
         "Hops: the mean shortest path within the largest component.",
         "r(S, P): the mean correlation of a node's row of S with its row of P before masking.",
@@ -73,7 +75,7 @@ def network_table(networks: pd.DataFrame) -> Table:
 def funnel_table(funnel: pd.DataFrame) -> Table:
     if funnel.empty:
         return Table("What each filter kept", [], ["No filter ran: the graph was scored as given."])
-    names = funnel["dataset"].where(~funnel["dataset"].duplicated(), "")
+    names = funnel["dataset"].where(~funnel["dataset"].duplicated() & (funnel["dataset"].nunique() > 1), "")
     counts = [
         Column(name.capitalize(), list(funnel[name].astype(float).map(count)))
         for name in funnel.columns.drop(["dataset", "step"])

@@ -1,5 +1,7 @@
 """The distribution of attraction per model, order and class."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,7 +12,7 @@ from hopscope.proximity.settings import CLASSES, ORDERS
 from hopscope.report.figures import style
 from hopscope.report.words import count
 
-_ROW_HEIGHT = 1.15
+_ROW_HEIGHT = 1.2
 _SHOWN_PERCENTILES = (0.5, 99.5)
 _DENSITY_POINTS = 48
 _FEWEST_FOR_A_SHAPE = 10
@@ -25,13 +27,13 @@ def attraction_figure(attraction: pd.DataFrame, summary: pd.DataFrame) -> Figure
         for key, values in attraction.groupby(["model", "order", "class"])["attraction"]
     }
     figure = Figure(figsize=(style.WIDTH, 1.0 + _ROW_HEIGHT * len(models)))
-    room = style.margins(figure, left=1.65, right=0.08, top=0.55, bottom=0.45)
+    room = style.margins(figure, left=1.65, right=0.08, top=0.68, bottom=0.45)
     panels = figure.subplots(
         len(models),
         len(ORDERS),
         squeeze=False,
         sharey="row",
-        gridspec_kw=room | {"hspace": 0.2, "wspace": 0.07},
+        gridspec_kw=room | {"hspace": 0.3, "wspace": 0.07},
     )
     scores = summary.set_index(["model", "order"])
     for model, row in zip(models, panels, strict=True):
@@ -42,11 +44,19 @@ def attraction_figure(attraction: pd.DataFrame, summary: pd.DataFrame) -> Figure
             _frame(panel, scores.loc[model, order])
         _name_row(row[0], model, scores.loc[(model, ORDERS[0]), "point"])
     for order, top, bottom in zip(ORDERS, panels[0], panels[-1], strict=True):
-        top.set_title(style.order_title(order), fontweight="bold")
-        bottom.set_xticks(range(CLASSES), ["W0\ncontrol", "W1\nweak", "W2", "W3", "W4\nstrong"])
+        top.set_title(style.order_title(order), fontweight="bold", pad=15)
+        bottom.set_xticks(range(CLASSES), [f"W{strength}" for strength in range(CLASSES)])
+        for position, meaning in {0: "control", CLASSES / 2: "weak → strong ties"}.items():
+            place: dict[str, Any] = {
+                "xycoords": bottom.get_xaxis_transform(),
+                "textcoords": "offset points",
+                "xytext": (0, -24),
+            }
+            bottom.annotate(meaning, (position, 0), ha="center", fontsize=7, color=style.MUTED, **place)
     first = summary.iloc[0]
     sample = f", {count(first['targets'])} sampled targets" * bool(first["sampled"])
-    title = f"Attraction in {style.fitted(first['dataset'], 36)}, {first['distance']} distance{sample}"
+    sample += f", first of {first['seeds']} seeds" * bool(first["seeds"] > 1)
+    title = f"Attraction in {style.fitted(first['dataset'], 24)}, {first['distance']} distance{sample}"
     figure.suptitle(title, x=0.012, y=1 - 0.08 / figure.get_figheight(), ha="left", fontsize=9.5)
     return figure
 
@@ -81,17 +91,17 @@ def _frame(panel: Axes, score: pd.Series) -> None:
     panel.axhline(0, color=style.MUTED, lw=0.5, ls=(0, (3, 2)), zorder=0.8)
     panel.set_xlim(-0.6, CLASSES - 0.4)
     panel.set_xticks([])
-    panel.set_ymargin(0.12)
+    panel.set_ymargin(0.06)
     panel.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     panel.grid(axis="y")
     label = "no I" if pd.isna(score["I"]) else f"I = {score['I']:.2f}" + "*" * bool(score["significant"])
-    panel.text(0.03, 0.99, label, transform=panel.transAxes, va="top", fontsize=7)
+    panel.text(0.02, 1.02, label, transform=panel.transAxes, va="bottom", fontsize=7)
 
 
 def _name_row(panel: Axes, model: str, point: str) -> None:
     panel.set_ylabel("attraction", fontsize=7)
     panel.yaxis.set_label_coords(-0.23, 0.5)
-    place = {
+    place: dict[str, Any] = {
         "xy": (0.012, 0.5),
         "xycoords": ("figure fraction", "axes fraction"),
         "textcoords": "offset points",

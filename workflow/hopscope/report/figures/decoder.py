@@ -9,7 +9,7 @@ from hopscope.report.figures import style
 
 RELATION_COLOURS = dict(zip(RELATIONS, (*style.ORDER_COLOURS.values(), style.CLASS_COLOURS[0]), strict=True))
 # Where the bands lie, as fractions of the figure. The report draws its marker there.
-PLOT_AREA = {"left": 0.12, "right": 0.95, "top": 0.87, "bottom": 0.22}
+PLOT_AREA = {"left": 0.12, "right": 0.95, "top": 0.87, "bottom": 0.25}
 _TICKS = 7
 
 

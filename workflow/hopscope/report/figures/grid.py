@@ -1,5 +1,7 @@
 """Every grid point's scores and ranks."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -21,7 +23,7 @@ def grid_figure(points: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(style.WIDTH, 1.1 + _ROW_HEIGHT * lines))
     room = style.margins(figure, left=0.08, right=0.08, top=0.65, bottom=0.45)
     names, scores, ranks = figure.subplots(
-        1, 3, sharey=True, width_ratios=[2.3, 3.0, 1.5], gridspec_kw=room | {"wspace": 0.03}
+        1, 3, sharey=True, width_ratios=[2.3, 3.0, 1.5], gridspec_kw=room | {"wspace": 0}
     )
     line, shown = 0, []
     for (model, distance), rows in searches:
@@ -36,17 +38,21 @@ def grid_figure(points: pd.DataFrame) -> Figure:
         _write_point(names, ranks, point)
         if point["selected"]:
             for panel in (names, scores, ranks):
-                panel.axhspan(
-                    point["line"] - 0.5, point["line"] + 0.5, xmax=1.06, color="#eef1f5", lw=0, zorder=0
-                )
+                panel.axhspan(point["line"] - 0.5, point["line"] + 0.5, color="#eef1f5", lw=0, zorder=0)
     for order in ORDERS:
-        look = {"marker": style.ORDER_MARKERS[order], "color": style.ORDER_COLOURS[order], "ls": "", "ms": 4}
+        look: dict[str, Any] = {
+            "marker": style.ORDER_MARKERS[order],
+            "color": style.ORDER_COLOURS[order],
+            "ls": "",
+            "ms": 4,
+        }
         scores.plot(
             placed[f"score_{order}"], placed["line"] + _DODGE[order], label=style.order_title(order), **look
         )
 
-    scores.set(xlabel=points["measure"].iloc[0], yticks=[], ylim=(lines - 0.4, -0.5))
+    scores.set(xlabel=f"score {points['measure'].iloc[0]}", yticks=[], ylim=(lines - 0.4, -0.5))
     scores.spines["left"].set_visible(False)
+    scores.locator_params(axis="x", nbins=6)
     scores.grid(axis="x")
     names.set_axis_off()
     ranks.set_axis_off()
@@ -62,7 +68,7 @@ def grid_figure(points: pd.DataFrame) -> Figure:
 
 
 def _write_point(names: Axes, ranks: Axes, point: pd.Series) -> None:
-    look = {"va": "center", "fontweight": "bold" if point["selected"] else "normal"}
+    look: dict[str, Any] = {"va": "center", "fontweight": "bold" if point["selected"] else "normal"}
     size = 7.5 if len(point["point"]) <= 31 else 5
     names.text(0.04, point["line"], style.fitted(point["point"], 48, 2), fontsize=size, **look)
     cells = [*(rank(point[f"rank_{order}"]) for order in ORDERS), f"{point['mean_rank']:.2f}"]

@@ -1,5 +1,7 @@
 """Each score with its interval and its chance level."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,9 +13,9 @@ from hopscope.report.figures import style
 from hopscope.report.remarks import candidate_name, flaw
 from hopscope.scoring.separation import CEILING
 
-_SOUND = {"marker": "o", "ms": 4.5, "color": "#0072b2", "ls": ""}
-_FLAWED = {"marker": "X", "ms": 6, "mew": 0, "color": "#d55e00", "ls": ""}
-_CHANCE = {"marker": "|", "ms": 8, "mew": 1.4, "color": style.MUTED, "ls": ""}
+_SOUND: dict[str, Any] = {"marker": "o", "ms": 4.5, "color": "#0072b2", "ls": ""}
+_FLAWED: dict[str, Any] = {"marker": "X", "ms": 6, "mew": 0, "color": "#d55e00", "ls": ""}
+_CHANCE: dict[str, Any] = {"marker": "|", "ms": 8, "mew": 1.4, "color": style.MUTED, "ls": ""}
 
 
 @style.house_style()
@@ -54,6 +56,6 @@ def _draw_order(panel: Axes, scores: pd.DataFrame) -> None:
     for line in lines[scores["I"].isna()]:
         panel.text(0.03, line, "no I", va="center", color=style.MUTED, fontsize=7)
     panel.axvline(CEILING, color=style.MUTED, lw=0.5, ls=(0, (3, 2)))
-    panel.set(xlim=(0, CEILING + 0.03), xticks=[0, 0.2, 0.4, 0.6, 0.8], xlabel="I")
+    panel.set(xlim=(0, CEILING + 0.03), xticks=[0, 0.2, 0.4, 0.6, 0.8], xlabel="score I")
     panel.tick_params(axis="y", length=0, labelsize=7.5)
     panel.grid(axis="x")

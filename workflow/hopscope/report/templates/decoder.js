@@ -8,7 +8,7 @@ const total = (shares) => shares.reduce((sum, share) => sum + share, 0);
 const shortened = (value, digits) => String(Number(value.toPrecision(digits)));
 
 function percent(share) {
-  if (share > 0 && share < 0.005) return "<1%";
+  if (share < 0.005) return "<1%";
   if (share >= 0.995) return ">99%";
   return `${Math.round(100 * share)}%`;
 }

@@ -1,0 +1,36 @@
+"""Scores with chosen values, ranked by the real comparison code."""
+
+import numpy as np
+import pandas as pd
+
+from hopscope.comparison.study import rank_models
+from hopscope.scoring import cautions
+from hopscope.scoring.separation import CEILING
+
+HOSTILE = ["<script>", "$x_1$", "=1+1", "a|b", "50%_&", "</script><img src=x>", "東京"]
+
+
+def run(model, scores, *, chance=0.2, monotonicity=0.9, resamples=200, **changes):
+    """The rows of one score job. `scores` is I for S, P and H, or one I for all."""
+    noise = np.random.default_rng(list(model.encode())).normal(0, 0.005, resamples)
+    rows = []
+    for order, score, direction in zip("SPH", np.resize(scores, 3), np.resize(monotonicity, 3), strict=True):
+        adjusted = (score - chance) / (CEILING - chance)
+        warnings = (
+            cautions.at_chance(order, adjusted, direction),
+            cautions.reversed_distances(order, direction),
+        )
+        rows.append(
+            {"dataset": "toy", "model": model, "params": "{}", "point": "", "seed": 0, "distance": "cosine"}
+            | {"order": order, "I": score, "I_std": 0.1, "significant": True, "replicates": score + noise}
+            | {"I_chance": chance, "I_adjusted": adjusted, "monotonicity": direction}
+            | {"MAP": 0.5, "rank_correlation": np.nan, "targets": 2000, "sampled": False}
+            | {"reason": "The network has no such pairs." if np.isnan(score) else ""}
+            | {"warnings": "\n".join(filter(None, warnings))}
+            | changes
+        )
+    return rows
+
+
+def ranked(*runs):
+    return rank_models(pd.DataFrame([row for rows in runs for row in rows]))
