@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from hopscope.report.figures import style
-from hopscope.report.words import count
+from hopscope.report.words import count, decimal
 
 _LOOKS = {"undirected": ("o-", "#0072b2"), "directed": ("s-", "#e69f00")}
 
@@ -42,7 +42,7 @@ def _draw_convergence(panel: Axes, convergence: pd.DataFrame) -> None:
 
 def _draw_agreement(panel: Axes, agreement: pd.DataFrame) -> None:
     predicted, trained = agreement["predicted"], agreement["trained"]
-    pairs = f"{count(len(agreement))} pairs, r = {predicted.corr(trained):.2f}"
+    pairs = f"{count(len(agreement))} pairs, r = {decimal(predicted.corr(trained))}"
     panel.plot(predicted, trained, "o", ms=1.8, mew=0, alpha=0.35, color="#0072b2", label=pairs)
     ends = predicted.agg(["min", "max"])
     panel.plot(ends, ends, ls="--", lw=0.8, color=style.INK, label="equality")
