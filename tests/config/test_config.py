@@ -69,6 +69,12 @@ def test_a_mistake_names_its_key_and_the_fix(values, message):
         parse_config(values)
 
 
+def test_braces_in_a_file_name_are_refused(tmp_path):
+    (tmp_path / "a{1}.txt").touch()
+    with pytest.raises(InputError, match=r"datasets.d.path: .*braces"):
+        parse_config(config({"path": f"{tmp_path}/*.txt"}))
+
+
 def test_a_repeated_key_is_refused(tmp_path):
     (tmp_path / "c.yaml").write_text("models:\n  a: {method: svd}\n  a: {method: sdne}\n")
     with pytest.raises(InputError, match="line 3: `a` is given twice"):

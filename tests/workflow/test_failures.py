@@ -26,14 +26,14 @@ def columns(adjacency, seed, count=10):
     return adjacency @ np.random.default_rng(seed).standard_normal((adjacency.shape[0], count))
 """
 GRAPH, VECTORS = ring_world()
-EDGES = {"ring": {"kind": "edges", "path": "ring {1}.csv"}}
+EDGES = {"ring": {"kind": "edges", "path": "ring's $(edges) [1].csv"}}
 
 
 @pytest.fixture
 def project(tmp_path):
     first, second = np.nonzero(GRAPH)
     pd.DataFrame({"source": first, "target": second, "weight": GRAPH[first, second]}).to_csv(
-        tmp_path / "ring {1}.csv", index=False
+        tmp_path / "ring's $(edges) [1].csv", index=False
     )
     (tmp_path / "own.py").write_text(OWN_MODELS)
     return Project(tmp_path)

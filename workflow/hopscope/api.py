@@ -19,6 +19,7 @@ from hopscope.inputs.vectors import as_vectors
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
+from hopscope.report.remarks import warnings_of
 from hopscope.result import Result
 from hopscope.scoring.cautions import REVERSED_MARK
 from hopscope.scoring.settings import Control, Distance, NullModel, ScoreRequest
@@ -152,7 +153,7 @@ def _compare(
     elif targets is not None and settings.target_count(len(network.ids)) != len(graph.targets):
         graph = classify(network, _proximity_settings(targets, graph.exclusive, request.seed))
     evaluation, notes = Evaluation(graph, matched, request), matching_notes(matched)
-    _warn([*notes, *(line for line in evaluation.cautions() if REVERSED_MARK in line)], stacklevel=4)
+    _warn([*notes, *(line for line in warnings_of(evaluation.table) if REVERSED_MARK in line)], stacklevel=4)
     return Result(evaluation, [*network.notes, *notes])
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from hopscope.comparison.evaluation import Evaluation
+from hopscope.report.remarks import by_dataset
 from hopscope.storage.files import save_text
 
 _SHOWN = ["I", "I_low", "I_high", "I_std", "significant", "I_chance", "I_adjusted", "monotonicity"]
@@ -76,6 +77,4 @@ class Result:
         return "best" if (rivals == "better").all() else "tied for best"
 
     def _remarks(self) -> list[str]:
-        classes = self._evaluation.classes
-        sample = f"Scored on a sample of {len(classes.targets):,} targets, each against all nodes."
-        return [*self.notes, *self._evaluation.cautions(), *[sample] * classes.sampled]
+        return [*self.notes, *by_dataset(self._evaluation.table)]

@@ -1,5 +1,6 @@
 """`hopscope score`."""
 
+import json
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -10,6 +11,7 @@ from hopscope.errors import InputError
 from hopscope.network.labels import group_numbers
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
+from hopscope.report.remarks import by_dataset
 from hopscope.report.tables import spreadsheet_csv, terminal_table
 from hopscope.scoring.settings import ScoreRequest
 from hopscope.storage.files import save_text
@@ -36,12 +38,13 @@ def score(arguments: Namespace) -> None:
 
     table = evaluation.table.assign(embedding=evaluation.table["model"].map(loaded.vector_files))
     if arguments.format == "table":
-        print(terminal_table(evaluation.ranking.summary).rstrip())
+        print(terminal_table(evaluation.ranking.summary, with_remarks=False).rstrip())
     elif arguments.format == "csv":
         print(spreadsheet_csv(table), end="")
     else:
-        print(table.to_json(orient="records", indent=1, force_ascii=False, double_precision=15))
-    for line in evaluation.cautions():
+        records = table.astype(object).where(table.notna(), None).to_dict("records")
+        print(json.dumps(records, indent=1, ensure_ascii=False, allow_nan=False))
+    for line in by_dataset(table):
         print(f"warning: {line}", file=sys.stderr)
     if arguments.report:
         save_text(arguments.report, evaluation.report([*loaded.graph_files, *loaded.vector_files.values()]))

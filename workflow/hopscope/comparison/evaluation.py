@@ -64,17 +64,6 @@ class Evaluation:
             self.study, Provenance(yaml.safe_dump(options), installed_versions(), checksums(files))
         )
 
-    def cautions(self) -> list[str]:
-        """Why scores are missing or doubtful. A line that holds for every embedding is given once."""
-        holders: dict[str, list[str]] = {}
-        for row in self.table.itertuples():
-            for line in f"{row.reason}\n{row.warnings}".strip().splitlines():
-                holders.setdefault(line, []).append(f"{row.model} ({row.distance})")
-        return [
-            line if len(names) == len(self._scored) else f"{', '.join(names)}: {line}"
-            for line, names in holders.items()
-        ]
-
 
 def matching_notes(embeddings: Mapping[str, Matched]) -> list[str]:
     prefix = "{}: " if len(embeddings) > 1 else ""

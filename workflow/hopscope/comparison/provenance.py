@@ -31,5 +31,6 @@ def checksums(paths: Iterable[str | Path]) -> dict[str, str]:
     found = {}
     for path in paths:
         with Path(path).open("rb") as file:
-            found[str(path)] = hashlib.file_digest(file, "sha256").hexdigest()
+            # A file that comes with a library goes by its package, since reports are passed on.
+            found[str(path).rpartition("site-packages/")[2]] = hashlib.file_digest(file, "sha256").hexdigest()
     return found

@@ -137,8 +137,9 @@ def _dataset(values: object, where: str) -> Dataset:
         raise InputError(f"{where}.kind: {unknown('kind', values['kind'], KINDS)}")
     dataset = validated(KINDS[values["kind"]], values, where)
     for key, source in ((where, dataset), (f"{where}.labels", dataset.labels)):
-        if source is not None and source.url is None and not source.local_files():
-            raise InputError(_no_file(f"{key}.path", source.path))
+        if source is not None and source.path is not None:
+            for problem in _file_problems(f"{key}.path", source.path, source.local_files()):
+                raise InputError(problem)
     return dataset
 
 
@@ -154,9 +155,11 @@ def _mismatches(config: Config) -> Iterable[str]:
         for name, model in config.models_of(dataset).items():
             for point in model.points.values():
                 for key, path in point.params.input_files(dataset).items():
-                    if not Path(path).is_file():
-                        yield _no_file(f"models.{name}.{key}", path)
+                    yield from _file_problems(f"models.{name}.{key}", path, [path] * Path(path).is_file())
 
 
-def _no_file(key: str, path: str | None) -> str:
-    return f"{key}: no file matches {path!r}. Correct the path; a relative one starts from {Path.cwd()}."
+def _file_problems(key: str, path: str, found: list[str]) -> Iterable[str]:
+    if not found:
+        yield f"{key}: no file matches {path!r}. Correct the path; a relative one starts from {Path.cwd()}."
+    for file in filter(re.compile("[{}]").search, found):
+        yield f"{key}: Snakemake reads the braces in {file!r} as wildcards. Rename the file, or link to it."

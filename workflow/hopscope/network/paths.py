@@ -43,7 +43,8 @@ def _total_hops(indptr: np.ndarray, indices: np.ndarray, sources: np.ndarray, re
     total = 0
     for source in sources:
         hops[:] = -1
-        hops[source], queue[0] = 0, source
+        hops[source] = 0
+        queue[0] = source
         head, tail = 0, 1
         while tail < reachable:
             node = queue[head]
@@ -51,7 +52,7 @@ def _total_hops(indptr: np.ndarray, indices: np.ndarray, sources: np.ndarray, re
             for neighbour in indices[indptr[node] : indptr[node + 1]]:
                 if hops[neighbour] < 0:
                     hops[neighbour] = hops[node] + 1
-                    total += hops[neighbour]
+                    total += int(hops[neighbour])
                     queue[tail] = neighbour
                     tail += 1
     return total

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import resource
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -45,4 +46,5 @@ def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None
     except Exception:
         logger.exception("%s failed", subject)
         sys.exit(1)
-    logger.info("Finished")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    logger.info("Finished, with a peak memory of %d MB", peak / 1e6)

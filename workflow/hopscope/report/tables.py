@@ -12,11 +12,12 @@ from hopscope.report.words import count, decimal, rank
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\n]")
 
 
-def terminal_table(summary: pd.DataFrame) -> str:
+def terminal_table(summary: pd.DataFrame, *, with_remarks: bool = True) -> str:
     """Table 2 as aligned text, with its legend and warnings. `summary` is a Ranking's."""
     blocks, legend = score_tables.terminal_blocks(summary)
     parts = ["\n".join([as_terminal(block), *map(wrapped, block.notes)]) for block in blocks]
-    parts += ["\n".join(map(wrapped, notes)) for notes in (legend, remarks.by_dataset(summary)) if notes]
+    cautions = remarks.by_dataset(summary) if with_remarks else []
+    parts += ["\n".join(map(wrapped, notes)) for notes in (legend, cautions) if notes]
     return "\n\n".join(parts) + "\n"
 
 

@@ -62,7 +62,12 @@ def _as_curve(counts: np.ndarray) -> np.ndarray:
 
 @kernel
 def _count_windows(
-    distances: np.ndarray, codes: np.ndarray, table: np.ndarray, origin: float, scale: float, windows: int
+    distances: np.ndarray,
+    codes: np.ndarray,
+    table: np.ndarray,
+    origin: np.float32,
+    scale: np.float32,
+    windows: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Per target, how many nodes each window is the first to hold: by order and class, and overall."""
     targets, nodes = distances.shape

@@ -1,5 +1,7 @@
 """What a reader should know before trusting an order's score."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 FEW_TARGETS = 30
@@ -36,9 +38,11 @@ def is_at_chance(adjusted: float, monotonicity: float) -> bool:
     return adjusted < AT_CHANCE or (adjusted < NEAR_CHANCE and abs(monotonicity) < -REVERSED)
 
 
-def at_chance(order: str, adjusted: float, monotonicity: float) -> str | None:
-    if is_at_chance(adjusted, monotonicity):
+def at_chance(order: str, scores: Mapping[str, float]) -> str | None:
+    if is_at_chance(scores["I_adjusted"], scores["monotonicity"]):
         return f"At chance in {order}: the same vectors dealt to nodes at random score about as high."
+    if scores["I_low"] <= scores["I_chance"]:
+        return f"Near chance in {order}: the 95% interval reaches down to the chance level."
     return None
 
 

@@ -81,7 +81,7 @@ def score_vectors(
         reason = cautions.missing_reason(order, classes.edges[index] > 0, targets, fewest)
         warnings = (
             cautions.few_targets(order, targets, populated, fewest),
-            cautions.at_chance(order, row["I_adjusted"], row["monotonicity"]),
+            cautions.at_chance(order, row),
             cautions.reversed_distances(order, row["monotonicity"]),
         )
         rows.append(

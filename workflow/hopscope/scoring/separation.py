@@ -47,14 +47,14 @@ def weighted_class_distances(by_class: np.ndarray, draws: np.ndarray) -> np.ndar
     centre, spread = means[present].mean(), max(means[present].std(), 1e-12)
     per_value = _BINS / (2 * _Z_LIMIT * spread)
     histograms = np.zeros((classes, _BINS))
-    for j in present:
+    for j in range(classes):
         for target in range(targets):
             value = by_class[j, target]
             if not np.isnan(value):
                 # Two classes put their means at z = ±1, on a bin's edge; rounding must not pick the side.
                 place = (value - centre) * per_value + (_BINS / 2 + 1e-9)
                 histograms[j, int(min(max(place, 0.0), _BINS - 1.0))] += draws[target]
-        histograms[j] /= sizes[j]
+        histograms[j] /= max(sizes[j], 1)
     return np.array(
         [_jensen_shannon(histograms[j], histograms[k]) for j in present for k in present if j < k]
     )
