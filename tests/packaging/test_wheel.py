@@ -61,7 +61,8 @@ def hopscope(wheel, tmp_path_factory):
     """The command, in a new environment with no extras."""
     venv = tmp_path_factory.mktemp("venv")
     call(sys.executable, "-m", "venv", venv, folder=venv)
-    call(venv / "bin/python", "-m", "pip", "install", "--constraint", PINS, wheel, folder=venv)
+    # Compiling all of torch's bytecode would take longer than the rest of the install.
+    call(venv / "bin/pip", "install", "--no-compile", "--constraint", PINS, wheel, folder=venv)
     yield venv / "bin" / "hopscope"
     shutil.rmtree(venv)  # gigabytes, which pytest would keep
 
