@@ -9,9 +9,10 @@ datasets:
     url: https://zenodo.org/record/2594557/files/spotify_playlists.zip
     member: spotify_dataset.csv
     # Every field is quoted and titles hold stray quotation marks, so the file is split at ",".
+    # Its header is spaced otherwise and is skipped as a title, so the first row is given up in its place.
     separator: '","'
     quoting: false
-    header: false
+    header: true
     columns: {playlist: [0, 3], item: 1} # user and playlist name; artist
     max_length_sigmas: 2
     min_items: 10

@@ -87,9 +87,9 @@ def sigmoid_area(hits, x):
     def reaches(level):
         return x[min(np.searchsorted(hits, level), len(x) - 1)]
 
-    if np.isin(hits, (0, 1)).all():
-        return 6 - reaches(0.5)
     stride, fits = x[1] - x[0], []
+    if np.isin(hits, (0, 1)).all():
+        return min(6 - reaches(0.5) + stride / 2 * hits.any(), 12)
     starts = [
         (2.2 / max(reaches(0.75) - reaches(0.25), stride), reaches(0.5)),
         (1 / (stride * np.sum(hits * (1 - hits))), 6 - 12 * hits.mean()),
@@ -97,7 +97,7 @@ def sigmoid_area(hits, x):
     for start in starts:
         try:
             with warnings.catch_warnings(action="ignore", category=OptimizeWarning):
-                (g, s), _ = curve_fit(lambda x, g, s: expit(g * (x - s)), x, hits, start)
+                (g, s), _ = curve_fit(lambda x, g, s: expit(g * (x - s)), x, hits, start, maxfev=20_000)
         except RuntimeError:
             continue
         area = (np.logaddexp(0, g * (6 - s)) - np.logaddexp(0, g * (-6 - s))) / g

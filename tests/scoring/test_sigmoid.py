@@ -28,9 +28,13 @@ def test_a_true_sigmoid_gives_its_integral(slope, shift):
     assert area(counts) == pytest.approx(expected, abs=1e-5)
 
 
-@pytest.mark.parametrize("window", [0, 1, 100, 199])
-def test_a_step_gives_the_width_to_its_right(window):
-    assert area(spikes(**{f"w{window}": 7})) == pytest.approx(6 - X[window])
+@pytest.mark.parametrize(("window", "expected"), [(0, 12), (1, 11.97), (100, 6.03), (199, 0.09)])
+def test_a_step_gives_the_width_to_its_right(window, expected):
+    assert area(spikes(**{f"w{window}": 7})) == pytest.approx(expected)
+
+
+def test_a_step_ranks_between_the_curves_that_straddle_it():
+    assert area(spikes(w50=9, w51=1)) < area(spikes(w50=10)) < area(spikes(w49=1, w50=9))
 
 
 def test_neighbours_that_no_window_holds_give_the_least_area():

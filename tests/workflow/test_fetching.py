@@ -49,7 +49,7 @@ def test_the_papers_datasets_are_fetched_and_read_from_files_of_their_shape(site
     project.run(config, "--until", "baskets")
     kept = {name: project.table(f"datasets/{name}/baskets").iloc[-1] for name in config["datasets"]}
     assert {name: (last["baskets"], last["items"]) for name, last in kept.items()} == {
-        "playlists": (1, 12),
+        "playlists": (1, 11),
         "listening": (1, 4),
         "plain": (300, 100),
     }

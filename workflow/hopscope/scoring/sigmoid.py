@@ -6,7 +6,7 @@ from hopscope.compute import kernel
 
 _SATURATED = 18.0  # beyond this logit the sigmoid is 0 or 1 to within 2e-8
 _SMALLEST_AREA = 1e-9
-_TOLERANCE = 1e-7
+_TOLERANCE = 1.5e-8  # as in MINPACK
 _MAX_STEPS = 100
 
 
@@ -29,8 +29,12 @@ def sigmoid_areas(counts: np.ndarray, x: np.ndarray, fewest: int) -> np.ndarray:
         for i in range(windows):
             held += counts[row, i]
             hits[i] = held
-        if held == 0 or counts[row, :windows].max() == total:
-            areas[row] = 6 - x[_reaches(hits, total)]  # a single step, which no finite slope fits best
+        if held == 0:
+            areas[row] = 6 - x[-1]
+            continue
+        if counts[row].max() == total:
+            # No finite slope fits a single step best. In the limit, it lies midway between two windows.
+            areas[row] = min(6 - x[_reaches(hits, total)] + (x[1] - x[0]) / 2, 12)
             continue
         hits /= total
         for i in range(windows):

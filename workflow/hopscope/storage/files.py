@@ -38,10 +38,9 @@ def whole_folder(path: str | Path) -> Iterator[Path]:
 
 
 def files_in(paths: Iterable[str]) -> list[Path]:
-    """Members of an archive arrive as their folder."""
-    return [
-        file for path in map(Path, paths) for file in (sorted(path.iterdir()) if path.is_dir() else [path])
-    ]
+    """Members of an archive arrive as their folder, in which Snakemake keeps a hidden file of its own."""
+    listings = (sorted(path.glob("[!.]*")) if path.is_dir() else [path] for path in map(Path, paths))
+    return [file for listing in listings for file in listing]
 
 
 def save_arrays(path: str | Path, **arrays: Any) -> None:
