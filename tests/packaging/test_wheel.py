@@ -36,7 +36,7 @@ def contents(wheel):
 def place_in_wheel(path):
     if path.is_relative_to("workflow/hopscope"):
         return str(path.relative_to("workflow"))
-    if path.parts[0] in {"Snakefile", "config", "envs", "scripts", "workflow"}:
+    if path.parts[0] in {"Snakefile", "config", "envs", "profiles", "scripts", "workflow"}:
         return f"hopscope/bundle/{path}"
     return None
 
