@@ -21,7 +21,7 @@ def from_edges(*edges):
 
 
 def ring_world(nodes=80, seed=0):
-    """Weighted links between near points of a ring, which gives pairs of every relation, and vectors for it."""
+    """A ring of weighted links between near points, which has every relation, and vectors for it."""
     random = np.random.default_rng(seed)
     steps = np.abs(np.subtract.outer(np.arange(nodes), np.arange(nodes)))
     steps = np.minimum(steps, nodes - steps)

@@ -3,11 +3,10 @@
 The fast code is checked against it, and timed against it. It shares no code with the library.
 """
 
-import warnings
 from itertools import combinations
 
 import numpy as np
-from scipy.optimize import OptimizeWarning, curve_fit
+from scipy.optimize import leastsq
 from scipy.spatial.distance import cdist, jensenshannon
 from scipy.special import expit
 from scipy.stats import ks_2samp
@@ -95,14 +94,11 @@ def sigmoid_area(hits, x):
         (1 / (stride * np.sum(hits * (1 - hits))), 6 - 12 * hits.mean()),
     ]
     for start in starts:
-        try:
-            with warnings.catch_warnings(action="ignore", category=OptimizeWarning):
-                (g, s), _ = curve_fit(lambda x, g, s: expit(g * (x - s)), x, hits, start, maxfev=20_000)
-        except RuntimeError:
-            continue
+        # What curve_fit calls, but it returns its last step where the slope grows without end.
+        (g, s), *_ = leastsq(lambda fit: expit(fit[0] * (x - fit[1])) - hits, start, full_output=True)
         area = (np.logaddexp(0, g * (6 - s)) - np.logaddexp(0, g * (-6 - s))) / g
         fits.append((np.sum((expit(g * (x - s)) - hits) ** 2), area))
-    return min(fits)[1] if fits else 6 - reaches(0.5)
+    return min(fits)[1]
 
 
 def attraction(labels, vectors, distance="cosine", min_neighbours=None, per_node_null=False):

@@ -31,11 +31,21 @@ def startup():
 
 
 def dry_run():
-    model = {"method": "deepwalk", "search": "full", "grid": {"window": [*range(1, 21)], "epochs": [*range(1, 11)]}}
-    config = {"seeds": [*range(5)], "datasets": {"news": {"kind": "text", "path": "builtin:news"}}, "models": {"dw": model}}
+    model = {
+        "method": "deepwalk",
+        "search": "full",
+        "grid": {"window": [*range(1, 21)], "epochs": [*range(1, 11)]},
+    }
+    config = {
+        "seeds": [*range(5)],
+        "datasets": {"news": {"kind": "text", "path": "builtin:news"}},
+        "models": {"dw": model},
+    }
     with TemporaryDirectory() as folder:
         project = Project(Path(folder))
-        return {"jobs": project.planned(config).total()} | best_seconds(2, seconds=lambda: project.planned(config))
+        return {"jobs": project.planned(config).total()} | best_seconds(
+            2, seconds=lambda: project.planned(config)
+        )
 
 
 def golden_run():

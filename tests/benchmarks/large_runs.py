@@ -22,8 +22,12 @@ def exact_60k():
 
 def sampled_million():
     small, large = (_score(nodes, 20 * nodes, 2000) for nodes in (100_000, 1_000_000))
-    small_seconds, large_seconds = (jobs.query("rule in ('classes', 'score')")["seconds"].sum() for jobs in (small, large))
-    return run_figures(large, *SCORING_RULES) | {"time_for_ten_times_the_edges": large_seconds / small_seconds}
+    small_seconds, large_seconds = (
+        jobs.query("rule in ('classes', 'score')")["seconds"].sum() for jobs in (small, large)
+    )
+    return run_figures(large, *SCORING_RULES) | {
+        "time_for_ten_times_the_edges": large_seconds / small_seconds
+    }
 
 
 def million_playlists():
@@ -37,7 +41,8 @@ def million_playlists():
 def listening_log():
     columns = {name: name for name in ("user", "time", "item", "duration")}
     return _network_at_two_sizes(
-        lambda tenths: synthetic.listening_rows(2_000_000 * tenths, 300_000), {"kind": "sessions", "columns": columns}
+        lambda tenths: synthetic.listening_rows(2_000_000 * tenths, 300_000),
+        {"kind": "sessions", "columns": columns},
     )
 
 
@@ -45,8 +50,13 @@ def _score(nodes, edges, targets):
     with TemporaryDirectory() as name:
         folder, network = Path(name), synthetic.planted_network(nodes, edges)
         upper = sparse.triu(network.adjacency)
-        _write_csv(pd.DataFrame({"source": upper.row, "target": upper.col, "weight": upper.data.round(4) + 1e-4}), folder)
-        np.savez(folder / "vectors.npz", ids=network.ids.astype(str), vectors=synthetic.smoothed_vectors(network))
+        _write_csv(
+            pd.DataFrame({"source": upper.row, "target": upper.col, "weight": upper.data.round(4) + 1e-4}),
+            folder,
+        )
+        np.savez(
+            folder / "vectors.npz", ids=network.ids.astype(str), vectors=synthetic.smoothed_vectors(network)
+        )
         del network, upper
         dataset = {"kind": "edges", "path": "rows.csv", "targets": targets, "min_neighbours": 5}
         models = {"smoothed": {"method": "file", "path": "vectors.npz"}}
@@ -54,7 +64,10 @@ def _score(nodes, edges, targets):
 
 
 def _network_at_two_sizes(rows, dataset):
-    config = {"datasets": {"synthetic": {"path": "rows.csv", **dataset}}, "models": {"svd": {"method": "svd"}}}
+    config = {
+        "datasets": {"synthetic": {"path": "rows.csv", **dataset}},
+        "models": {"svd": {"method": "svd"}},
+    }
     seconds = []
     for tenths in (1, 10):
         with TemporaryDirectory() as name:
@@ -64,7 +77,11 @@ def _network_at_two_sizes(rows, dataset):
             funnel = project.table("datasets/synthetic/funnel")
         seconds.append(jobs["seconds"].sum())
     sizes = {"rows": funnel["rows"].max(), "pairs": funnel["edges"].max(), "edges": funnel["edges"].min()}
-    return sizes | run_figures(jobs, "baskets", "network") | {"time_for_ten_times_the_rows": seconds[1] / seconds[0]}
+    return (
+        sizes
+        | run_figures(jobs, "baskets", "network")
+        | {"time_for_ten_times_the_rows": seconds[1] / seconds[0]}
+    )
 
 
 def _write_csv(frame, folder):

@@ -90,11 +90,11 @@ def test_grids_go_one_at_a_time_or_in_full():
 
 
 def test_folder_names_are_safe_and_distinct():
-    values = ["../a b", "../a/b", "A", "a", 1, "1", [1, 2], "1+2", "x" * 500]
+    values = ["../a b", "../a/b", "a,b", "A", "a", 1, "1", [1, 2], "1+2", "x" * 500]
     names = [folder_name({"k": value}) for value in values]
     assert len({name.lower() for name in names}) == len(values)
     assert all(re.fullmatch(r"k=[\w.+-]{1,140}", name) for name in names)
-    assert folder_name({"layers": [500, 300], "alpha": 0.5, "p": 4.0}) == "alpha=0.5,layers=500+300,p=4"
+    assert folder_name({"layers": [500, 300], "alpha": 0.5, "p": 4.0}) == "alpha=0.5__layers=500+300__p=4"
 
 
 def test_the_canonical_config_ignores_order_and_defaults_and_reads_back():

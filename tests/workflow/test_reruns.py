@@ -68,7 +68,7 @@ def test_a_run_ends_with_table_2_and_holds_only_what_the_config_names(project):
     scores = project.table("scores")
     assert (set(scores["dataset"]), set(scores["model"]), len(scores)) == ({"one", "two"}, {"svd", "dw"}, 12)
     assert scores.groupby(["dataset", "model"])["selected"].sum().tolist() == [3, 3, 3]
-    assert "embeddings/one/dw/dimensions=8,epochs=1,window=2/seed=0.npz" in set(scores["embedding"])
+    assert "embeddings/one/dw/dimensions=8__epochs=1__window=2/seed=0.npz" in set(scores["embedding"])
     assert {"NA", "0104257"} <= set(np.load(project.folder / "results" / scores["embedding"][0])["ids"])
     assert len(list((project.folder / "results/walks").rglob("*.npy"))) == 1
 

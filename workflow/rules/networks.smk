@@ -73,7 +73,8 @@ rule baskets:
     """Rows to filtered baskets."""
     input:
         files=lambda wildcards: plan.files(dataset_of(wildcards)),
-        labels=lambda wildcards: [f"{DATA}/labels.parquet".format(**wildcards)] * plan.filters_by_name(wildcards.dataset),
+        labels=lambda wildcards: [f"{DATA}/labels.parquet".format(**wildcards)]
+        * plan.filters_by_name(wildcards.dataset),
     output:
         baskets=f"{DATA}/baskets.npz",
         funnel=f"{DATA}/baskets.parquet",

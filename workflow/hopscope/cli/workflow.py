@@ -31,7 +31,8 @@ def init(arguments: Namespace) -> None:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, copy)
     print(
-        f"Wrote config.yaml, paper.yaml and profiles/ in {folder.resolve()}.\nEdit config.yaml, and start it there with: hopscope run"
+        f"Wrote config.yaml, paper.yaml and profiles/ in {folder.resolve()}.\n"
+        "Edit config.yaml, and start it there with: hopscope run"
     )
 
 

@@ -22,7 +22,7 @@ class Ranking:
 
 @dataclass(frozen=True, eq=False)
 class Study(Ranking):
-    """Every table starts with `dataset`. Those from `attraction` on are of each selected point's first seed."""
+    """Every table has `dataset`. Those from `attraction` on are of each selected point's first seed."""
 
     networks: pd.DataFrame  # per order
     funnel: pd.DataFrame  # per filter step; empty for a graph that was scored as given

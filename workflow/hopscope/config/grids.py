@@ -72,9 +72,10 @@ def expand_model(values: object, where: str) -> Model:
 
 
 def folder_name(values: dict[str, Any]) -> str:
-    """`key=value,…`. Text that is unsafe in a path is replaced, and a hash then keeps names distinct."""
-    name = ",".join(f"{key}={_spelled(values[key])}" for key in sorted(values))
-    safe = re.sub(r"[^a-zA-Z0-9_=,.+-]+", "_", name)[:_LONGEST_FOLDER]
+    """`key=value__key=value`. Text that is unsafe in a path is replaced, and a hash keeps names apart."""
+    # Not a comma: Snakemake splits a cluster job's wildcards at commas.
+    name = "__".join(f"{key}={_spelled(values[key])}" for key in sorted(values))
+    safe = re.sub(r"[^a-zA-Z0-9_=.+-]+", "_", name)[:_LONGEST_FOLDER]
     plain = all(_reads_back(value) for value in values.values())
     return (
         (name or "defaults")

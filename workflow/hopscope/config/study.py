@@ -122,7 +122,8 @@ def _entries(
         try:
             if not re.fullmatch(NAME_PATTERN, str(name)):
                 raise InputError(
-                    f"{section}: {name!r} cannot name a folder. Use up to 64 letters, digits, `_`, `-` and `.`."
+                    f"{section}: {name!r} cannot name a folder. "
+                    "Use up to 64 letters, digits, `_`, `-` and `.`."
                 )
             parsed[str(name)] = parse(entries[name], f"{section}.{name}")
         except InputError as error:

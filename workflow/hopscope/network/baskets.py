@@ -124,7 +124,7 @@ def refuse_huge_baskets(baskets: Baskets) -> None:
     if largest > MAX_BASKET_ITEMS:
         pairs = largest * (largest - 1) // 2
         raise InputError(
-            f"One basket has {largest:,} distinct items, and the limit is {MAX_BASKET_ITEMS:,}. It alone makes "
-            f"{pairs:,} pairs, about {pairs * 24 / 1e9:,.0f} GB as a network. "
+            f"One basket has {largest:,} distinct items, and the limit is {MAX_BASKET_ITEMS:,}. "
+            f"It alone makes {pairs:,} pairs, about {pairs * 24 / 1e9:,.0f} GB as a network. "
             "Set `max_items` to leave such baskets out."
         )

@@ -89,7 +89,8 @@ def _find(name: str) -> Callable[..., Any]:
         function = getattr(import_module(module_name), function_name)
     except Exception as error:
         raise ValueError(
-            f"`function` {name} cannot be loaded: {error}. Its module must be installed, or lie in {Path.cwd()}"
+            f"`function` {name} cannot be loaded: {error}. "
+            f"Its module must be installed, or lie in {Path.cwd()}"
         ) from None
     if not callable(function):
         raise ValueError(f"`function` {name} is not a function")

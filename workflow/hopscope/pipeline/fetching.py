@@ -50,7 +50,8 @@ def extract(archive: Path, pattern: str, folder: Path) -> None:
                     shutil.copyfileobj(content, file)
     except (tarfile.TarError, zipfile.BadZipFile, EOFError):
         raise InputError(
-            f"{archive.name} is not a whole zip or tar archive. If it is the data file itself, remove `member`."
+            f"{archive.name} is not a whole zip or tar archive. "
+            "If it is the data file itself, remove `member`."
         ) from None
     if not taken:
         raise InputError(

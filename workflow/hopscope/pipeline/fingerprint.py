@@ -1,4 +1,4 @@
-"""A hash of the library code behind a rule. As a rule's parameter, it reruns the rule when that code changes."""
+"""A hash of the library code behind a rule. As a parameter, it reruns the rule when that code changes."""
 
 import hashlib
 import re
@@ -13,7 +13,7 @@ _IMPORT = re.compile(
 
 @cache
 def fingerprint(script: Path, *modules: str) -> str:
-    """Hash `script`, the named `modules`, all that they import from hopscope, and templates that they load."""
+    """Hash `script`, the named `modules`, all that they import from hopscope, and their templates."""
     pending, files = [script, *filter(None, map(_module_file, modules))], set()
     while pending:
         file = pending.pop()

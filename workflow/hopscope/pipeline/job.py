@@ -26,7 +26,7 @@ class Job(Protocol):
 
 
 def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None:
-    """Progress goes to the log. Warnings, and a user's mistake without its traceback, go to the terminal too."""
+    """Progress goes to the log. Warnings and a user's mistakes go to the terminal too."""
     job: Job = script_globals["snakemake"]
     os.environ["NUMBA_NUM_THREADS"] = str(job.threads)  # Snakemake sets only OMP_NUM_THREADS and its kin
     subject = " ".join([job.rule, *(f"{key}={value}" for key, value in job.wildcards.items())])

@@ -27,16 +27,19 @@ def classify(network: Network, settings: ProximitySettings, groups: np.ndarray |
     _check_memory(len(targets), size, adjacency.nnz)
     similarity = weights.similarity_of(adjacency, may_estimate=len(targets) < size, seed=settings.seed)
     blocks = slices(len(targets), weights.BLOCK_ROWS)
+    correlations = np.empty(len(targets))
 
-    def masked(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        first, second = adjacency[rows], similarity.second_order(rows)
-        correlations = _row_correlations(first, second)
-        higher = similarity.higher_order(rows, second)
-        _mask_orders(first, second, higher, exclusive=settings.exclusive)
-        return second, higher, correlations
+    def survey_block(block: slice) -> list[np.ndarray]:
+        rows = targets[block]
+        unmasked = similarity.second_order(rows)
+        correlations[block] = _row_correlations(adjacency[rows], unmasked)
+        return [
+            _histogram(matrix)
+            for matrix in _masked(adjacency, similarity, rows, unmasked, settings.exclusive)
+        ]
 
     histograms = np.zeros((2, _BINS + 1, 2), np.int64)
-    for part in map_in_threads(lambda block: [_histogram(w) for w in masked(targets[block])[:2]], blocks):
+    for part in map_in_threads(survey_block, blocks):
         histograms += part
     means = [_first_order_means(adjacency), *(_histogram_means(histogram) for histogram in histograms)]
     cuts = np.array([boundaries(order_means) for order_means in means])
@@ -44,12 +47,14 @@ def classify(network: Network, settings: ProximitySettings, groups: np.ndarray |
     rates = _SAMPLED_PAIRS / np.maximum(counts, 1)
 
     codes = np.empty((len(targets), size), np.uint8)
-    correlations, strengths, inside = np.empty(len(targets)), *np.zeros((2, 2, len(targets)))
+    strengths, inside = np.zeros((2, 2, len(targets)))
     keys = random.integers(0, 2**32, size, dtype=np.uint32)
 
     def classify_block(block: slice) -> np.ndarray:
         rows = targets[block]
-        second, higher, correlations[block] = masked(rows)
+        second, higher = _masked(
+            adjacency, similarity, rows, similarity.second_order(rows), settings.exclusive
+        )
         codes[block] = _pair_codes(adjacency[rows], rows, second, higher, cuts)
         samples = []
         for order, matrix in enumerate((second, higher)):
@@ -84,20 +89,26 @@ def codes_of(classes: Proximities, node: int, seed: int) -> np.ndarray:
         return classes.codes[np.searchsorted(classes.targets, node)]
     adjacency, rows = classes.network.adjacency, np.array([node])
     similarity = weights.similarity_of(adjacency, may_estimate=True, seed=seed)
-    second = similarity.second_order(rows)
-    higher = similarity.higher_order(rows, second)
-    _mask_orders(adjacency[rows], second, higher, exclusive=classes.exclusive)
+    second, higher = _masked(adjacency, similarity, rows, similarity.second_order(rows), classes.exclusive)
     cuts = np.array([boundaries(means[np.isfinite(means)]) for means in classes.class_means])
     return _pair_codes(adjacency[rows], rows, second, higher, cuts)[0]
 
 
-def _mask_orders(first: sparse.csr_array, second: np.ndarray, higher: np.ndarray, *, exclusive: bool) -> None:
-    """Turn P̂ into P and Ĥ into H, in place. `first` holds the block's rows of S."""
-    column, node = first.nonzero()
+def _masked(
+    adjacency: sparse.csr_array,
+    similarity: weights.Similarity,
+    rows: np.ndarray,
+    second: np.ndarray,
+    exclusive: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """P and H for `rows`. Their P̂ comes in as `second`, and is masked in place."""
+    higher = similarity.higher_order(rows, second)
+    column, node = adjacency[rows].nonzero()
     second[node, column] = 0
     higher *= second == 0
     if exclusive:
         higher[node, column] = 0
+    return second, higher
 
 
 def _pair_codes(

@@ -105,7 +105,7 @@ def _add_counts(counts: np.ndarray, totals: np.ndarray) -> bool:
 
 @kernel
 def _measure_placement(by_class: np.ndarray, neighbours: np.ndarray, placement: np.ndarray) -> None:
-    """Cliff's delta of closeness, stronger class against weaker, averaged over a target's pairs of classes."""
+    """Per target, Cliff's delta of closeness, stronger class against weaker, over its pairs of classes."""
     targets, orders, _, bins = by_class.shape
     # Summed over the weaker classes: the share beyond a window minus the share before it.
     lead = np.empty(bins)
