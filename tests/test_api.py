@@ -34,11 +34,20 @@ def keyed_vectors():
         (named_graph(), pd.DataFrame(VECTORS, NAMES)[::-1], None),
         (nx.to_pandas_edgelist(named_graph()), keyed_vectors(), None),
         (named_graph(), VECTORS[::-1], NAMES[::-1]),
+        (GRAPH, VECTORS[::-1], range(80)[::-1]),
+        (GRAPH, VECTORS, NAMES),
+        (GRAPH, keyed_vectors(), NAMES),
         (hopscope.proximities(GRAPH, ids=NAMES), keyed_vectors(), None),
     ],
 )
 def test_every_kind_of_input_gives_the_same_score(graph, vectors, ids):
     np.testing.assert_allclose(hopscope.score(graph, vectors, ids=ids).table["I"], EXPECTED, atol=1e-6)
+
+
+@pytest.mark.parametrize("ids", [sorted(map(str, range(80))), range(80, 0, -1)])
+def test_ids_that_may_or_may_not_be_a_matrixs_row_numbers_are_refused(ids):
+    with pytest.raises(hopscope.InputError, match="proximities"):
+        hopscope.score(GRAPH, VECTORS, ids=ids)
 
 
 def test_inputs_are_left_unchanged():

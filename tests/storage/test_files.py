@@ -6,6 +6,12 @@ from scipy import sparse
 
 from hopscope import InputError
 from hopscope.graph import Network
+from hopscope.inputs.graphs import as_network
+from hopscope.inputs.matching import match
+from hopscope.inputs.vectors import as_vectors
+from hopscope.network.build import filter_degrees, pairs_from_graph
+from hopscope.network.funnel import Funnel
+from hopscope.network.settings import DegreeFilter
 from hopscope.readers.graphs import read_graph
 from hopscope.readers.vectors import read_vectors
 from hopscope.storage import files
@@ -39,6 +45,15 @@ def test_files_of_a_later_format_are_refused(tmp_path, monkeypatch, save, load, 
     save(tmp_path / name)
     with pytest.raises(InputError, match=r"format version 2.*Upgrade"):
         load(tmp_path / name)
+
+
+def test_a_filtered_matrix_still_takes_vectors_by_row(tmp_path):
+    graph = as_network(from_edges((0, 2), (2, 3), (3, 4), (2, 4)))
+    save_network(
+        tmp_path / "n.npz", filter_degrees(pairs_from_graph(graph, Funnel()), DegreeFilter(), Funnel())[0]
+    )
+    matched = match(load_network(tmp_path / "n.npz"), as_vectors(np.arange(5.0)[:, None]))
+    assert matched.values.ravel().tolist() == [2, 3, 4]
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_nothing_else(tmp_path):

@@ -15,6 +15,7 @@ from hopscope.config.messages import validated
 from hopscope.errors import InputError
 from hopscope.inputs.graphs import as_network
 from hopscope.inputs.matching import match
+from hopscope.inputs.naming import names_the_matrix
 from hopscope.inputs.vectors import as_vectors
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
@@ -87,7 +88,8 @@ def score(
         graph: anything that `proximities` takes, or its result.
         vectors: one vector per node, matched by id. A DataFrame's ids are its index or its id column.
         ids: the ids of the rows of `vectors`, where it has none of its own. Without any, row i is
-            node i, which needs a matrix or the nodes 0 to n − 1.
+            node i, which needs a matrix or the nodes 0 to n − 1. Beside a matrix, ids other than
+            0 to n − 1 name the matrix's rows, and vectors without ids follow that order.
         distance: "cosine", "euclidean" or "dot", or a list of them.
         targets: as in `proximities`.
         min_neighbours: the neighbours that a node needs in a class to count for it. By default, more
@@ -142,9 +144,14 @@ def _compare(
 ) -> Result:
     request = validated(ScoreRequest, options)
     settings = _proximity_settings(targets, False, request.seed)
-    network = graph.network if isinstance(graph, Proximities) else as_network(graph)
+    of_matrix = names_the_matrix(graph, ids)
+    network = (
+        graph.network if isinstance(graph, Proximities) else as_network(graph, ids=ids if of_matrix else None)
+    )
     matched = {
-        str(name): match(network, as_vectors(vectors, ids=ids), allow_missing=allow_missing)
+        str(name): match(
+            network, as_vectors(vectors, ids=None if of_matrix else ids), allow_missing=allow_missing
+        )
         for name, vectors in embeddings.items()
     }
     if not isinstance(graph, Proximities):

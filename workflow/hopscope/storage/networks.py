@@ -27,9 +27,9 @@ def load_matrix(path: str | Path) -> tuple[sparse.csr_array, np.ndarray, dict[st
 
 
 def save_network(path: str | Path, network: Network) -> None:
-    save_matrix(path, network.adjacency, network.ids)
+    save_matrix(path, network.adjacency, network.ids, numbered_nodes=network.matrix_rows or 0)
 
 
 def load_network(path: str | Path) -> Network:
-    adjacency, ids, _ = load_matrix(path)
-    return Network(ids, adjacency)
+    adjacency, ids, stored = load_matrix(path)
+    return Network(ids, adjacency, matrix_rows=int(stored["numbered_nodes"]) or None)
