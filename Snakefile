@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -5,9 +6,11 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-# In a checkout, jobs use the library beside this file, installed or not.
-if Path(workflow.basedir, "workflow", "hopscope").is_dir():
-    sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
+# In a checkout, the rules and their jobs use the library beside this file, whichever is installed.
+LIBRARY = Path(workflow.basedir, "workflow")
+if (LIBRARY / "hopscope").is_dir():
+    sys.path.insert(0, str(LIBRARY))
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LIBRARY), os.environ.get("PYTHONPATH")]))
 
 # Snakemake would merge the example into a user's config, so it loads only when there is none.
 if not (workflow.overwrite_configfiles or "datasets" in config or "models" in config):

@@ -36,6 +36,8 @@ def project(tmp_path_factory):
     code, folder = tmp_path_factory.mktemp("code"), tmp_path_factory.mktemp("a project")
     for name in ("workflow", "scripts", "envs", "profiles"):
         shutil.copytree(ROOT / name, code / name)
+    with (code / "workflow/hopscope/models/svd.py").open("a") as module:
+        module.write("\nimport logging\nlogging.getLogger(__name__).info('from the copy')\n")
     write_playlists(folder / "one.csv", seed=1)
     write_playlists(folder / "two.csv", seed=2)
     finished = Project(folder, shutil.copy(ROOT / "Snakefile", code))
@@ -64,13 +66,20 @@ def edited(project, module):
 
 def test_a_run_ends_with_table_2_and_holds_only_what_the_config_names(project):
     assert (project.folder / "results/tables/table2.txt").read_text().strip() in project.printed
-    assert "The results are in results." in project.printed
+    assert "The results are in results/." in project.printed
     scores = project.table("scores")
     assert (set(scores["dataset"]), set(scores["model"]), len(scores)) == ({"one", "two"}, {"svd", "dw"}, 12)
     assert scores.groupby(["dataset", "model"])["selected"].sum().tolist() == [3, 3, 3]
     assert "embeddings/one/dw/dimensions=8__epochs=1__window=2/seed=0.npz" in set(scores["embedding"])
     assert {"NA", "0104257"} <= set(np.load(project.folder / "results" / scores["embedding"][0])["ids"])
     assert len(list((project.folder / "results/walks").rglob("*.npy"))) == 1
+
+
+def test_jobs_run_the_library_beside_the_snakefile(project):
+    assert (
+        "from the copy"
+        in (project.folder / "results/logs/embeddings/one/svd/dimensions=8/seed=0.log").read_text()
+    )
 
 
 def test_a_second_run_does_nothing(project):

@@ -14,7 +14,7 @@ def names_the_matrix(graph: object, ids: Iterable[object] | None) -> bool:
     if ids is None or not (isinstance(graph, np.ndarray) or sparse.issparse(graph)):
         return False
     names = id_array(ids).tolist()
-    if (len(names),) != np.shape(graph)[:1]:  # type: ignore[arg-type]
+    if (len(names),) != getattr(graph, "shape", ())[:1]:
         return False
     in_text_order = names == sorted(names)  # as in a run's own files
     in_number_order = names == sorted(names, key=lambda name: (len(name), name))

@@ -49,7 +49,7 @@ def print_results(results: str) -> None:
     table, report = Path(results, "tables", "table2.txt"), Path(results, "report.html")
     if table.exists():
         print(f"\n{table.read_text(encoding='utf-8').rstrip()}")
-    print(f"\nThe results are in {results}." + f" Start with {report}." * report.exists(), flush=True)
+    print(f"\nThe results are in {results}/." + f" Start with {report}." * report.exists(), flush=True)
 
 
 def print_mistakes(results: str) -> None:
