@@ -40,7 +40,7 @@ rule all:
 
 
 onstart:
-    session.register_run()
+    session.register_run(plan)
 
 
 onsuccess:

@@ -2,7 +2,7 @@
 
 import logging
 
-from hopscope.network.labels import group_numbers
+from hopscope.network.labels import group_numbers, unmatched_labels
 from hopscope.network.modularity import edge_modularity
 from hopscope.pipeline.job import Job, run_job
 from hopscope.proximity.classify import classify
@@ -15,13 +15,8 @@ from hopscope.storage.networks import load_matrix, load_network
 
 def main(job: Job) -> None:
     network, labels = load_network(job.input.network), load_table(job.input.labels)
-    if len(labels) and not labels["id"].isin(network.ids).any():
-        logging.getLogger("hopscope").warning(
-            "%s: no label belongs to a node. Labels have ids like %s, and nodes like %s.",
-            job.wildcards.dataset,
-            list(labels["id"][:3]),
-            list(network.ids[:3]),
-        )
+    for note in unmatched_labels(network.ids, labels):
+        logging.getLogger("hopscope").warning("%s: %s", job.wildcards.dataset, note)
     unfiltered_modularity = float("nan")
     if labels["group"].notna().any():
         pairs, ids, _ = load_matrix(job.input.pairs)

@@ -34,7 +34,7 @@ def keyed_vectors():
         (named_graph(), pd.DataFrame(VECTORS, NAMES)[::-1], None),
         (nx.to_pandas_edgelist(named_graph()), keyed_vectors(), None),
         (named_graph(), VECTORS[::-1], NAMES[::-1]),
-        (GRAPH, VECTORS[::-1], range(80)[::-1]),
+        (GRAPH[::-1, ::-1], dict(enumerate(VECTORS)), range(80)[::-1]),
         (GRAPH, VECTORS, NAMES),
         (GRAPH, keyed_vectors(), NAMES),
         (hopscope.proximities(GRAPH, ids=NAMES), keyed_vectors(), None),
@@ -48,6 +48,20 @@ def test_every_kind_of_input_gives_the_same_score(graph, vectors, ids):
 def test_ids_that_may_or_may_not_be_a_matrixs_row_numbers_are_refused(ids):
     with pytest.raises(hopscope.InputError, match="proximities"):
         hopscope.score(GRAPH, VECTORS, ids=ids)
+
+
+def test_row_numbers_beside_a_matrix_say_how_they_were_read():
+    with pytest.warns(UserWarning, match="matrix row that each vector is for"):
+        table = hopscope.score(GRAPH, VECTORS[::-1], ids=range(80)[::-1]).table
+    np.testing.assert_allclose(table["I"], EXPECTED, atol=1e-6)
+
+
+def test_ids_never_replace_an_embeddings_own():
+    graph, own, ids = nx.from_numpy_array(GRAPH), dict(enumerate(VECTORS)), range(80)[::-1]
+    table = hopscope.compare(graph, {"array": VECTORS[::-1], "keyed": own}, ids=ids).table
+    np.testing.assert_allclose(table["I"], [*EXPECTED, *EXPECTED], atol=1e-6)
+    with pytest.raises(hopscope.InputError, match="already have ids"):
+        hopscope.score(graph, own, ids=ids)
 
 
 def test_inputs_are_left_unchanged():

@@ -84,6 +84,7 @@ def test_the_report_is_written_but_not_over_another_kind_of_file(run, tmp_path):
         (["explain", "g.csv", "good.npy", "790"], "Did you mean '79'"),
         (["explain", "g.csv", "good.npy", "1", "1"], "same node"),
         (["run"], "hopscope init"),
+        (["run", "-n", "study.yaml"], "comes before the flags"),
         (["run", "g.csv"], "has no `datasets`"),
     ],
 )

@@ -17,7 +17,14 @@ def scores(*runs):
             row |= dict.fromkeys(
                 ["I_std", "I_chance", "I_adjusted", "monotonicity", "MAP", "rank_correlation"], 0.0
             )
-            row |= {"significant": True, "targets": 9, "sampled": False, "reason": "", "warnings": ""}
+            row |= {
+                "significant": True,
+                "targets": 9,
+                "sampled": False,
+                "missing_vectors": 0,
+                "reason": "",
+                "warnings": "",
+            }
             rows.append(row | (further[0] if further else {}))
     return pd.DataFrame(rows)
 
@@ -80,3 +87,9 @@ def test_the_summary_has_the_mean_the_spread_and_the_marks():
     summary = rank_models(scores(*runs)).summary.query("order == 'S'").set_index("model")
     assert list(summary.loc["a", ["I", "I_seed_std", "seeds"]]) == pytest.approx([0.65, 0.1 / 2**0.5, 2])
     assert (list(summary["best"]), list(summary["tied"])) == ([True, False], [False, True])
+
+
+def test_a_score_of_fewer_nodes_enters_no_contest():
+    ranking = rank_models(scores(("part", "", 0, 0.8, {"missing_vectors": 5}), ("whole", "", 0, 0.6)))
+    assert set(ranking.summary.query("best")["model"]) == {"whole"}
+    assert ranking.comparisons.empty

@@ -7,7 +7,7 @@ import yaml
 from hopscope import InputError
 from hopscope.config.datasets import KINDS, Labels
 from hopscope.config.grids import expand_model, folder_name
-from hopscope.config.study import TopLevel, parse_config, refuse_repeated_keys
+from hopscope.config.study import TopLevel, parse_config, refuse_misread_keys
 from hopscope.pipeline.plan import Plan
 from tests.datasets import ROOT
 
@@ -78,7 +78,21 @@ def test_braces_in_a_file_name_are_refused(tmp_path):
 def test_a_repeated_key_is_refused(tmp_path):
     (tmp_path / "c.yaml").write_text("models:\n  a: {method: svd}\n  a: {method: sdne}\n")
     with pytest.raises(InputError, match="line 3: `a` is given twice"):
-        refuse_repeated_keys(tmp_path / "c.yaml")
+        refuse_misread_keys(tmp_path / "c.yaml")
+
+
+@pytest.mark.parametrize("name", ["007", "1.10", "no", "2024_01"])
+def test_a_name_that_yaml_would_change_needs_quotes(tmp_path, name):
+    (tmp_path / "c.yaml").write_text(f"datasets:\n  2024: {{}}\n  '010': {{}}\n  {name}: {{}}\n")
+    with pytest.raises(InputError, match=f"line 4: YAML would change the name {name}"):
+        refuse_misread_keys(tmp_path / "c.yaml")
+
+
+def test_values_that_arrive_as_text_are_read_as_meant():
+    model = {"method": "python", "function": "math:isclose", "b": 1, "grid": {"rel_tol": ["1e-3"]}}
+    parsed = parse_config(config(model=model, seeds=["1", "0"], min_neighbours="null"))
+    assert (parsed.options.seeds, parsed.options.min_neighbours) == ((0, 1), None)
+    assert [point.params.rel_tol for point in parsed.models["m"].points.values()] == [0.001]
 
 
 def test_grids_go_one_at_a_time_or_in_full():

@@ -15,20 +15,16 @@ def run(model, scores, *, chance=0.2, monotonicity=0.9, resamples=200, **changes
     noise = np.random.default_rng(list(model.encode())).normal(0, 0.005, resamples)
     rows = []
     for order, score, direction in zip("SPH", np.resize(scores, 3), np.resize(monotonicity, 3), strict=True):
-        adjusted = (score - chance) / (CEILING - chance)
-        warnings = (
-            cautions.at_chance(order, adjusted, direction),
-            cautions.reversed_distances(order, direction),
-        )
-        rows.append(
+        row = (
             {"dataset": "toy", "model": model, "params": "{}", "point": "", "seed": 0, "distance": "cosine"}
             | {"order": order, "I": score, "I_std": 0.1, "significant": True, "replicates": score + noise}
-            | {"I_chance": chance, "I_adjusted": adjusted, "monotonicity": direction}
-            | {"MAP": 0.5, "rank_correlation": np.nan, "targets": 2000, "sampled": False}
+            | {"I_low": score - 0.01, "I_chance": chance, "I_adjusted": (score - chance) / (CEILING - chance)}
+            | {"monotonicity": direction, "MAP": 0.5, "rank_correlation": np.nan}
+            | {"targets": 2000, "sampled": False, "missing_vectors": 0}
             | {"reason": "The network has no such pairs." if np.isnan(score) else ""}
-            | {"warnings": "\n".join(filter(None, warnings))}
-            | changes
         )
+        warnings = cautions.at_chance(order, row), cautions.reversed_distances(order, direction)
+        rows.append(row | {"warnings": "\n".join(filter(None, warnings))} | changes)
     return rows
 
 

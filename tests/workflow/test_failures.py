@@ -62,7 +62,7 @@ def test_bad_data_reaches_the_terminal_and_leaves_no_result(project):
     for expected in ("empty.csv", "'band'", "artist", "`min_items`"):
         assert expected in ending
     assert "Traceback" not in errors
-    assert [path for path in (project.folder / "results/datasets").rglob("*") if path.is_file()] == []
+    assert {path.name for path in project.folder.glob("results/datasets/*/*")} == {"settings.json"}
 
 
 def test_one_failing_model_does_not_stop_the_others(project):

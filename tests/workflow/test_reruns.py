@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import shutil
 from contextlib import contextmanager
 
@@ -140,6 +141,27 @@ def test_a_change_runs_only_its_own_jobs_and_the_summaries(project, path, value,
 def test_a_change_to_the_library_reruns_what_it_made(project, module, jobs):
     with edited(project, module):
         assert project.planned(CONFIG) == jobs
+
+
+def test_an_input_swapped_for_an_older_file_is_read_again(project, tmp_path):
+    later = Project(shutil.copytree(project.folder, tmp_path / "later"), project.snakefile)
+    write_playlists(later.folder / "two.csv", seed=3)
+    os.utime(later.folder / "two.csv", (1e9, 1e9))
+    assert (
+        later.planned(CONFIG)
+        == {"baskets": 1, "network": 1, "classes": 1, "embed": 1, "score": 1} | SUMMARIES
+    )
+
+
+def test_copied_results_are_kept_but_never_pass_for_other_settings(project, tmp_path):
+    without_records = shutil.copytree(project.folder, tmp_path / "later", ignore=lambda *_: [".snakemake"])
+    later = Project(without_records, project.snakefile)
+    assert (
+        later.planned(changed("models.noise", {"method": "random"})) == {"embed": 2, "score": 2} | SUMMARIES
+    )
+    assert later.planned(CONFIG | {"models": {"svd": CONFIG["models"]["svd"]}}) == SUMMARIES
+    refusal = later.run(changed("datasets.two.min_items", 3), "--dry-run", succeeds=False).stderr
+    assert "results/datasets/two was made with other settings" in refusal
 
 
 def test_what_is_removed_leaves_the_tables_and_exports_score_the_same(project, tmp_path):

@@ -15,8 +15,7 @@ from hopscope.config.messages import validated
 from hopscope.errors import InputError
 from hopscope.inputs.graphs import as_network
 from hopscope.inputs.matching import match
-from hopscope.inputs.naming import names_the_matrix
-from hopscope.inputs.vectors import as_vectors
+from hopscope.inputs.naming import named_inputs
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
@@ -91,7 +90,7 @@ def score(
             node i, which needs a matrix or the nodes 0 to n − 1. Beside a matrix, ids other than
             0 to n − 1 name the matrix's rows, and vectors without ids follow that order.
         distance: "cosine", "euclidean" or "dot", or a list of them.
-        targets: as in `proximities`.
+        targets: as in `proximities`. Given with its result, it has the classes computed again.
         min_neighbours: the neighbours that a node needs in a class to count for it. By default, more
             than 0.5% of all nodes.
         seed: seeds every sample, the permutations and the bootstrap.
@@ -144,20 +143,14 @@ def _compare(
 ) -> Result:
     request = validated(ScoreRequest, options)
     settings = _proximity_settings(targets, False, request.seed)
-    of_matrix = names_the_matrix(graph, ids)
-    network = (
-        graph.network if isinstance(graph, Proximities) else as_network(graph, ids=ids if of_matrix else None)
-    )
-    matched = {
-        str(name): match(
-            network, as_vectors(vectors, ids=None if of_matrix else ids), allow_missing=allow_missing
-        )
-        for name, vectors in embeddings.items()
-    }
+    network, named = named_inputs(graph.network if isinstance(graph, Proximities) else graph, embeddings, ids)
+    matched = {name: match(network, vectors, allow_missing=allow_missing) for name, vectors in named.items()}
     if not isinstance(graph, Proximities):
         _warn(network.notes, stacklevel=4)
         graph = classify(network, settings)
-    elif targets is not None and settings.target_count(len(network.ids)) != len(graph.targets):
+    elif targets is not None and (
+        graph.sampled or settings.target_count(len(network.ids)) < len(network.ids)
+    ):
         graph = classify(network, _proximity_settings(targets, graph.exclusive, request.seed))
     evaluation, notes = Evaluation(graph, matched, request), matching_notes(matched)
     _warn([*notes, *(line for line in warnings_of(evaluation.table) if REVERSED_MARK in line)], stacklevel=4)

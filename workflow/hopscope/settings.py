@@ -12,13 +12,17 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _true_is_no_number(cls, values: Any) -> Any:
-        for key, value in values.items() if isinstance(values, dict) else ():
-            field = cls.model_fields.get(key)
-            if (
-                field
-                and isinstance(value, bool)
-                and bool not in (field.annotation, *get_args(field.annotation))
-            ):
-                raise ValueError(f"`{key}` cannot be {str(value).lower()}; give it a value or leave it out")
+    def _read_yaml_words(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        values = dict(values)
+        for key in values.keys() & cls.model_fields.keys():
+            annotation = cls.model_fields[key].annotation
+            types = (annotation, *get_args(annotation))
+            if isinstance(values[key], bool) and bool not in types:
+                raise ValueError(
+                    f"`{key}` cannot be {str(values[key]).lower()}; give it a value or leave it out"
+                )
+            if isinstance(values[key], str) and values[key] == "null" and str not in types:
+                values[key] = None  # Snakemake's --config passes it as text
         return values

@@ -5,8 +5,9 @@ from hopscope.models.base import Cost
 from hopscope.network.settings import DegreeFilter
 from hopscope.pipeline import resources as needs
 from hopscope.pipeline import session
-from hopscope.pipeline.fingerprint import fingerprint
+from hopscope.pipeline.fingerprint import fingerprint, glimpse
 from hopscope.pipeline.plan import DATASET, EMBEDDING, SCORE, WALKS, canonical
+from hopscope.pipeline.tracking import summary_mark
 
 plan = session.plan_or_exit(config, workflow.overwrite_configfiles or [])
 if workflow.is_main_process:
@@ -77,6 +78,14 @@ def targets_of(dataset):
     return plan.config.proximity_settings(dataset).target_count(size_of(dataset).nodes)
 
 
+def content_of(source):
+    return glimpse(source.local_files() if source else [])
+
+
+def model_files(wildcards):
+    return list(point_of(wildcards).params.input_files(wildcards.dataset).values())
+
+
 def label_settings(wildcards):
     labels = dataset_of(wildcards).labels
     return canonical(labels and labels.model_dump(mode="json"))
@@ -97,7 +106,9 @@ def network_settings(wildcards):
     dataset = dataset_of(wildcards)
     degrees = dataset.model_dump(include=set(DegreeFilter.model_fields))
     if isinstance(dataset, EdgesDataset):
-        return canonical({"degrees": degrees, "edges": dataset.reading_keys()})
+        return canonical(
+            {"degrees": degrees, "edges": dataset.reading_keys(), "content": content_of(dataset)}
+        )
     return canonical({"degrees": degrees, "min_count": dataset.min_count})
 
 

@@ -26,7 +26,7 @@ rule embed:
     input:
         network=f"{DATA}/network.npz",
         walks=lambda wildcards: plan.walks_file(**wildcards),
-        files=lambda wildcards: list(point_of(wildcards).params.input_files(wildcards.dataset).values()),
+        files=model_files,
     output:
         embedding=f"{RESULTS}/{EMBEDDING}.npz",
     log:
@@ -43,6 +43,7 @@ rule embed:
     params:
         method=method_of,
         params=lambda wildcards: point_of(wildcards).json,
+        content=lambda wildcards: glimpse(model_files(wildcards)),
         code=lambda wildcards: code("embed", registry.MODULES[method_of(wildcards)]),
     script:
         "../../scripts/embed.py"

@@ -64,6 +64,7 @@ rule labels:
         runtime=minutes(labels_cost),
     params:
         labels=label_settings,
+        content=lambda wildcards: content_of(dataset_of(wildcards).labels),
         code=code("labels"),
     script:
         "../../scripts/labels.py"
@@ -91,6 +92,7 @@ rule baskets:
         runtime=minutes(reading_cost),
     params:
         dataset=lambda wildcards: canonical(dataset_of(wildcards).reading_keys()),
+        content=lambda wildcards: content_of(dataset_of(wildcards)),
         code=code("baskets"),
     script:
         "../../scripts/baskets.py"

@@ -36,6 +36,7 @@ rule summarise:
         funnels=per_dataset("funnel.parquet"),
     output:
         **STUDY,
+        mark=touch(summary_mark(plan)),
     log:
         f"{LOGS}/summarise.log",
     benchmark:

@@ -13,11 +13,11 @@ from hopscope.config.messages import Model, validated
 from hopscope.errors import InputError
 from hopscope.graph import Network
 from hopscope.inputs.matching import Matched, match
-from hopscope.network.labels import tidy_labels
+from hopscope.network.labels import tidy_labels, unmatched_labels
 from hopscope.readers.graphs import read_graph
 from hopscope.readers.options import TableOptions, matching_files
 from hopscope.readers.tables import read_table
-from hopscope.readers.vectors import read_vectors
+from hopscope.readers.vectors import read_vectors, with_ids_from
 from hopscope.storage.files import load_table
 
 
@@ -43,10 +43,15 @@ def load(arguments: Namespace) -> Loaded:
     vector_files = _named([file for pattern in arguments.vectors for file in _files(pattern)])
     embeddings = {}
     for name, file in vector_files.items():
-        vectors = read_vectors(file, vector_options, id_column=arguments.id_column, ids_path=arguments.ids)
+        vectors = read_vectors(file, vector_options, id_column=arguments.id_column)
+        if arguments.ids and (vectors.ids is None or len(vector_files) == 1):
+            vectors = with_ids_from(vectors, arguments.ids, arguments.encoding)
         embeddings[name] = match(network, vectors, allow_missing=arguments.allow_missing)
     tell(matching_notes(embeddings))
-    return Loaded(network, embeddings, _labels(arguments), graph_files, vector_files)
+    labels = _labels(arguments)
+    if labels is not None:
+        tell(unmatched_labels(network.ids, labels))
+    return Loaded(network, embeddings, labels, graph_files, vector_files)
 
 
 def given(settings: type[Model], arguments: Namespace) -> Model:

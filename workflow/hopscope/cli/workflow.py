@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from argparse import Namespace
+from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
@@ -39,6 +40,9 @@ def init(arguments: Namespace) -> None:
 def run(words: list[str]) -> NoReturn:
     named = bool(words) and not words[0].startswith("-")
     config, flags = (words[0], words[1:]) if named else ("config.yaml", words)
+    for before, word in pairwise(words):
+        if word.endswith((".yaml", ".yml")) and not named and not re.search("config|profile|ya?ml$", before):
+            raise InputError(f"The config comes before the flags: hopscope run {word} ...")
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(workflow_folder() / "Snakefile")]
     if named or not any(flag.startswith("--configfile") for flag in flags):
         if not Path(config).is_file():

@@ -13,7 +13,7 @@ from hopscope.scoring import bootstrap
 from hopscope.scoring.separation import CEILING
 
 _AVERAGED = ["I", "I_std", "I_chance", "I_adjusted", "monotonicity", "MAP", "rank_correlation"]
-_SHARED = ["point", "params", "targets", "sampled", "reason"]
+_SHARED = ["point", "params", "targets", "sampled", "missing_vectors", "reason"]
 COMPARISON_COLUMNS = [
     *["dataset", "order", "model", "distance", "other_model", "other_distance"],
     *["difference", "margin", "verdict"],
@@ -41,6 +41,9 @@ def over_seeds(selected: pd.DataFrame) -> pd.DataFrame:
         }
         rows.append(row)
     summary = pd.DataFrame(rows).sort_values("order", key=lambda orders: orders.map(ORDERS.index))
+    # A score of fewer nodes measures something else, so it enters no contest with a fuller one.
+    fewest_missing = summary.groupby("dataset")["missing_vectors"].transform("min")
+    summary["comparable"] = summary["missing_vectors"] == fewest_missing
     return summary.sort_values(CANDIDATE, kind="stable", ignore_index=True)
 
 
@@ -51,7 +54,9 @@ def compare_models(summary: pd.DataFrame) -> pd.DataFrame:
     quadrature. Without a bootstrap nothing holds.
     """
     rows = []
-    for (dataset, order), candidates in summary.dropna(subset="I").groupby(["dataset", "order"], sort=False):
+    for (dataset, order), candidates in (
+        summary[summary["comparable"]].dropna(subset="I").groupby(["dataset", "order"], sort=False)
+    ):
         for one, other in permutations(candidates.to_dict("records"), 2):
             difference = one["I"] - other["I"]
             paired = bootstrap.margin(difference, one["replicates"] - other["replicates"])
@@ -65,7 +70,8 @@ def compare_models(summary: pd.DataFrame) -> pd.DataFrame:
 def mark_best(summary: pd.DataFrame, comparisons: pd.DataFrame) -> pd.DataFrame:
     """Per dataset, distance and order: `best` has the highest I, and `tied` cannot be told from it."""
     contest = ["dataset", "distance", "order"]
-    best = summary["I"] == summary.groupby(contest)["I"].transform("max")
+    entered = summary.assign(I=summary["I"].where(summary["comparable"]))
+    best = entered["I"] == entered.groupby(contest)["I"].transform("max")
     leaders = set(summary.loc[best, ["model", *contest]].itertuples(index=False, name=None))
     tied = {
         (row.model, row.dataset, row.distance, row.order)

@@ -1,6 +1,6 @@
 """The keys of each kind of dataset."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, StrictInt, model_validator
 
@@ -16,7 +16,7 @@ from hopscope.proximity.settings import Targets
 from hopscope.settings import Settings
 
 Column = StrictInt | str
-Key = Column | tuple[Column, ...]
+Key = Column | Annotated[tuple[Column, ...], Field(min_length=1)]
 
 
 class LabelColumns(Settings):

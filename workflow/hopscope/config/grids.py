@@ -23,7 +23,7 @@ _LONGEST_FOLDER = 120
 class ModelEntry(Settings):
     """All other keys are the method's parameters."""
 
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
 
     method: str
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(default_factory=dict)

@@ -18,6 +18,8 @@ def validated(model: type[Model], values: object, where: str = "") -> Model:
     except ValidationError as invalid:
         problems: dict[str, list[str]] = {}
         for error in invalid.errors():
+            if error["type"] == "too_short" and error["input"]:
+                continue  # its entries were refused, each with an error of its own
             owner, keys = _locate(model, error["loc"])
             key = ".".join(filter(None, [where, *keys]))
             problems.setdefault(key, []).append(_describe(error, owner))
@@ -67,5 +69,5 @@ def _describe(error: Mapping[str, Any], owner: type[BaseModel]) -> str:
 
 def _joined(texts: list[str]) -> str:
     """A key that takes several types fails once for each."""
-    first, *others = dict.fromkeys(texts)
-    return " Or ".join([first, *(text.partition(", but ")[2] or text for text in others)])
+    first, *others = {text.partition(", but ")[2] or text: text for text in texts}.items()
+    return " Or ".join([first[1], *(demand for demand, _ in others)])

@@ -18,7 +18,7 @@ from hopscope.scoring.settings import Distance, ScoreOptions, ScoreSettings
 from hopscope.storage.version import FORMAT_VERSION
 
 NAME_PATTERN = r"\w[\w.-]{0,63}"
-Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Entry = TypeVar("Entry")
 
 
@@ -54,7 +54,7 @@ class TopLevel(ScoreOptions):
             raise ValueError("Snakemake reads braces in a path as wildcards; choose a folder without them")
         if Path(folder).is_file():
             raise ValueError(f"{folder} is a file; name a folder")
-        return str(Path(folder).expanduser())
+        return str(Path(folder).expanduser() if folder.startswith("~/") else Path(folder))
 
 
 @dataclass(frozen=True)
@@ -100,8 +100,8 @@ def parse_config(values: dict[str, Any]) -> Config:
     return config
 
 
-def refuse_repeated_keys(path: str | Path) -> None:
-    """YAML lets the last of two equal keys win, which would drop a model or a filter without a word."""
+def refuse_misread_keys(path: str | Path) -> None:
+    """YAML lets the last of two equal keys win, and reads the name 007 as 7, both without a word."""
     pending = [yaml.compose(Path(path).read_bytes(), Loader=yaml.SafeLoader)]
     while pending:
         node, seen = pending.pop(), set()
@@ -109,6 +109,14 @@ def refuse_repeated_keys(path: str | Path) -> None:
             if key.value in seen:
                 raise InputError(
                     f"{path}, line {key.start_mark.line + 1}: `{key.value}` is given twice. Keep one."
+                )
+            if (
+                key.tag.rpartition(":")[2] not in ("str", "merge")
+                and str(yaml.safe_load(key.value)) != key.value
+            ):
+                raise InputError(
+                    f"{path}, line {key.start_mark.line + 1}: YAML would change the name {key.value}. "
+                    "Put it in quotes."
                 )
             seen.add(key.value)
             pending.append(value)

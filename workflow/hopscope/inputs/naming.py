@@ -1,30 +1,64 @@
-"""What the keyword `ids` names when the graph is a bare matrix: the vectors' rows, or the matrix's too."""
+"""What the keyword `ids` names: the rows of vectors that have none, or the rows of a bare matrix."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
 from hopscope.errors import InputError
+from hopscope.graph import Network
+from hopscope.inputs.graphs import as_network
 from hopscope.inputs.ids import id_array, is_numbering, listed
+from hopscope.inputs.vectors import Vectors, as_vectors, with_ids
+
+_NAME_FIRST = "name them first, with hopscope.proximities(matrix, ids=...), and score that."
 
 
-def names_the_matrix(graph: object, ids: Iterable[object] | None) -> bool:
+def named_inputs(
+    graph: object, embeddings: Mapping[str, object], ids: Iterable[object] | None
+) -> tuple[Network, dict[str, Vectors]]:
+    found = {str(name): _vectors(name, vectors) for name, vectors in embeddings.items()}
+    if ids is None:
+        return as_network(graph), found
+    names = id_array(ids)
+    notes: tuple[str, ...] = ()
+    if (isinstance(graph, np.ndarray) or sparse.issparse(graph)) and (len(names),) == getattr(
+        graph, "shape", ()
+    )[:1]:
+        if _names_the_matrix(names.tolist(), found.values()):
+            return as_network(graph, ids=names), found
+        if not _in_number_order(names.tolist()):
+            notes = (
+                "`ids` was read as the matrix row that each vector is for. "
+                f"If it names the rows, {_NAME_FIRST}",
+            )
+    for name, vectors in found.items():
+        if vectors.ids is None or len(found) == 1:
+            found[name] = replace(with_ids(vectors, names, "`ids`"), notes=(*vectors.notes, *notes))
+    return as_network(graph), found
+
+
+def _vectors(name: str, vectors: object) -> Vectors:
+    return as_vectors(vectors, source="The vectors" if name == "vectors" else f"The embedding {name!r}")
+
+
+def _names_the_matrix(names: list[str], embeddings: Iterable[Vectors]) -> bool:
     """Ids that are the matrix's row numbers say which row each vector is for. Any others are its names."""
-    if ids is None or not (isinstance(graph, np.ndarray) or sparse.issparse(graph)):
-        return False
-    names = id_array(ids).tolist()
-    if (len(names),) != getattr(graph, "shape", ())[:1]:
-        return False
+    if all(vectors.ids is not None and vectors.ids.tolist() != names for vectors in embeddings):
+        return True
     in_text_order = names == sorted(names)  # as in a run's own files
-    in_number_order = names == sorted(names, key=lambda name: (len(name), name))
     if is_numbering(names):
-        ambiguous = in_text_order and not in_number_order
+        ambiguous = in_text_order and not _in_number_order(names)
     else:
-        ambiguous = is_numbering(names, start=1) and not (in_text_order or in_number_order)
+        ambiguous = is_numbering(names, start=1) and not (in_text_order or _in_number_order(names))
     if ambiguous:
         raise InputError(
             f"`ids` ({listed(names)}) could name the matrix's rows in that order, or be their numbers.\n"
-            "Name the rows first, with hopscope.proximities(matrix, ids=...), and score that."
+            f"To settle it, {_NAME_FIRST}"
         )
     return not is_numbering(names)
+
+
+def _in_number_order(names: list[str]) -> bool:
+    return names == sorted(names, key=lambda name: (len(name), name))

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from hopscope.errors import InputError
 from hopscope.inputs.columns import ID_NAMES, bare_name
-from hopscope.inputs.ids import counted, id_array, listed, require_distinct
+from hopscope.inputs.ids import counted, id_array, is_numbering, listed, require_distinct
 from hopscope.inputs.vector_columns import Content, column_content, find_vector_columns
 
 _SAMPLE_ROWS = 10_000
@@ -26,13 +26,15 @@ class Vectors:
     notes: tuple[str, ...] = ()
 
 
-def as_vectors(vectors: object, *, ids: Iterable[object] | None = None) -> Vectors:
+def as_vectors(
+    vectors: object, *, ids: Iterable[object] | None = None, source: str = "The vectors"
+) -> Vectors:
     """Take an array, a DataFrame, gensim KeyedVectors or model, a torch tensor or a dict of vectors.
 
     `ids` names the rows of vectors that have no ids of their own. A DataFrame's ids are a column such as
     `id`, or else its index; the default index 0, 1, 2, ... counts as no ids. The input is never changed.
     """
-    found = _found(vectors, "The vectors")
+    found = _found(vectors, source)
     return found if ids is None else with_ids(found, ids, "`ids`")
 
 
@@ -50,20 +52,22 @@ def checked_vectors(
         which = f"row {listed(broken)} (from 0)" if names is None else f"id {listed(names[broken])}"
         raise InputError(
             f"{source}: {counted(broken.size, 'vector holds', 'vectors hold')} NaN, infinite or missing "
-            f"values, at {which}.\nTrain again, or remove them and set `allow_missing` (--allow-missing)."
+            f"values, at {which}.\nTrain again, or remove those rows; `allow_missing` (--allow-missing) "
+            "then scores the rest."
         )
     return Vectors(array, names, source, notes)
 
 
 def with_ids(vectors: Vectors, ids: Iterable[object], origin: str) -> Vectors:
-    """Name the rows. Ids that the vectors already have must agree, unless they only count the rows."""
+    """Name the rows. Ids that the vectors have must agree, unless they count the rows that `ids` names."""
     names, own = id_array(ids), vectors.ids
     if len(names) != len(vectors.values):
         raise InputError(
             f"{origin} has {len(names):,} ids, but there are {len(vectors.values):,} vectors in "
             f"{vectors.source}. Give one id for each row, in the rows' order."
         )
-    if own is not None and own.tolist() not in (names.tolist(), [str(i) for i in range(len(own))]):
+    only_counts = own is not None and own.tolist() == [str(i) for i in range(len(own))]
+    if own is not None and own.tolist() != names.tolist() and (not only_counts or is_numbering(names)):
         raise InputError(
             f"{vectors.source}: the rows already have ids ({listed(own, 3)}), and {origin} gives others "
             f"({listed(names, 3)}). Leave out `ids` (--ids)."

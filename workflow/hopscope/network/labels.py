@@ -30,3 +30,13 @@ def labels_of(ids: np.ndarray, labels: pd.DataFrame) -> pd.DataFrame:
 def group_numbers(ids: np.ndarray, labels: pd.DataFrame) -> np.ndarray:
     """Each node's group as a number, or -1 for none."""
     return pd.factorize(labels_of(ids, labels)["group"], sort=True)[0].astype(np.int32)
+
+
+def unmatched_labels(ids: np.ndarray, labels: pd.DataFrame) -> list[str]:
+    """A note, if there are labels and none of them is a node's."""
+    if labels.empty or labels["id"].isin(ids).any():
+        return []
+    return [
+        f"No label belongs to a node. Labels have ids like {list(labels['id'][:3])}, "
+        f"and nodes like {list(ids[:3])}."
+    ]

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import re
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -29,6 +30,7 @@ class Params(ModelParams):
         if not isinstance(values.get("function"), str):
             return values
         signature = inspect.signature(_find(values["function"]))
+        values = {key: _with_numbers(value) for key, value in values.items()}
         keywords = {key: value for key, value in values.items() if key not in cls.model_fields}
         for key in keywords.keys() & set(_SUPPLIED):
             raise ValueError(f"hopscope supplies `{key}` itself; remove it")
@@ -68,7 +70,7 @@ def embed(training: Training, params: Params) -> Embedding:
     except Exception as error:
         logger.info("%s failed", params.function, exc_info=True)
         raise InputError(f"{params.function} raised {error!r}. Its traceback is in the log.") from error
-    vectors = replace(as_vectors(returned), source=f"the result of {params.function}")
+    vectors = as_vectors(returned, source=f"The result of {params.function}")
     if vectors.ids is None:
         if len(vectors.values) != len(network.ids):
             raise InputError(
@@ -77,6 +79,17 @@ def embed(training: Training, params: Params) -> Embedding:
             )
         vectors = replace(vectors, ids=network.ids)
     return Embedding(match(network, vectors).values)
+
+
+def _with_numbers(value: Any) -> Any:
+    """YAML reads 1e-3 as text, where everybody means a number."""
+    if isinstance(value, list):
+        return [_with_numbers(part) for part in value]
+    return (
+        float(value)
+        if isinstance(value, str) and re.fullmatch(r"-?\d+(\.\d*)?[eE][+-]?\d+", value)
+        else value
+    )
 
 
 def _find(name: str) -> Callable[..., Any]:

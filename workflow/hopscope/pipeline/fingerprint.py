@@ -1,11 +1,13 @@
-"""A hash of the library code behind a rule. As a parameter, it reruns the rule when that code changes."""
+"""Hashes of the code and the files behind a rule. As its parameters, they rerun it when those change."""
 
 import hashlib
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
+_GLIMPSE_BYTES = 2**16
 _IMPORT = re.compile(
     r"^\s*(?:from (hopscope[\w.]*) import (\([^)]*\)|.*)|import (hopscope[\w.]*))", re.MULTILINE
 )
@@ -21,6 +23,18 @@ def fingerprint(script: Path, *modules: str) -> str:
             files.add(file)
             pending += _dependencies(file)
     return hashlib.sha256("".join(sorted(map(_digest, files))).encode()).hexdigest()[:16]
+
+
+def glimpse(paths: Iterable[str]) -> str:
+    """Hash each file's size and both ends. Snakemake overlooks an input that is swapped for an older file."""
+    digest = hashlib.sha256()
+    for path in map(Path, paths):
+        with path.open("rb") as file:
+            size = path.stat().st_size
+            digest.update(b"%d %b" % (size, file.read(_GLIMPSE_BYTES)))
+            file.seek(max(0, size - _GLIMPSE_BYTES))
+            digest.update(file.read())
+    return digest.hexdigest()[:16]
 
 
 @cache

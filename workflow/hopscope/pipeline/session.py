@@ -10,10 +10,11 @@ from typing import Any
 
 import psutil
 
-from hopscope.config.study import parse_config, refuse_repeated_keys
+from hopscope.config.study import parse_config, refuse_misread_keys
 from hopscope.errors import InputError
 from hopscope.pipeline.job import MISTAKE_MARK
 from hopscope.pipeline.plan import Plan
+from hopscope.pipeline.tracking import note_settings, refuse_untracked_changes
 
 _OWNERS = Path(".snakemake/hopscope-runs")
 _LOCKS = Path(".snakemake/locks")
@@ -22,8 +23,10 @@ _LOCKS = Path(".snakemake/locks")
 def plan_or_exit(values: dict[str, Any], config_files: Sequence[str | Path]) -> Plan:
     try:
         for path in config_files:
-            refuse_repeated_keys(path)
-        return Plan(parse_config(values))
+            refuse_misread_keys(path)
+        plan = Plan(parse_config(values))
+        refuse_untracked_changes(plan)
+        return plan
     except InputError as mistake:
         print(f"The config has a mistake, so no job was started.\n{mistake}", file=sys.stderr, flush=True)
         raise SystemExit(1) from None
@@ -39,7 +42,8 @@ def release_dead_locks() -> None:
             owner.unlink(missing_ok=True)
 
 
-def register_run() -> None:
+def register_run(plan: Plan) -> None:
+    note_settings(plan)
     _OWNERS.mkdir(parents=True, exist_ok=True)
     _own_mark().touch()
 

@@ -39,10 +39,11 @@ def read_vectors(
     elif table_format(file, options) == "csv" and options.header is not False:
         vectors = read_word2vec(file, options, binary_suffix=suffix == ".bin")
     vectors = vectors or read_vector_table(file, options, id_column)
-    if ids_path is None:
-        return vectors
-    ids = _read_ids(existing_file(ids_path), options.encoding, len(vectors.values))
-    return with_ids(vectors, ids, str(ids_path))
+    return vectors if ids_path is None else with_ids_from(vectors, ids_path, options.encoding)
+
+
+def with_ids_from(vectors: Vectors, path: str | Path, encoding: str) -> Vectors:
+    return with_ids(vectors, _read_ids(existing_file(path), encoding, len(vectors.values)), str(path))
 
 
 def _read_numpy(path: Path) -> Vectors:

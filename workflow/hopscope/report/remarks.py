@@ -15,7 +15,9 @@ Row = Mapping[Hashable, Any]
 
 def flaw(row: Row) -> str:
     """Why a score is no ground for a recommendation, or nothing."""
-    # First, because the direction of noise means nothing.
+    if not row["comparable"]:
+        return "incomplete"
+    # Before the direction, because the direction of noise means nothing.
     if is_at_chance(row["I_adjusted"], row["monotonicity"]):
         return "at chance"
     return "reversed" if row["monotonicity"] < REVERSED else ""

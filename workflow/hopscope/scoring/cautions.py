@@ -24,6 +24,12 @@ def missing_reason(order: str, has_pairs: bool, targets: np.ndarray, fewest: int
     return None
 
 
+def missing_vectors(order: str, missing: int, nodes: int) -> str | None:
+    if missing == 0:
+        return None
+    return f"Incomplete in {order}: {missing:,} of {nodes:,} nodes have no vector, and were not scored."
+
+
 def few_targets(order: str, targets: np.ndarray, populated: np.ndarray, fewest: int) -> str | None:
     """`populated` counts, per class, the nodes that would be targets if one neighbour were enough."""
     thin = np.flatnonzero((populated > 0) & (targets < FEW_TARGETS))

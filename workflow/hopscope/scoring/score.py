@@ -58,7 +58,8 @@ def score_vectors(
 ) -> Scored:
     """`vectors` has a row per node of the network; a row of NaN marks a node without one."""
     has_vector = ~np.isnan(vectors[:, 0])
-    if not has_vector.all():
+    missing = int(np.count_nonzero(~has_vector))
+    if missing:
         classes, vectors = classes.among(has_vector), vectors[has_vector]
     if len(vectors) < 2 or len(classes.targets) == 0:
         raise InputError(f"Only {len(vectors)} node(s) have a vector, which is too few to score.")
@@ -80,6 +81,7 @@ def score_vectors(
         populated = np.count_nonzero(measured.neighbours[:, index], axis=0)
         reason = cautions.missing_reason(order, classes.edges[index] > 0, targets, fewest)
         warnings = (
+            cautions.missing_vectors(order, missing, len(has_vector)),
             cautions.few_targets(order, targets, populated, fewest),
             cautions.at_chance(order, row),
             cautions.reversed_distances(order, row["monotonicity"]),
@@ -87,7 +89,7 @@ def score_vectors(
         rows.append(
             {"distance": distance, "order": order, **row}
             | {"MAP": precision, "rank_correlation": correlations[index]}
-            | {"targets": len(classes.targets), "sampled": classes.sampled}
+            | {"targets": len(classes.targets), "sampled": classes.sampled, "missing_vectors": missing}
             | {f"targets_W{strength}": count for strength, count in enumerate(targets)}
             | {"reason": reason or "", "warnings": "" if reason else "\n".join(filter(None, warnings))}
         )
