@@ -10,7 +10,7 @@ min_version("9.27")
 LIBRARY = Path(workflow.basedir, "workflow")
 if (LIBRARY / "hopscope").is_dir():
     sys.path.insert(0, str(LIBRARY))
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LIBRARY), os.environ.get("PYTHONPATH")]))
+    os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(LIBRARY), os.getenv("PYTHONPATH")])))
 
 # Snakemake would merge the example into a user's config, so it loads only when there is none.
 if not (workflow.overwrite_configfiles or "datasets" in config or "models" in config):

@@ -28,10 +28,10 @@ def train_plainly(nodes, contexts, walks, reaches, negatives, rates):
             for (team, targets), chance in zip(groups, chances, strict=True):
                 is_positive = first + np.arange(len(targets)) == 0
                 steps = rates[w] * (is_positive - chance) * (is_positive | (targets != centre))
-                before = contexts[targets]
-                for node, step in zip(team, steps, strict=True):
-                    np.add.at(contexts, targets, np.outer(step, nodes[node]))
-                    nodes[node] += step @ before
+                before = nodes[team]
+                for target, step in zip(targets, steps.T, strict=True):
+                    np.add.at(nodes, team, np.outer(step, contexts[target]))
+                    contexts[target] += step @ before
 
 
 @pytest.mark.parametrize(("dimensions", "draws"), [(128, 5), (5, 1), (40, 6), (16, 14)])

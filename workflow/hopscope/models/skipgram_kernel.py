@@ -1,6 +1,6 @@
 """Skip-gram's update with negative sampling, in explicit vector instructions.
 
-A window is cut into teams of adjacent nodes. A team shares one draw of negatives, which stays in registers.
+A window is cut into teams of adjacent nodes. A team shares one draw of negatives, read once for all.
 Each draw serves several teams, far enough apart to be unrelated and close enough for its rows to stay cached.
 
 numba does not find the vector form by itself; hence the `_Lanes` type. It lives in this file because numba's
@@ -19,8 +19,8 @@ from numba.extending import intrinsic, models, register_model
 from hopscope.compute import kernel
 
 ROW_MULTIPLE = 16  # a row is whole cache lines, and so whole registers
-GROUP = 6  # targets held in registers at once: the centre and the default five negatives
-TEAM = 3  # a draw shared by the whole window is faster, but raises I_S by 0.02 over gensim's
+GROUP = 6  # targets handled at once: the centre and the default five negatives
+TEAM = 3  # a draw shared by the whole window raises I_S by 0.02 over gensim's
 DRAW_LAG = 23  # tokens between two uses of a draw
 
 _LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
@@ -103,12 +103,14 @@ def _fma(_: Any, left: Any, right: Any, addend: Any) -> Any:
 
 
 @_instruction
-def _total(_: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        name = f"llvm.vector.reduce.fadd.v{_LANES}f32"
-        return _call(builder, name, ir.FloatType(), [ir.FloatType()(0), arguments[0]], fastmath=("fast",))
+def _fold(_: Any, left: Any, right: Any) -> Any:
+    """The sums of adjacent lanes: those of `left` in the first half, and those of `right` in the second."""
 
-    return types.float32(_lanes), emit
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        picks = (ir.VectorType(_INT, _LANES)(list(range(start, 2 * _LANES, 2))) for start in (0, 1))
+        return builder.fadd(*(builder.shuffle_vector(*arguments, pick) for pick in picks))
+
+    return _lanes(_lanes, _lanes), emit
 
 
 @kernel
@@ -126,9 +128,9 @@ def train_on_walks(
     their negatives. `negatives` has a row per token; team t takes the one t × DRAW_LAG tokens back.
     """
     width, length, (tokens, draws) = nodes.shape[1], walks.shape[1], negatives.shape
-    window = np.empty(length, np.int64)  # rows are kept as offsets into the matrices
+    window = np.empty(length + TEAM, np.int64)  # rows are kept as offsets into the matrices
     targets = np.empty((length, GROUP), np.int64)
-    steps = np.empty((length, GROUP), np.float32)
+    steps = np.empty((length + TEAM + _LANES, GROUP), np.float32)  # with room for a whole register
     flat_steps = steps.reshape(-1)
     for token in range(tokens):
         w, i = divmod(token, length)
@@ -137,6 +139,8 @@ def train_on_walks(
             if j != i:
                 window[size] = walks[w, j] * width
                 size += 1
+        for j in range(TEAM - 1):  # stand-ins, which learn nothing, fill up the last team
+            window[size + j] = window[0]
         _fetch_row(contexts, walks[w, min(i + 1, length - 1)] * width)
         _fetch_row(nodes, walks[min(w + 1, len(walks) - 1), i] * width)
         for k in range(draws):
@@ -157,6 +161,8 @@ def train_on_walks(
                     steps[j, k] *= -rate if targets[j // TEAM, k] != centre else np.float32(0)
                 if first == 0:
                     steps[j, 0] = positive
+            for at in range(size * GROUP, (size + TEAM - 1) * GROUP):
+                flat_steps[at] = 0
             _apply_steps(nodes, contexts, window, size, targets, steps)
 
 
@@ -188,8 +194,9 @@ def _write_products(
             s3 = _fma(node, _load(contexts, t3 + column), s3)
             s4 = _fma(node, _load(contexts, t4 + column), s4)
             s5 = _fma(node, _load(contexts, t5 + column), s5)
-        products[j, 0], products[j, 1], products[j, 2] = _total(s0), _total(s1), _total(s2)
-        products[j, 3], products[j, 4], products[j, 5] = _total(s3), _total(s4), _total(s5)
+        last = _fold(s4, s5)
+        totals = _fold(_fold(_fold(s0, s1), _fold(s2, s3)), _fold(last, last))
+        _store(products, j * GROUP, _fold(totals, totals) if _LANES == 16 else totals)
 
 
 @kernel
@@ -213,24 +220,29 @@ def _apply_steps(
     targets: np.ndarray,
     steps: np.ndarray,
 ) -> None:
+    zero, one = _repeat(0), _repeat(1)
     for team in range(-(-size // TEAM)):
-        t0, t1, t2 = targets[team, 0], targets[team, 1], targets[team, 2]
-        t3, t4, t5 = targets[team, 3], targets[team, 4], targets[team, 5]
-        # Unsigned, which spares the check for negative indices.
-        members = range(np.uint64(team * TEAM), np.uint64(min(size, (team + 1) * TEAM)))
+        j = team * TEAM
+        a, b, c = window[j], window[j + 1], window[j + 2]
+        # Tuples stay in registers, where arrays would be read again after every store.
+        rows, a_steps = _six(targets, team), _six(steps, j)
+        b_steps, c_steps = _six(steps, j + 1), _six(steps, j + 2)
         for column in range(0, nodes.shape[1], _LANES):
-            c0, c1 = _load(contexts, t0 + column), _load(contexts, t1 + column)
-            c2, c3 = _load(contexts, t2 + column), _load(contexts, t3 + column)
-            c4, c5 = _load(contexts, t4 + column), _load(contexts, t5 + column)
-            d0 = d1 = d2 = d3 = d4 = d5 = _repeat(0)
-            for j in members:
-                g0, g1, g2 = _repeat(steps[j, 0]), _repeat(steps[j, 1]), _repeat(steps[j, 2])
-                g3, g4, g5 = _repeat(steps[j, 3]), _repeat(steps[j, 4]), _repeat(steps[j, 5])
-                node = _load(nodes, window[j] + column)
-                d0, d1, d2 = _fma(g0, node, d0), _fma(g1, node, d1), _fma(g2, node, d2)
-                d3, d4, d5 = _fma(g3, node, d3), _fma(g4, node, d4), _fma(g5, node, d5)
-                node = _fma(g2, c2, _fma(g1, c1, _fma(g0, c0, node)))
-                _store(nodes, window[j] + column, _fma(g5, c5, _fma(g4, c4, _fma(g3, c3, node))))
-            # Added to what is stored now, because a node may be drawn twice.
-            for row, change in ((t0, d0), (t1, d1), (t2, d2), (t3, d3), (t4, d4), (t5, d5)):
-                _store(contexts, row + column, _fma(_repeat(1), change, _load(contexts, row + column)))
+            a_now, b_now, c_now = _load(nodes, a + column), _load(nodes, b + column), _load(nodes, c + column)
+            a_change = b_change = c_change = zero
+            for k in range(GROUP):
+                a_step, b_step, c_step = _repeat(a_steps[k]), _repeat(b_steps[k]), _repeat(c_steps[k])
+                target = _load(contexts, rows[k] + column)
+                a_change = _fma(a_step, target, a_change)
+                b_change = _fma(b_step, target, b_change)
+                c_change = _fma(c_step, target, c_change)
+                target = _fma(a_step, a_now, _fma(b_step, b_now, _fma(c_step, c_now, target)))
+                _store(contexts, rows[k] + column, target)
+            # Added to what is stored now, because a walk may return to a node.
+            for row, change in ((a, a_change), (b, b_change), (c, c_change)):
+                _store(nodes, row + column, _fma(one, change, _load(nodes, row + column)))
+
+
+@kernel
+def _six(matrix: np.ndarray, row: int) -> tuple[Any, ...]:
+    return matrix[row, 0], matrix[row, 1], matrix[row, 2], matrix[row, 3], matrix[row, 4], matrix[row, 5]
