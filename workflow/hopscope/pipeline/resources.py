@@ -58,7 +58,7 @@ def reading(paths: Iterable[str]) -> Cost:
 
 def counting(pair_occurrences: int) -> Cost:
     """Small data repeats few of its pairs, and large data most."""
-    stored = min(pair_occurrences, 200 * pair_occurrences**0.65)
+    stored = min(pair_occurrences, 8e7 + 0.05 * pair_occurrences)
     return Cost(megabytes=200 + 4e-5 * stored, seconds=1e-7 * pair_occurrences)
 
 
