@@ -147,8 +147,9 @@ def test_significance_is_scipys(seed, size, shift):
 def test_reversed_distances_score_high_but_warn():
     # With the signs of the eigenvalues, nodes that are linked strongly have the least dot product.
     values, basis = np.linalg.eigh(-GRAPH)
-    with pytest.warns(UserWarning, match="Reversed in S"):
+    with pytest.warns(UserWarning, match="Reversed in") as caught:
         first = hopscope.score(GRAPH, basis * np.sqrt(values - values.min())).table.iloc[0]
+    assert str(caught[0].message).startswith("Reversed in S")
     assert first["monotonicity"] < -0.9
     assert first["I"] > 0.7
 
