@@ -53,6 +53,18 @@ def skipgram_quality():
     return figures
 
 
+def skipgram_long_training():
+    """I by each trainer on `radio` at the default 100 epochs, where a slight bias has time to add up."""
+    network = golden_network("radio")
+    classes = hopscope.proximities(network.adjacency)
+    training = with_walks(network, deepwalk.Params(), seed=0)
+    figures = {}
+    for trainer in ("gensim", "compiled"):
+        values = scores(classes, deepwalk.embed(training, deepwalk.Params(trainer=trainer)).vectors)
+        figures |= {f"{trainer}_I_{order}": float(value) for order, value in zip("SPH", values, strict=True)}
+    return figures
+
+
 def with_walks(network, params, seed):
     settings = params.walk_settings()
     walks = np.empty((len(network.ids) * settings.walks_per_node, settings.walk_length), np.uint32)

@@ -7,7 +7,7 @@ from hopscope.models import deepwalk
 from hopscope.models.base import Training
 from hopscope.models.skipgram import SkipGramParams, train
 from hopscope.models.skipgram_compiled import aligned_zeros, noise_table
-from hopscope.models.skipgram_kernel import DRAW_LAG, GROUP, TEAM, train_on_walks
+from hopscope.models.skipgram_kernel import DRAW_LAG, GROUP, PRODUCT_LIMIT, TEAM, train_on_walks
 from hopscope.models.walks import write_walks
 from tests.models.graphs import embed, grouped_network, share_nearest_in_own_group
 
@@ -24,14 +24,16 @@ def train_plainly(nodes, contexts, walks, reaches, negatives, rates):
         all_targets = np.insert(draws, 0, centre, axis=1)
         for first in range(0, all_targets.shape[1], GROUP):
             groups = list(zip(teams, all_targets[:, first : first + GROUP], strict=True))
-            chances = [expit(nodes[team] @ contexts[targets].T) for team, targets in groups]
-            for (team, targets), chance in zip(groups, chances, strict=True):
+            products = [nodes[team] @ contexts[targets].T for team, targets in groups]
+            for (team, targets), product in zip(groups, products, strict=True):
                 is_positive = first + np.arange(len(targets)) == 0
-                steps = rates[w] * (is_positive - chance) * (is_positive | (targets != centre))
+                learns = (is_positive | (targets != centre)) & (abs(product) < PRODUCT_LIMIT)
+                steps = rates[w] * (is_positive - expit(product)) * learns
                 before = nodes[team]
                 for target, step in zip(targets, steps.T, strict=True):
-                    np.add.at(nodes, team, np.outer(step, contexts[target]))
-                    contexts[target] += step @ before
+                    for node, vector, size in zip(team, before, step, strict=True):
+                        nodes[node] += size * contexts[target]
+                        contexts[target] += size * vector
 
 
 @pytest.mark.parametrize(("dimensions", "draws"), [(128, 5), (5, 1), (40, 6), (16, 14)])
@@ -79,6 +81,20 @@ def test_the_trainers_differ_no_more_than_two_gensim_seeds(shrink_windows):
     assert abs(products("compiled", 1) - first).mean() < 1.1 * between_seeds
 
 
+def test_long_training_leaves_nodes_and_contexts_as_long_as_gensim_does():
+    # The products can agree while length drifts from one matrix to the other, which changes distances.
+    params = SkipGramParams(dimensions=16, epochs=10)
+    walks = np.empty((900, 50), np.uint32)
+    write_walks(NETWORK, params.walk_settings(), 0, walks)
+    gensim, compiled = (
+        train(Training(NETWORK, 0, walks), params.model_copy(update={"trainer": trainer}))
+        for trainer in ("gensim", "compiled")
+    )
+    np.testing.assert_allclose(
+        np.linalg.norm(compiled, axis=(1, 2)), np.linalg.norm(gensim, axis=(1, 2)), rtol=0.03
+    )
+
+
 @either_trainer
 def test_training_reads_the_given_walks_from_a_read_only_file(trainer, tmp_path):
     # These walks keep to five groups, where the network has three.
@@ -96,6 +112,8 @@ def test_two_threads_learn_the_groups(trainer):
     assert share_nearest_in_own_group(vectors) > 0.9
 
 
-def test_divergence_is_an_error():
+@either_trainer
+@pytest.mark.parametrize("rate", [0.5, 1])
+def test_divergence_is_an_error(trainer, rate):
     with pytest.raises(InputError, match=r"diverged.*`learning_rate`"):
-        embed("deepwalk", NETWORK, dimensions=8, epochs=1, learning_rate=1, trainer="compiled")
+        embed("deepwalk", NETWORK, dimensions=8, epochs=3, learning_rate=rate, trainer=trainer)

@@ -81,9 +81,20 @@ def train(training: Training, params: SkipGramParams) -> SkipGram:
         from hopscope.models.skipgram_compiled import train_compiled
 
         trained = train_compiled(walks, visits, params, training.seed)
-    if not abs(trained.nodes).max() < 1e3:  # sound vectors have entries near 1; NaN fails too
+    if _has_diverged(trained, walks):
         raise InputError(f"Skip-gram training diverged. Lower `learning_rate` from {params.learning_rate:g}.")
     return trained
+
+
+def _has_diverged(trained: SkipGram, walks: np.ndarray) -> bool:
+    if not abs(trained.nodes).max() < 1e3:  # sound vectors have entries near 1; NaN fails too
+        return True
+    if trained.contexts is None:
+        return False
+    # The trainers skip products past ±6, so a run that overshoots freezes there instead of overflowing.
+    steps = walks[:: 1 + len(walks) // 5000, :2]
+    products = (trained.nodes[steps[:, 0]] * trained.contexts[steps[:, 1]]).sum(axis=1)
+    return bool((products < -12).mean() > 0.1)
 
 
 def _make_walks(training: Training, settings: WalkSettings) -> np.ndarray:

@@ -20,8 +20,9 @@ from hopscope.compute import kernel
 
 ROW_MULTIPLE = 16  # a row is whole cache lines, and so whole registers
 GROUP = 6  # targets handled at once: the centre and the default five negatives
-TEAM = 3  # a draw shared by the whole window raises I_S by 0.02 over gensim's
+TEAM = 3  # few enough nodes for their steps to stay in registers
 DRAW_LAG = 23  # tokens between two uses of a draw
+PRODUCT_LIMIT = 6  # gensim skips a pair whose product is this far from 0, which tells in long training
 
 _LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
 _VECTOR = ir.VectorType(ir.FloatType(), _LANES)
@@ -156,7 +157,7 @@ def train_on_walks(
             _write_products(nodes, contexts, window, size, targets, steps)
             _apply_sigmoid(flat_steps, size * GROUP)
             for j in range(size):
-                positive = (np.float32(1) - steps[j, 0]) * rate
+                positive = (np.float32(1) - steps[j, 0]) * rate if steps[j, 0] > 0 else np.float32(0)
                 for k in range(GROUP):  # spare places, and negatives that are the centre, learn nothing
                     steps[j, k] *= -rate if targets[j // TEAM, k] != centre else np.float32(0)
                 if first == 0:
@@ -201,14 +202,18 @@ def _write_products(
 
 @kernel
 def _apply_sigmoid(values: np.ndarray, count: int) -> None:
-    """Within 1e-5. exp(-x) is a short series for exp(-x/32), squared five times, which vectorises."""
-    one, limit = np.float32(1), np.float32(16)
+    """Within 1e-5, and 0 from PRODUCT_LIMIT outwards.
+
+    exp(-x) is a short series for exp(-x/32), squared five times, which vectorises.
+    """
+    one, limit = np.float32(1), np.float32(PRODUCT_LIMIT)
     for at in range(count):
         x = min(max(values[at], -limit), limit) * np.float32(-1 / 32)
         power = one + x * (one + x * (np.float32(1 / 2) + x * (np.float32(1 / 6) + x * np.float32(1 / 24))))
         for _ in range(5):
             power *= power
-        values[at] = one / (one + power)
+        chance = one / (one + power)
+        values[at] = chance if abs(values[at]) < limit else np.float32(0)
 
 
 @kernel
@@ -233,10 +238,11 @@ def _apply_steps(
             for k in range(GROUP):
                 a_step, b_step, c_step = _repeat(a_steps[k]), _repeat(b_steps[k]), _repeat(c_steps[k])
                 target = _load(contexts, rows[k] + column)
-                a_change = _fma(a_step, target, a_change)
-                b_change = _fma(b_step, target, b_change)
-                c_change = _fma(c_step, target, c_change)
-                target = _fma(a_step, a_now, _fma(b_step, b_now, _fma(c_step, c_now, target)))
+                # Each node sees the target as the one before left it. If all saw the same, contexts would
+                # slowly grow at the nodes' expense, which changes the nodes' distances.
+                a_change, target = _fma(a_step, target, a_change), _fma(a_step, a_now, target)
+                b_change, target = _fma(b_step, target, b_change), _fma(b_step, b_now, target)
+                c_change, target = _fma(c_step, target, c_change), _fma(c_step, c_now, target)
                 _store(contexts, rows[k] + column, target)
             # Added to what is stored now, because a walk may return to a node.
             for row, change in ((a, a_change), (b, b_change), (c, c_change)):
