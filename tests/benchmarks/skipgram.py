@@ -7,7 +7,7 @@ import numpy as np
 import hopscope
 from hopscope.models import deepwalk
 from hopscope.models.base import Training
-from hopscope.models.walks import write_walks
+from hopscope.models.walks import make_walks
 from tests.datasets import golden_network
 
 
@@ -66,10 +66,7 @@ def skipgram_long_training():
 
 
 def with_walks(network, params, seed):
-    settings = params.walk_settings()
-    walks = np.empty((len(network.ids) * settings.walks_per_node, settings.walk_length), np.uint32)
-    write_walks(network, settings, seed, walks)
-    return Training(network, seed, walks)
+    return Training(network, seed, make_walks(network, params.walk_settings(), seed))
 
 
 def scores(classes, vectors):

@@ -8,7 +8,7 @@ from hopscope.models.base import Training
 from hopscope.models.skipgram import SkipGramParams, train
 from hopscope.models.skipgram_compiled import aligned_zeros, noise_table
 from hopscope.models.skipgram_kernel import DRAW_LAG, GROUP, PRODUCT_LIMIT, TEAM, train_on_walks
-from hopscope.models.walks import write_walks
+from hopscope.models.walks import make_walks
 from tests.models.graphs import embed, grouped_network, share_nearest_in_own_group
 
 NETWORK = grouped_network(90)
@@ -67,8 +67,7 @@ def test_noise_follows_visits_to_the_power_three_quarters_even_for_rare_nodes():
 @pytest.mark.parametrize("shrink_windows", [True, False])
 def test_the_trainers_differ_no_more_than_two_gensim_seeds(shrink_windows):
     params = SkipGramParams(dimensions=16, epochs=6, window=3, shrink_windows=shrink_windows)
-    walks = np.empty((900, 50), np.uint32)
-    write_walks(NETWORK, params.walk_settings(), 0, walks)
+    walks = make_walks(NETWORK, params.walk_settings(), 0)
 
     def products(trainer, seed):
         nodes, contexts = train(
@@ -84,8 +83,7 @@ def test_the_trainers_differ_no_more_than_two_gensim_seeds(shrink_windows):
 def test_long_training_leaves_nodes_and_contexts_as_long_as_gensim_does():
     # The products can agree while length drifts from one matrix to the other, which changes distances.
     params = SkipGramParams(dimensions=16, epochs=10)
-    walks = np.empty((900, 50), np.uint32)
-    write_walks(NETWORK, params.walk_settings(), 0, walks)
+    walks = make_walks(NETWORK, params.walk_settings(), 0)
     gensim, compiled = (
         train(Training(NETWORK, 0, walks), params.model_copy(update={"trainer": trainer}))
         for trainer in ("gensim", "compiled")

@@ -5,7 +5,7 @@ import pytest
 from hopscope.models import deepwalk, node2vec
 from hopscope.models.base import WalkSettings
 from hopscope.models.pecanpy_steps import pecanpy
-from hopscope.models.walks import choose, walk_along, write_walks
+from hopscope.models.walks import choose, make_walks, walk_along, write_walks
 from tests.models.graphs import as_network, grouped_network
 
 # A triangle 0-1-2 with a tail 2-3-4: from 2, having come from 0, a step can return, stay near or move away.
@@ -14,10 +14,7 @@ KITE = as_network(WEIGHTS)
 
 
 def walk(network, seed=0, **settings):
-    chosen = WalkSettings(**settings)
-    walks = np.empty((len(network.ids) * chosen.walks_per_node, chosen.walk_length), np.uint32)
-    write_walks(network, chosen, seed, walks)
-    return walks
+    return make_walks(network, WalkSettings(**settings), seed)
 
 
 def assert_drawn_from(nodes, weights):

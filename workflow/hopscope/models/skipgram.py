@@ -67,7 +67,11 @@ def train(training: Training, params: SkipGramParams) -> SkipGram:
     import numpy as np
 
     check_dimensions(params.dimensions, training.network)
-    walks = _make_walks(training, params.walk_settings()) if training.walks is None else training.walks
+    walks = training.walks
+    if walks is None:
+        from hopscope.models.walks import make_walks
+
+        walks = make_walks(training.network, params.walk_settings(), training.seed)
     visits = np.zeros(len(training.network.ids), np.int64)
     rows = 4_000_000 // walks.shape[1]
     for start in range(0, len(walks), rows):
@@ -95,13 +99,3 @@ def _has_diverged(trained: SkipGram, walks: np.ndarray) -> bool:
     steps = walks[:: 1 + len(walks) // 5000, :2]
     products = (trained.nodes[steps[:, 0]] * trained.contexts[steps[:, 1]]).sum(axis=1)
     return bool((products < -12).mean() > 0.1)
-
-
-def _make_walks(training: Training, settings: WalkSettings) -> np.ndarray:
-    import numpy as np
-
-    from hopscope.models.walks import write_walks
-
-    walks = np.empty((len(training.network.ids) * settings.walks_per_node, settings.walk_length), np.uint32)
-    write_walks(training.network, settings, training.seed, walks)
-    return walks

@@ -24,6 +24,13 @@ logger = logging.getLogger(__name__)
 _STEPS_PER_REPORT = 2_000_000
 
 
+def make_walks(network: Network, settings: WalkSettings, seed: int) -> np.ndarray:
+    """The walks of `write_walks`, held in memory."""
+    walks = np.empty((len(network.ids) * settings.walks_per_node, settings.walk_length), np.uint32)
+    write_walks(network, settings, seed, walks)
+    return walks
+
+
 def write_walks(network: Network, settings: WalkSettings, seed: int, out: np.ndarray) -> None:
     """Fill `out`, uint32 of shape (nodes × walks_per_node, walk_length), with walks in shuffled order."""
     walk_along(network.adjacency, settings, seed, out)
