@@ -46,6 +46,7 @@ onstart:
     session.register_run()
     format_one.save()
     reuse.save()
+    fork_jobs()
 
 
 onsuccess:

@@ -5,6 +5,7 @@ from hopscope.measures.registry import measures
 from hopscope.models.base import Cost
 from hopscope.pipeline import records, session
 from hopscope.pipeline import resources as needs
+from hopscope.pipeline.forking import fork_jobs
 from hopscope.pipeline.format1 import FormatOne
 from hopscope.pipeline.plan import DATASET, DIVERSITY, EMBEDDING, RETRIEVAL, SCORE, SPLIT, WALKS, chosen
 from hopscope.pipeline.plan import DIVERSITY_TABLES, RETRIEVAL_TABLES

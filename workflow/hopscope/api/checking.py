@@ -19,6 +19,7 @@ from hopscope.core.network import Network
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors as ReadVectors
 from hopscope.data.labels import labels_of, tidy_labels, unmatched_labels
+from hopscope.io.labels import ById, as_labels
 from hopscope.io.naming import named_inputs
 from hopscope.io.provenance import provenance
 from hopscope.io.store.files import save_text
@@ -37,8 +38,6 @@ from hopscope.report import checking as words
 
 if TYPE_CHECKING:
     from hopscope.api.scoring import Graph, Ids, Targets, Vectors
-
-ById: TypeAlias = "Mapping[Any, Any] | pd.Series | None"
 
 
 class Check:
@@ -133,7 +132,7 @@ def check(
     network, named = named_inputs(
         classes.network if classes else graph, embeddings | {"candidate": candidate}, ids, bipartite, side
     )
-    labels = _as_labels(name=names, group=groups)
+    labels = as_labels(name=names, group=groups)
     queries, notes = None, [*network.notes, *unmatched_labels(network.ids, labels)]
     if test is not None:
         queries, more = as_queries(
@@ -182,17 +181,6 @@ def _is_embedding(first: Any) -> bool:
     if isinstance(first, list | tuple):
         return bool(first) and np.ndim(first[0]) > 0
     return getattr(first, "ndim", 2) == 2 and not np.isscalar(first)
-
-
-def _as_labels(**columns: ById) -> pd.DataFrame:
-    labels = pd.DataFrame({"id": []}, dtype=object)
-    for key, by_id in columns.items():
-        if not isinstance(by_id, Mapping | pd.Series | None):
-            raise InputError(f"`{key}s` must be a dict or a Series from each node's id to its {key}.")
-        known = pd.Series(by_id, dtype=object).dropna()
-        column = pd.DataFrame({"id": id_array(known.index), key: id_array(known)}, dtype=object)
-        labels = labels.merge(column, how="outer", on="id")
-    return tidy_labels(labels)
 
 
 def _lined_up(network: Network, edgeless: pd.Index, vectors: ReadVectors) -> np.ndarray:

@@ -27,6 +27,7 @@ from hopscope.data.settings import SessionFilters
 from hopscope.io.attributes import as_attributes
 from hopscope.io.columns import bare_name, means_none
 from hopscope.io.interactions import as_rows
+from hopscope.io.labels import ById, as_labels
 from hopscope.io.provenance import Provenance, provenance
 from hopscope.io.store.files import save_text
 from hopscope.io.vectors.items import match_items
@@ -84,7 +85,7 @@ def diversity(
     embeddings: Mapping[str, Any],
     *,
     by: pd.DataFrame | pd.Series | None = None,
-    groups: Mapping[Any, Any] | pd.Series | None = None,
+    groups: ById = None,
     columns: Mapping[str, Column] | None = None,
     sessions: Mapping[str, Any] | None = None,
     equal_items: int | None = None,
@@ -127,7 +128,7 @@ def diversity(
         vectors,
         settings,
         _known("sessions", sessions, SESSION_KEYS),
-        labels=None if groups is None else _labels(groups),
+        labels=None if groups is None else as_labels(group=groups),
         attributes=None if by is None else lambda owners: as_attributes(by, owners, "`by`"),
         context=str(places.get("context")),
     )
@@ -221,8 +222,3 @@ def _known(name: str, values: Mapping[str, Any] | None, keys: Sequence[str]) -> 
     return values or {}
 
 
-def _labels(groups: Mapping[Any, Any] | pd.Series) -> pd.DataFrame:
-    if not isinstance(groups, Mapping | pd.Series):
-        raise InputError("`groups` must be a dict or a Series from each item to its group.")
-    known = pd.Series(groups).dropna()
-    return tidy_labels(pd.DataFrame({"id": id_array(known.index), "group": id_array(np.asarray(known))}))

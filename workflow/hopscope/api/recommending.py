@@ -22,6 +22,7 @@ from hopscope.data.labels import tidy_labels
 from hopscope.data.splits import own_split
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
+from hopscope.io.labels import ById, as_labels
 from hopscope.io.provenance import Provenance, provenance
 from hopscope.io.store.files import save_text
 from hopscope.io.vectors.items import item_vectors
@@ -30,18 +31,13 @@ from hopscope.measures.retrieval.baselines import retrieve_baselines
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
-from hopscope.measures.settings import Distance
+from hopscope.measures.settings import Distance, OneOrSeveral
 from hopscope.report.markup import as_terminal, wrapped
 from hopscope.report.recommending import retrieval_table, sections
 
 
 class Request(RetrievalSettings):
-    distance: tuple[Distance, ...] = Field(default=("cosine",), min_length=1)
-
-    @field_validator("distance", mode="before")
-    @classmethod
-    def _one_or_several(cls, names: object) -> object:
-        return (names,) if isinstance(names, str) else names
+    distance: OneOrSeveral = ("cosine",)
 
 
 class Retrieval:
@@ -95,7 +91,7 @@ def evaluate(
     baselines: Mapping[str, Mapping[str, Any]] | None = None,
     given: Any = None,
     ids: Any = None,
-    groups: Mapping[Any, Any] | pd.Series | None = None,
+    groups: ById = None,
     seed: int = 0,
 ) -> Retrieval:
     """Rank the whole catalogue for each test basket, and compare embeddings with strong baselines.
@@ -141,7 +137,7 @@ def evaluate(
             if one.ids is None or len(named) == 1
         }
     queries, notes = as_queries(train, test, graph=graph, given=given)
-    found = evaluate_queries(queries, named, request, _by_id(groups), notes.extend)
+    found = evaluate_queries(queries, named, request, as_labels(group=groups), notes.extend)
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return Retrieval(found, notes, request)
@@ -179,7 +175,7 @@ def evaluate_queries(
     queries: Queries,
     embeddings: Mapping[str, Vectors],
     request: Request,
-    groups: pd.Series | None,
+    labels: pd.DataFrame | None,
     tell: Callable[[Sequence[str]], None],
 ) -> Recommending:
     """The workflow's jobs, one after another. `tell` is given the notes as they arise."""
@@ -188,7 +184,8 @@ def evaluate_queries(
         raise InputError("There is nothing to evaluate. Give an embedding or a baseline.")
     if clashes := sorted(baselines.keys() & embeddings.keys()):
         raise InputError(f"The embedding {clashes[0]!r} has the name of a baseline. Rename it.")
-    if groups is not None and not groups.index.isin(queries.items).any():
+    groups = None if labels is None else labels.set_index("id")["group"].dropna()
+    if groups is not None and len(groups) and not groups.index.isin(queries.items).any():
         tell(["No group belongs to an item. Check that the ids are spelled alike."])
     results = []
     for name, vectors in embeddings.items():
@@ -220,11 +217,3 @@ def _interactions(table: Any, source: str) -> Interactions:
         raise InputError(error if source in str(error) else f"{source}: {error}") from None
 
 
-def _by_id(groups: Mapping[Any, Any] | pd.Series | None) -> pd.Series | None:
-    if groups is None:
-        return None
-    if not isinstance(groups, Mapping | pd.Series):
-        raise InputError("`groups` must be a dict or a Series from each item's id to its group.")
-    known = pd.Series(groups).dropna()
-    labels = pd.DataFrame({"id": id_array(known.index), "group": id_array(known)})
-    return tidy_labels(labels).set_index("id")["group"]

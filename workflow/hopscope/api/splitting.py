@@ -18,6 +18,7 @@ from hopscope.data.splits import choose_parts
 from hopscope.io.dated_edges import split_dated_edges
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
+from hopscope.io.store.exports import edge_table
 
 
 class SplitTables(NamedTuple):
@@ -85,14 +86,7 @@ def split_graph(
         parts = split_edges(graph, holdout)
     else:
         parts = split_dated_edges(graph, holdout.share, repeated)
-    return SplitTables(_edge_table(parts.train), _edge_table(parts.wanted)), [*graph.notes, *parts.notes]
-
-
-def _edge_table(network: Network) -> pd.DataFrame:
-    edges = sparse.triu(network.adjacency, format="coo")
-    return pd.DataFrame(
-        {"source": network.ids[edges.row], "target": network.ids[edges.col], "weight": edges.data}
-    )
+    return SplitTables(edge_table(parts.train), edge_table(parts.wanted)), [*graph.notes, *parts.notes]
 
 
 def _one_item_a_row(data: Any) -> pd.DataFrame:

@@ -38,8 +38,7 @@ def evaluate(arguments: Namespace) -> None:
 
     queries = load_queries(arguments, arguments.train, arguments.test, graph=arguments.edges, tell=note)
     embeddings, labels = load_vectors(arguments, named_files(arguments.vectors)), load_labels(arguments)
-    groups = None if labels is None or labels["group"].isna().all() else labels.set_index("id")["group"]
-    found = evaluate_queries(queries, embeddings, request, groups, note)
+    found = evaluate_queries(queries, embeddings, request, labels, note)
     if arguments.report:
         inputs = filter(None, [arguments.train, arguments.test, _given_file(arguments, arguments.test)])
         made_from = command_provenance(arguments, files_read(arguments, *inputs, *arguments.vectors), request)

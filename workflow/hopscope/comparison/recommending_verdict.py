@@ -77,9 +77,9 @@ class _Standing:
         popularity = tied[tied["baseline"] & (tied["model"] == "popularity")]
         if len(popularity) and len(tied) > 1:
             return self._level_with_popularity(popularity.iloc[0], tied)
-        rivals = self.rows[self.rows["baseline"] != leader["baseline"]]
-        rival = None if rivals.empty else rivals.iloc[0]
-        return leader, self._answer(leader, rival), self._certainty(leader, tied.iloc[1:])
+        other_kind = self.rows[self.rows["baseline"] != leader["baseline"]]
+        counterpart = None if other_kind.empty else other_kind.iloc[0]
+        return leader, self._answer(leader, counterpart), self._certainty(leader, tied.iloc[1:])
 
     def _level_with_popularity(
         self, popularity: pd.Series, tied: pd.DataFrame
@@ -93,21 +93,21 @@ class _Standing:
             return None, f"This data cannot tell whether anything beats popularity. {_MORE}", figures
         return popularity, "Popularity wins: nothing is shown to beat offering the commonest items.", figures
 
-    def _answer(self, leader: pd.Series, rival: pd.Series | None) -> str:
+    def _answer(self, leader: pd.Series, counterpart: pd.Series | None) -> str:
         if leader["baseline"]:
             clear = len(self.tied()) == 1
             opening = f"{_capital(_name(leader))}{_setting(leader)} {'wins' if clear else 'leads'}, "
             opening += f"with {self._score(leader)}, and needs no embedding."
         else:
             opening = f"Use {_name(leader)}{_setting(leader)}: {self._score(leader)}{self._plain(leader)}."
-        if rival is None:
+        if counterpart is None:
             return opening if leader["baseline"] else f"{opening} It was compared with no baseline."
-        kind = "baseline" if rival["baseline"] else "embedding"
-        share = rival[self.measure] / leader[self.measure]
-        standing = "is tied with it" if self.level()[rival.name] else f"reaches {share:.0%} of that"
+        kind = "baseline" if counterpart["baseline"] else "embedding"
+        share = counterpart[self.measure] / leader[self.measure]
+        standing = "is tied with it" if self.level()[counterpart.name] else f"reaches {share:.0%} of that"
         return (
-            f"{opening} The best {kind}, {_name(rival)}{_setting(rival)}, {standing}: "
-            f"{rival[self.measure]:.3f}{self._plain(rival)}."
+            f"{opening} The best {kind}, {_name(counterpart)}{_setting(counterpart)}, {standing}: "
+            f"{counterpart[self.measure]:.3f}{self._plain(counterpart)}."
         )
 
     def _certainty(self, leader: pd.Series, tied: pd.DataFrame) -> str:

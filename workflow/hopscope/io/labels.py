@@ -1,16 +1,21 @@
-"""The file of display names and groups that a command is given."""
+"""Display names and groups, from a command's file or from memory."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import pandas as pd
 
-from hopscope.core.ids import listed
+from hopscope.core.errors import InputError
+from hopscope.core.ids import id_array, listed
 from hopscope.core.table_options import Column, TableOptions
 from hopscope.data.labels import tidy_labels
 from hopscope.io.columns import INDEX_NAMES, bare_name, means_none
 from hopscope.io.files import existing_file
 from hopscope.io.placeholders import placeholders
 from hopscope.io.tables.reading import column_names, open_table, read_table
+
+ById: TypeAlias = Mapping[Any, Any] | pd.Series | None
 
 
 def read_label_table(
@@ -43,6 +48,18 @@ def read_label_table(
     if len(alike := groups[plain.duplicated(keep=False)].tolist()):
         notes.append(f"{path}: the groups {listed(alike)} are spelled nearly alike, but count as different.")
     return labels, notes
+
+
+def as_labels(**columns: ById) -> pd.DataFrame:
+    """From a dict or a Series for `name`, for `group` or for both. None gives no such labels."""
+    labels = pd.DataFrame({"id": []}, dtype=object)
+    for key, by_id in columns.items():
+        if not isinstance(by_id, Mapping | pd.Series | None):
+            raise InputError(f"`{key}s` must be a dict or a Series from each id to its {key}.")
+        known = pd.Series(by_id, dtype=object).dropna()
+        column = pd.DataFrame({"id": id_array(known.index), key: id_array(known)}, dtype=object)
+        labels = labels.merge(column, how="outer", on="id")
+    return tidy_labels(labels)
 
 
 def labels_from_rows(rows: pd.DataFrame, options: TableOptions) -> pd.DataFrame:

@@ -1,14 +1,19 @@
 """The options of a score."""
 
 import math
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, field_validator
 
 from hopscope.core.settings import Settings
 from hopscope.proximity.settings import NEIGHBOUR_SHARE
 
 Distance = Literal["cosine", "euclidean", "dot"]
+OneOrSeveral = Annotated[
+    tuple[Distance, ...],
+    Field(min_length=1),
+    BeforeValidator(lambda names: (names,) if isinstance(names, str) else names),
+]
 Control = Literal["outside-order", "unconnected"]
 NullModel = Literal["all-pairs", "per-node"]
 
@@ -34,9 +39,4 @@ class ScoreSettings(ScoreOptions):
 class ScoreRequest(ScoreSettings):
     """The options of the command line and of Python, where `distance` is one name or several."""
 
-    distance: tuple[Distance, ...] = Field(default=("cosine",), min_length=1)
-
-    @field_validator("distance", mode="before")
-    @classmethod
-    def _one_or_several(cls, names: object) -> object:
-        return (names,) if isinstance(names, str) else names
+    distance: OneOrSeveral = ("cosine",)

@@ -98,6 +98,22 @@ class ModelParams(Settings):
         return Cost(megabytes=500 + 0.01 * nodes + 2e-4 * edges, seconds=60 + 1e-4 * edges)
 
 
+class ThreadedParams(ModelParams):
+    threads: PositiveInt = 1
+
+    def thread_count(self) -> int:
+        return self.threads
+
+
+class DeviceParams(ThreadedParams):
+    """Of a model that torch trains."""
+
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+
+    def wants_gpu(self) -> bool:
+        return self.device == "cuda"
+
+
 @dataclass(frozen=True)
 class Training:
     network: Network

@@ -12,17 +12,16 @@ from typing import Any
 from pydantic import ConfigDict, PositiveInt, model_validator
 
 from hopscope.core.errors import InputError
-from hopscope.models.base import ModelParams, Training, Unchecked
+from hopscope.models.base import ThreadedParams, Training, Unchecked
 
 logger = logging.getLogger(__name__)
 _SUPPLIED = ("seed", "ids", "threads")  # passed to a function that has a parameter of that name
 
 
-class Params(ModelParams):
+class Params(ThreadedParams):
     model_config = ConfigDict(extra="allow")
 
     function: str
-    threads: PositiveInt = 1
 
     @model_validator(mode="before")
     @classmethod
@@ -51,9 +50,6 @@ class Params(ModelParams):
     def input_files(self, dataset: str) -> dict[str, str]:
         source = getattr(sys.modules[self.function.partition(":")[0]], "__file__", None)
         return {"function": source} if source else {}
-
-    def thread_count(self) -> int:
-        return self.threads
 
 
 def embed(training: Training, params: Params) -> Unchecked:

@@ -11,14 +11,17 @@ from hopscope.core.network import Network
 from hopscope.io.store.files import whole_file
 
 
-def write_edge_list(path: Path, network: Network) -> None:
-    """Each edge once. The file is for programs, so ids are exactly as they are in the network."""
+def edge_table(network: Network) -> pd.DataFrame:
     edges = sparse.triu(network.adjacency, format="coo")
-    table = pd.DataFrame(
+    return pd.DataFrame(
         {"source": network.ids[edges.row], "target": network.ids[edges.col], "weight": edges.data}
     )
+
+
+def write_edge_list(path: Path, network: Network) -> None:
+    """Each edge once. The file is for programs, so ids are exactly as they are in the network."""
     with whole_file(path) as partial:
-        table.to_csv(partial, index=False, lineterminator="\n")
+        edge_table(network).to_csv(partial, index=False, lineterminator="\n")
 
 
 def write_word2vec(path: Path, ids: np.ndarray, vectors: np.ndarray) -> None:

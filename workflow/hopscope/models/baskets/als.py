@@ -3,20 +3,16 @@
 from pydantic import PositiveFloat, PositiveInt
 
 from hopscope.core.errors import InputError
-from hopscope.models.base import Cost, Embedding, ModelParams, Training
+from hopscope.models.base import Cost, Embedding, ThreadedParams, Training
 
 
-class Params(ModelParams):
+class Params(ThreadedParams):
     needs = ("network", "baskets")
 
     dimensions: PositiveInt = 128
     epochs: PositiveInt = 15
     regularization: PositiveFloat = 30.0
     alpha: PositiveFloat = 10.0  # the weight of an item that a basket holds, where the others weigh 1
-    threads: PositiveInt = 1
-
-    def thread_count(self) -> int:
-        return self.threads
 
     def cost(self, nodes: int, edges: int) -> Cost:
         rows = 20 * nodes  # items and baskets

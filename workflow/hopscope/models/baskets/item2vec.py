@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field, PositiveInt
 
-from hopscope.models.base import Cost, Embedding, ModelParams, Training
+from hopscope.models.base import Cost, Embedding, ThreadedParams, Training
 
 if TYPE_CHECKING:
     import numpy as np
     from scipy import sparse
 
 
-class Params(ModelParams):
+class Params(ThreadedParams):
     needs = ("network", "baskets")
 
     dimensions: PositiveInt = 128
@@ -23,10 +23,6 @@ class Params(ModelParams):
     negatives: PositiveInt = 5
     learning_rate: float = Field(default=0.025, gt=0, le=1)
     subsample: float = Field(default=0.0, ge=0, lt=1)  # word2vec's threshold for skipping common items
-    threads: PositiveInt = 1
-
-    def thread_count(self) -> int:
-        return self.threads
 
     def cost(self, nodes: int, edges: int) -> Cost:
         updates = self.epochs * 2 * edges * 2 * self.window * (self.negatives + 1)

@@ -2,7 +2,7 @@
 
 from pydantic import Field, PositiveInt
 
-from hopscope.models.base import Cost, ModelParams
+from hopscope.models.base import Cost, DeviceParams
 from hopscope.models.matrices import svd
 from hopscope.models.sdne.params import Device
 from hopscope.proximity.settings import CLASSES, EXACT_UP_TO_NODES, ORDERS
@@ -10,7 +10,7 @@ from hopscope.proximity.settings import CLASSES, EXACT_UP_TO_NODES, ORDERS
 MEMBERS = 16  # drawn from each of a target's classes, in each step
 
 
-class Params(ModelParams):
+class Params(DeviceParams):
     needs = ("network", "classes")
     fitted_to_classes = True
 
@@ -18,14 +18,6 @@ class Params(ModelParams):
     steps: PositiveInt = 300
     batch_size: PositiveInt = 512
     learning_rate: float = Field(default=0.01, gt=0, le=1)
-    device: Device = "auto"
-    threads: PositiveInt = 1
-
-    def thread_count(self) -> int:
-        return self.threads
-
-    def wants_gpu(self) -> bool:
-        return self.device == "cuda"
 
     def cost(self, nodes: int, edges: int) -> Cost:
         start = svd.Params(dimensions=self.dimensions).cost(nodes, edges)

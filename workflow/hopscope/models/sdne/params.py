@@ -5,12 +5,11 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
-from hopscope.models.base import Cost, ModelParams
-
-Device = Literal["auto", "cpu", "cuda"]
+from hopscope.models.base import Cost, DeviceParams
 
 
-class Params(ModelParams):
+
+class Params(DeviceParams):
     dimensions: PositiveInt = 128
     epochs: PositiveInt = 100
     alpha: NonNegativeFloat = 0.01
@@ -19,14 +18,6 @@ class Params(ModelParams):
     batch_size: PositiveInt = 256
     learning_rate: float = Field(default=0.001, gt=0, le=1)
     weight_decay: NonNegativeFloat = 1e-6
-    device: Device = "auto"
-    threads: PositiveInt = 1
-
-    def thread_count(self) -> int:
-        return self.threads
-
-    def wants_gpu(self) -> bool:
-        return self.device == "cuda"
 
     def cost(self, nodes: int, edges: int) -> Cost:
         weights = 2 * sum(left * right for left, right in pairwise((nodes, *self.layers, self.dimensions)))

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from hopscope.models.base import Cost, ModelParams, Walker, WalkLength, WalkSettings
+from hopscope.models.base import Cost, ThreadedParams, Walker, WalkLength, WalkSettings
 
 if TYPE_CHECKING:
     import numpy as np
 
 
-class SkipGramParams(ModelParams):
+class SkipGramParams(ThreadedParams):
     needs = ("network", "walks")
 
     dimensions: PositiveInt = 128
@@ -26,7 +26,6 @@ class SkipGramParams(ModelParams):
     negatives: PositiveInt = 5
     learning_rate: float = Field(default=0.025, gt=0, le=1)
     trainer: Literal["gensim", "compiled"] = "gensim"
-    threads: PositiveInt = 1
 
     @model_validator(mode="after")
     def _trainer_has_the_objective(self) -> Self:
@@ -44,9 +43,6 @@ class SkipGramParams(ModelParams):
         return WalkSettings(
             walks_per_node=self.walks_per_node, walk_length=self.walk_length, walker=self.walker
         )
-
-    def thread_count(self) -> int:
-        return self.threads
 
     def cost(self, nodes: int, edges: int) -> Cost:
         tokens = self.walk_settings().tokens(nodes)

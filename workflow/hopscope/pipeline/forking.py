@@ -1,0 +1,119 @@
+"""Starting local jobs as forks of one process that has imported their libraries once.
+
+Imports are most of a short job's time. A job starts afresh if it runs a user's code, has several threads, or
+has an environment or container of its own; and outside Linux, where a fork after these imports is not safe.
+"""
+
+import atexit
+import gc
+import json
+import os
+import re
+import runpy
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+_IMPORTS = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
+# Slow libraries that many jobs import only as they go, so that no script's first lines name them.
+_LIBRARIES = ("snakemake.logging", "pandas", "pyarrow.dataset", "pyarrow.parquet", "gensim.models")
+# Snakemake sets these for a job. The libraries read the first kind as they are imported.
+_THREADS = ("OMP_NUM", "GOTO_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM")
+_FOLDERS = ("TMPDIR", "TMP", "TEMPDIR", "TEMP")
+
+
+def fork_jobs() -> None:
+    """In Snakemake's main process, before its first job."""
+    if sys.platform != "linux":
+        return
+    from snakemake.script import PythonScript
+
+    requests, execute_afresh = _start_server(), PythonScript.execute_script
+
+    def execute(script: Any, path: str, edit: bool = False) -> None:
+        modules = _IMPORTS.findall(script.source)
+        deployed = script.conda_env or script.container_img or script.env_modules
+        ours = "hopscope.pipeline.job" in modules and script.params.get("model", {}).get("method") != "python"
+        if deployed or script.threads > 1 or not ours:
+            execute_afresh(script, path, edit)
+        else:
+            _request(requests, [path, modules, script.resources.tmpdir], script.bench_record)
+
+    PythonScript.execute_script = execute
+
+
+def _start_server() -> socket.socket:
+    requests, servers_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with servers_end:
+        server = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({servers_end.fileno()})"],
+            pass_fds=[servers_end.fileno()],
+            env=os.environ | {f"{name}_THREADS": "1" for name in _THREADS},
+        )
+    atexit.register(lambda: (requests.close(), server.wait()))
+    return requests
+
+
+def _request(requests: socket.socket, job: list[Any], bench_record: Any) -> None:
+    from snakemake.benchmark import benchmarked
+
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with ours:
+        with theirs:
+            socket.send_fds(requests, [json.dumps(job).encode()], [theirs.fileno()])
+        with benchmarked(int(ours.recv(32)), bench_record):
+            ours.shutdown(socket.SHUT_WR)
+            status = int(ours.recv(32))
+    if status:
+        raise subprocess.CalledProcessError(status, f"{sys.executable} {job[0]}")
+
+
+def serve(descriptor: int) -> None:
+    """Each job has a watcher for its parent, which tells Snakemake how it ended."""
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C stops jobs, and Snakemake the rest
+    with socket.socket(fileno=descriptor) as requests:
+        reply, (path, _, folder) = _await_fork(requests)
+    with reply:
+        if job := os.fork():
+            with suppress(OSError):  # Snakemake was killed
+                reply.send(b"%d" % job)
+                reply.recv(1)  # until its benchmark has found the process
+                reply.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(job, 0)[1]))
+            os._exit(0)
+    signal.signal(signal.SIGINT, on_interrupt)
+    os.environ.update(dict.fromkeys(_FOLDERS, folder))
+    sys.argv[:] = [path]
+    runpy.run_path(path, run_name="__main__")
+    os._exit(0)  # its files are closed, and taking the libraries apart would double a short job
+
+
+def _await_fork(requests: socket.socket) -> tuple[socket.socket, list[Any]]:
+    """It returns in a new process for each request. The server stays here until Snakemake ends."""
+    gc.disable()  # imports leave many objects and next to no garbage
+    _import(_LIBRARIES)
+    import_module("numba").njit(lambda: 0)()  # its first call sets up the compiler
+    while True:
+        message, descriptors, _, _ = socket.recv_fds(requests, 2**16, 1)
+        with suppress(ChildProcessError):
+            while os.waitpid(-1, os.WNOHANG if message else 0)[0]:
+                pass
+        if not message:
+            os._exit(0)
+        job = json.loads(message)
+        _import(job[1])
+        if os.fork() == 0:
+            gc.freeze()
+            gc.enable()
+            return socket.socket(fileno=descriptors[0]), job
+        os.close(descriptors[0])
+
+
+def _import(modules: Iterable[str]) -> None:
+    for name in modules:
+        with suppress(Exception):  # a job that needs it will meet the same error, and report it
+            import_module(name)
