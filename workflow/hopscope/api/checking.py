@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from hopscope.api.recommending import as_queries
 from hopscope.api.thresholding import on_own_side
 from hopscope.comparison.checking import Findings, check_candidate
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, id_array, listed
+from hopscope.core.ids import counted, listed, places_among
 from hopscope.core.network import Network
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors as ReadVectors
@@ -185,8 +185,8 @@ def _is_embedding(first: Any) -> bool:
 
 def _lined_up(network: Network, edgeless: pd.Index, vectors: ReadVectors) -> np.ndarray:
     """A row per node, then per edgeless item, and NaN for those without a vector."""
-    own_ids = pd.Index([] if vectors.ids is None else vectors.ids, dtype=object)
-    rows = np.concatenate([vector_rows(network, vectors), own_ids.get_indexer(edgeless)])
+    own_ids = [] if vectors.ids is None else vectors.ids
+    rows = np.concatenate([vector_rows(network, vectors), places_among(edgeless, own_ids)])
     values = vectors.values[rows].astype(np.result_type(vectors.values, np.float32), copy=False)
     values[rows < 0] = np.nan
     values[np.flatnonzero(~on_own_side(network, vectors))] = np.nan

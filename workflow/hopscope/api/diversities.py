@@ -9,7 +9,6 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from hopscope.comparison.diversity.study import DiversityStudy, study_diversity
@@ -21,7 +20,6 @@ from hopscope.core.validation import unknown, validated
 from hopscope.core.vectors import Vectors
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import group_rows
-from hopscope.data.labels import tidy_labels
 from hopscope.data.sessions import group_sessions
 from hopscope.data.settings import SessionFilters
 from hopscope.io.attributes import as_attributes
@@ -220,5 +218,3 @@ def _known(name: str, values: Mapping[str, Any] | None, keys: Sequence[str]) -> 
     for key in (values or {}).keys() - set(keys):
         raise InputError(f"{name}: {unknown('key', key, keys)}")
     return values or {}
-
-

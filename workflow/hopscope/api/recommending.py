@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
-from pydantic import Field, field_validator
 from scipy import sparse
 
 from hopscope.comparison.recommending import Recommending, compare_recommenders
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, id_array
+from hopscope.core.ids import counted
 from hopscope.core.interactions import Interactions
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors
 from hopscope.data.edge_splits import own_edge_split
-from hopscope.data.labels import tidy_labels
 from hopscope.data.splits import own_split
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
@@ -215,5 +213,3 @@ def _interactions(table: Any, source: str) -> Interactions:
         return as_interactions(table, source)
     except InputError as error:
         raise InputError(error if source in str(error) else f"{source}: {error}") from None
-
-

@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.interactions import Interactions

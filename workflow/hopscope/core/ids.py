@@ -8,6 +8,8 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from hopscope.core.errors import InputError
 
@@ -88,6 +90,12 @@ def counted(count: int | np.integer, singular: str, plural: str) -> str:
 def are_among(ids: Iterable[str], others: Iterable[str]) -> np.ndarray:
     """pandas' `isin` is many times slower on Arrow's strings than on Python's."""
     return pd.Index(ids, dtype=object).isin(pd.Index(others, dtype=object))
+
+
+def places_among(ids: Collection[str], others: Collection[str]) -> np.ndarray:
+    """Where each id is among `others`, or -1. pandas' `get_indexer` takes several times as long."""
+    wanted, known = (pa.array(pd.array(texts, dtype="str")) for texts in (ids, others))
+    return pc.index_in(wanted, known).fill_null(-1).to_numpy().astype(np.intp)
 
 
 def whole_numbers(ids: Iterable[str]) -> np.ndarray | None:

@@ -1,10 +1,13 @@
 """A dataset's rows, from which its baskets, splits and networks are all derived."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+
+from hopscope.core.ids import places_among
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +26,20 @@ class Interactions:
         """Each row's position in `ids(column)`."""
         return self.rows[column].array.codes.astype(np.int32, copy=False)
 
+    def names(self, column: str) -> pd.Index:
+        """The `ids` as they are kept, which is the quicker form to look up."""
+        return self.rows[column].array.categories
+
     def ids(self, column: str) -> np.ndarray:
-        return self.rows[column].array.categories.to_numpy(object)
+        return self.names(column).to_numpy(object)
+
+    def places(self, column: str, ids: Collection[str]) -> np.ndarray:
+        """Each row's position in `ids`, or -1."""
+        return places_among(self.names(column), ids)[self.codes(column)]
 
     def counts(self) -> sparse.csr_array:
         """How many rows each basket has of each item."""
-        shape = tuple(len(self.rows[column].array.categories) for column in ("basket", "item"))
+        shape = len(self.names("basket")), len(self.names("item"))
         ones = np.ones(len(self.rows), np.int32)
         return sparse.csr_array((ones, (self.codes("basket"), self.codes("item"))), shape=shape)
 
@@ -43,5 +54,7 @@ def _used_only(values: pd.Categorical) -> pd.Categorical:
     """pandas' own method sorts all the codes. The spare last place takes the -1 of a missing value."""
     used = np.zeros(len(values.categories) + 1, bool)
     used[values.codes] = True
+    if used[:-1].all():
+        return values
     number = np.append(np.cumsum(used[:-1], dtype=np.int32) - 1, np.int32(-1))
     return pd.Categorical.from_codes(number[values.codes], values.categories[used[:-1]], validate=False)

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, listed
+from hopscope.core.ids import counted, listed, places_among
 from hopscope.core.network import Network
 from hopscope.data.holdout import Holdout
 
@@ -49,7 +48,7 @@ def split_edges(graph: Network, holdout: Holdout) -> EdgeSplit:
 
 
 def own_edge_split(train: Network, test: Network) -> EdgeSplit:
-    numbers = pd.Index(train.ids, dtype=object).get_indexer(test.ids)
+    numbers = places_among(test.ids, train.ids)
     if (numbers < 0).all():
         raise InputError(
             f"No node of the test edges is in train.\nTest: {listed(test.ids)}\nTrain: {listed(train.ids)}\n"

@@ -41,7 +41,7 @@ def in_text_order(column: pd.Series) -> pd.Categorical:
 
 
 def recorded(interactions: Interactions, funnel: Funnel, step: str, fix: str) -> Interactions:
-    baskets, items = (len(interactions.rows[name].array.categories) for name in ("basket", "item"))
+    baskets, items = (len(interactions.names(name)) for name in ("basket", "item"))
     funnel.record(step, fix, rows=len(interactions.rows), baskets=baskets, items=items)
     return interactions
 

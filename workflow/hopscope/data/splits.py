@@ -101,7 +101,7 @@ def rows_after_cut_off(data: Interactions, share: float) -> tuple[np.ndarray, st
 def _at_random(data: Interactions, holdout: Holdout) -> Parts:
     random = np.random.default_rng(holdout.seed)
     pairs, pair_of_row = np.unique(_pair_numbers(data), return_inverse=True)
-    basket = pairs // len(data.ids("item"))
+    basket = pairs // len(data.names("item"))
     sizes = np.bincount(basket)
     divisible = np.flatnonzero(sizes > 1)
     chosen = np.zeros(len(sizes), bool)
@@ -152,21 +152,16 @@ def _places(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 
 def _pair_numbers(data: Interactions) -> np.ndarray:
-    return data.codes("basket").astype(np.int64) * len(data.ids("item")) + data.codes("item")
-
-
-def _codes_in(data: Interactions, other: Interactions, column: str) -> np.ndarray:
-    """Each row's position among the other's ids, or -1."""
-    return pd.Index(other.ids(column), dtype=object).get_indexer(data.ids(column))[data.codes(column)]
+    return data.codes("basket").astype(np.int64) * len(data.names("item")) + data.codes("item")
 
 
 def _in_baskets_of(data: Interactions, other: Interactions) -> np.ndarray:
-    return _codes_in(data, other, "basket") >= 0
+    return data.places("basket", other.names("basket")) >= 0
 
 
 def _pairs_among(data: Interactions, other: Interactions) -> np.ndarray:
-    basket, item = _codes_in(data, other, "basket"), _codes_in(data, other, "item")
-    pairs = pd.Index(basket * len(other.ids("item")) + item)
+    basket, item = (data.places(column, other.names(column)) for column in ("basket", "item"))
+    pairs = pd.Index(basket * len(other.names("item")) + item)
     return (basket >= 0) & (item >= 0) & pairs.isin(_pair_numbers(other))
 
 
@@ -178,7 +173,7 @@ def _joined(*parts: Interactions) -> Interactions:
 def _require_shared_ids(train: Interactions, test: Interactions, given: Interactions | None) -> None:
     for column in ("item", "basket"):
         sources = [train, given] if given is not None and column == "basket" else [train]
-        if not any((_codes_in(test, source, column) >= 0).any() for source in sources):
+        if not any((test.places(column, source.names(column)) >= 0).any() for source in sources):
             fix = "Check that the two belong together, with the same columns and ids spelled alike."
             if column == "basket":
                 fix += " For baskets that are new, say what each starts from with `given` (--given)."

@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 
 from hopscope.core.settings import Settings
 from hopscope.proximity.settings import NEIGHBOUR_SHARE

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pydantic import ConfigDict, PositiveInt, model_validator
+from pydantic import ConfigDict, model_validator
 
 from hopscope.core.errors import InputError
 from hopscope.models.base import ThreadedParams, Training, Unchecked

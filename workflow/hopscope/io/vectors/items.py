@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import is_numbering, listed
+from hopscope.core.ids import id_array, is_numbering, listed
 from hopscope.core.network import Network
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.matching import Matched, vector_rows
@@ -15,7 +15,7 @@ from hopscope.measures.retrieval.queries import Queries
 def match_items(items: pd.Index, vectors: Vectors) -> Matched:
     """One row per item, of NaN where it has no vector. Without ids, row i is the item named i."""
     ids, own, notes = items.to_numpy(object), vectors.ids, list(vectors.notes)
-    rows = positions(ids, np.arange(len(vectors.values)).astype(str).astype(object) if own is None else own)
+    rows = positions(ids, _own_ids(vectors))
     if own is None:
         if (rows < 0).any():
             raise InputError(
@@ -52,8 +52,11 @@ def positions(wanted: np.ndarray, ids: np.ndarray) -> np.ndarray:
 
 def item_vectors(queries: Queries, vectors: Vectors) -> tuple[np.ndarray, np.ndarray, tuple[str, ...]]:
     """Ids and vectors for `retrieve`, and notes. An item outside the catalogue needs no vector."""
-    own = np.arange(len(vectors.values)).astype(str).astype(object) if vectors.ids is None else vectors.ids
     others = queries.items[len(queries.counts) :]
-    ids = np.append(queries.catalogue, others[positions(others, own) >= 0])
+    ids = np.append(queries.catalogue, others[positions(others, _own_ids(vectors)) >= 0])
     matched = match_items(pd.Index(ids, dtype=object), vectors)
     return ids, matched.values, matched.notes
+
+
+def _own_ids(vectors: Vectors) -> np.ndarray:
+    return id_array(np.arange(len(vectors.values))) if vectors.ids is None else vectors.ids

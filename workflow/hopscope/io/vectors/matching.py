@@ -6,7 +6,14 @@ import numpy as np
 import pandas as pd
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, is_numbering, listed, whole_numbers, without_float_spelling
+from hopscope.core.ids import (
+    counted,
+    is_numbering,
+    listed,
+    places_among,
+    whole_numbers,
+    without_float_spelling,
+)
 from hopscope.core.network import SIDES, Network, side_of
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.row_order import better_order_notes
@@ -103,7 +110,7 @@ def _numbering_advice(nodes: np.ndarray, row_count: int) -> str:
 
 def _rows_by_id(nodes: np.ndarray, ids: np.ndarray) -> np.ndarray:
     """Each node's row, or -1. Equal text comes first; `7.0` meets `7` only if both are left over."""
-    rows = pd.Index(ids, dtype=object).get_indexer(nodes)
+    rows = places_among(nodes, ids)
     lacking = np.flatnonzero(rows < 0)
     if lacking.size:
         spare = _by_plain_spelling(ids, np.setdiff1d(np.arange(len(ids)), rows))

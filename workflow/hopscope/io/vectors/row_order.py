@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hopscope.core.ids import whole_numbers
+from hopscope.core.ids import places_among, whole_numbers
 from hopscope.core.network import Network
 from hopscope.core.vectors import Vectors
 
@@ -79,7 +79,7 @@ def _other_orders(network: Network, vectors: Vectors) -> Iterator[tuple[str, np.
 
     places = {}
     if network.listed_ids is not None:
-        first_seen = pd.Index(network.listed_ids, dtype=object).get_indexer(network.ids)
+        first_seen = places_among(network.ids, network.listed_ids)
         places["the nodes as they first appear in the graph, as in NetworkX"] = first_seen
     if nodes is not None and network.matrix_rows == count:
         # Nodes that were left out had a row too.

@@ -50,11 +50,11 @@ def profiles_of(interactions: Interactions) -> Profiles:
     """An owner is a user, or a basket where there are no users."""
     rows = interactions.rows
     column = "user" if "user" in rows else "basket"
-    owners, items = (pd.Index(rows[name].array.categories, dtype="str") for name in (column, "item"))
+    owners, items = (pd.Index(interactions.names(name), dtype="str") for name in (column, "item"))
     owner, item, counts = interactions.codes(column), interactions.codes("item"), _counts(interactions)
 
     def parts(column: str, name: str) -> tuple[Parts, np.ndarray]:
-        codes, names = interactions.codes(column), rows[column].array.categories
+        codes, names = interactions.codes(column), interactions.names(column)
         kept = codes >= 0 if rows[column].hasnans else slice(None)
         number, keys = pd.factorize(owner[kept].astype(np.int64) * len(names) + codes[kept], sort=True)
         plays = _matrix(number, item[kept], counts[kept], (len(keys), len(items)))

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
+from hopscope.core.ids import places_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.data.baskets import Baskets
@@ -47,7 +48,7 @@ def group_rows(items: pd.Index, labels: pd.DataFrame) -> sparse.csr_array:
 
 
 def network_rows(items: pd.Index, network: Network) -> sparse.csr_array:
-    nodes = pd.Index(network.ids, dtype="str").get_indexer(items)
+    nodes = places_among(items, network.ids)
     kept = np.flatnonzero(nodes >= 0)
     shape = (len(items), len(network.ids))
     return sparse.csr_array((np.ones(len(kept)), (kept, nodes[kept])), shape=shape) @ network.adjacency

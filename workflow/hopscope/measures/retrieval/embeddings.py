@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import listed
+from hopscope.core.ids import listed, places_among
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import Scorer, rank_catalogue
 from hopscope.measures.retrieval.settings import RetrievalSettings
@@ -22,7 +22,7 @@ def retrieve(
     `strangers` counts the vectors of wanted items that train lacks: a sign that the model saw the test.
     """
     size = len(queries.counts)
-    rows = pd.Index(ids, dtype=object).get_indexer(queries.items)
+    rows = places_among(queries.items, ids)
     points = vectors[rows].astype(np.result_type(vectors, np.float32), copy=False)
     present = (rows >= 0) & ~np.isnan(points[:, 0])
     points[~present] = 0

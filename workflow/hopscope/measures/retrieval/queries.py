@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import listed
+from hopscope.core.ids import listed, places_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.data.baskets import Baskets
@@ -58,17 +58,17 @@ def basket_queries(train: Baskets | Interactions, given: Interactions, wanted: I
         (train.items, train.contents) if isinstance(train, Baskets) else (train.ids("item"), train.counts())
     )
     order = _by_falling_count(ids, np.bincount(contents.indices, minlength=len(ids)))
-    items = _extended(ids[order], given.ids("item"), wanted.ids("item"))
-    keys = pd.Index(wanted.ids("basket"), dtype=object).sort_values()
+    items = _extended(ids[order], given.names("item"), wanted.names("item"))
+    keys = wanted.names("basket").sort_values()
 
     def matrix(part: Interactions) -> sparse.csr_array:
-        rows = keys.get_indexer(part.ids("basket"))[part.codes("basket")]
-        columns = items.get_indexer(part.ids("item"))[part.codes("item")]
-        return _ones(rows, columns, (len(keys), len(items)))
+        return _ones(part.places("basket", keys), part.places("item", items), (len(keys), len(items)))
 
     baskets, held = contents[:, order].nonzero()
     catalogue = _ones(baskets, held, (contents.shape[0], len(order)))
-    return _checked(Queries(keys.to_numpy(), items.to_numpy(), catalogue, matrix(given), matrix(wanted)))
+    return _checked(
+        Queries(keys.to_numpy(object), items.to_numpy(object), catalogue, matrix(given), matrix(wanted))
+    )
 
 
 def edge_queries(train: Network, wanted: Network) -> Queries:
@@ -77,13 +77,13 @@ def edge_queries(train: Network, wanted: Network) -> Queries:
     items = _extended(train.ids[order], wanted.ids)
     rows, columns = train.adjacency[order][:, order].nonzero()
     by_key = np.argsort(wanted.ids, kind="stable")
-    numbers = items.get_indexer(wanted.ids)
+    numbers = places_among(wanted.ids, items)
     nodes = numbers[by_key]
     itself = np.arange(len(items))
     given = _ones(np.append(rows, itself), np.append(columns, itself), (len(items),) * 2)[nodes]
     askers, asked = wanted.adjacency[by_key].nonzero()
     matrices = _ones(rows, columns, (len(order),) * 2), given, _ones(askers, numbers[asked], given.shape)
-    return _checked(Queries(wanted.ids[by_key], items.to_numpy(), *matrices, nodes))
+    return _checked(Queries(wanted.ids[by_key], items.to_numpy(object), *matrices, nodes))
 
 
 def _by_falling_count(ids: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -91,10 +91,10 @@ def _by_falling_count(ids: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return order[np.argsort(-counts[order], kind="stable")][: np.count_nonzero(counts)]
 
 
-def _extended(catalogue: np.ndarray, *others: np.ndarray) -> pd.Index:
-    known = pd.Index(catalogue, dtype=object)
-    extra = np.concatenate([ids[known.get_indexer(ids) < 0] for ids in others])
-    return pd.Index(np.concatenate([catalogue, np.unique(extra)]), dtype=object)
+def _extended(catalogue: np.ndarray, *others: np.ndarray | pd.Index) -> pd.Index:
+    known = pd.Index(catalogue, dtype="str")
+    extra = np.concatenate([ids[places_among(ids, known) < 0] for ids in others])
+    return known.append(pd.Index(np.unique(extra), dtype="str"))
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:

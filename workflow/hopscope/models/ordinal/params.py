@@ -4,7 +4,6 @@ from pydantic import Field, PositiveInt
 
 from hopscope.models.base import Cost, DeviceParams
 from hopscope.models.matrices import svd
-from hopscope.models.sdne.params import Device
 from hopscope.proximity.settings import CLASSES, EXACT_UP_TO_NODES, ORDERS
 
 MEMBERS = 16  # drawn from each of a target's classes, in each step

@@ -1,12 +1,10 @@
 """SDNE's parameters."""
 
 from itertools import pairwise
-from typing import Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
 from hopscope.models.base import Cost, DeviceParams
-
 
 
 class Params(DeviceParams):
