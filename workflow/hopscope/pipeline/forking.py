@@ -33,21 +33,21 @@ def fork_jobs() -> None:
         return
     from snakemake.script import PythonScript
 
-    requests, execute_afresh = _start_server(), PythonScript.execute_script
+    (server, requests), execute_afresh = _start_server(), PythonScript.execute_script
 
     def execute(script: Any, path: str, edit: bool = False) -> None:
         modules = _IMPORTS.findall(script.source)
         deployed = script.conda_env or script.container_img or script.env_modules
         ours = "hopscope.pipeline.job" in modules and script.params.get("model", {}).get("method") != "python"
-        if deployed or script.threads > 1 or not ours:
+        if deployed or script.threads > 1 or not ours or server.poll() is not None:
             execute_afresh(script, path, edit)
         else:
-            _request(requests, [path, modules, script.resources.tmpdir], script.bench_record)
+            _request(requests, [path, modules, script.resources.get("tmpdir")], script.bench_record)
 
     PythonScript.execute_script = execute
 
 
-def _start_server() -> socket.socket:
+def _start_server() -> tuple[subprocess.Popen[bytes], socket.socket]:
     requests, servers_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with servers_end:
         server = subprocess.Popen(
@@ -55,8 +55,9 @@ def _start_server() -> socket.socket:
             pass_fds=[servers_end.fileno()],
             env=os.environ | {f"{name}_THREADS": "1" for name in _THREADS},
         )
-    atexit.register(lambda: (requests.close(), server.wait()))
-    return requests
+    atexit.register(server.wait)
+    atexit.register(requests.close)  # runs first, and ends the server
+    return server, requests
 
 
 def _request(requests: socket.socket, job: list[Any], bench_record: Any) -> None:
@@ -86,7 +87,7 @@ def serve(descriptor: int) -> None:
                 reply.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(job, 0)[1]))
             os._exit(0)
     signal.signal(signal.SIGINT, on_interrupt)
-    os.environ.update(dict.fromkeys(_FOLDERS, folder))
+    os.environ.update(dict.fromkeys(_FOLDERS if folder else (), folder))
     sys.argv[:] = [path]
     runpy.run_path(path, run_name="__main__")
     os._exit(0)  # its files are closed, and taking the libraries apart would double a short job
