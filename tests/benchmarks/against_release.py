@@ -4,6 +4,7 @@ Times are those of the whole Snakemake process. `speedup` is the release's time 
 """
 
 import hashlib
+import json
 import os
 import shutil
 import subprocess
@@ -19,11 +20,11 @@ import pandas as pd
 import yaml
 
 from tests.benchmarks.synthetic import planted_network, write_edges
-from tests.datasets import ROOT
+from tests.datasets import ROOT, SHARED
 from tests.workflows import Project
 
 RELEASE = "e97c75f"
-CODE = ("config", "envs", "profiles", "scripts", "workflow")
+CODE = ("config", "envs", "profiles", "scripts", "tests", "workflow")
 UNSET = ("NUMBA_", "PYTHONDONTWRITEBYTECODE")  # each side keeps its own caches, as an installation does
 NODE2VEC = {"method": "node2vec", "walk_length": 20}
 
@@ -68,6 +69,31 @@ def example_against_release():
     return figures
 
 
+def scoring_against_release():
+    """The release's own benchmarks. The first `golden_run` only compiles the kernels."""
+    return _own_benchmarks("golden_run", "golden_run", "score_movies", "score_facebook", "startup", "dry_run")
+
+
+def large_inputs_against_release():
+    return _own_benchmarks("golden_run", "million_playlists", "listening_log", "sampled_million")
+
+
+def _own_benchmarks(*names):
+    figures = {}
+    with _sides() as sides:
+        for name in names:
+            found = []
+            for side in sides:
+                command = [sys.executable, "-m", "tests.benchmarks.run", name]
+                folder = side.snakefile_folder
+                subprocess.run(command, cwd=folder, env=_environment(side), check=True, capture_output=True)
+                found.append(json.loads((folder / "results" / "bench" / f"{name}.json").read_text()))
+            old, new = found
+            for key in (key for key in old if key in new and key.endswith(("seconds", "job_gb"))):
+                figures |= {f"{name}_{key}": new[key], f"{name}_{key}_over_release": new[key] / old[key]}
+    return figures
+
+
 def _one_rule(rule, nodes, edges, **cases):
     """Time the rule alone, with its kernels compiled, and compare its arrays bit for bit.
 
@@ -105,6 +131,7 @@ def _sides():
         old, new = Path(name, "release"), Path(name, "now")
         for folder in (old, new):
             (folder / "run").mkdir(parents=True)
+        Path(name, "shared").symlink_to(SHARED)
         archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
         subprocess.run(["tar", "-x", "-C", old], input=archive.stdout, check=True)
         shutil.copy(ROOT / "Snakefile", new)
@@ -113,10 +140,13 @@ def _sides():
         yield [Project(folder / "run", folder / "Snakefile") for folder in (old, new)]
 
 
+def _environment(side):
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(UNSET)}
+    return kept | {"PYTHONPATH": str(side.snakefile_folder / "workflow")}
+
+
 def _timed(side, config, *flags):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith(UNSET)}
-    environment["PYTHONPATH"] = str(side.snakefile_folder / "workflow")
-    command, start = side.command(config, *flags), time.perf_counter()
+    command, environment, start = side.command(config, *flags), _environment(side), time.perf_counter()
     with (side.folder / "printed.txt").open("w+") as printed:
         process = subprocess.Popen(command, cwd=side.folder, env=environment, stdout=printed, stderr=printed)
         _, process.returncode, usage = os.wait4(process.pid, 0)

@@ -185,7 +185,7 @@ def _is_embedding(first: Any) -> bool:
 
 def _lined_up(network: Network, edgeless: pd.Index, vectors: ReadVectors) -> np.ndarray:
     """A row per node, then per edgeless item, and NaN for those without a vector."""
-    own_ids = [] if vectors.ids is None else vectors.ids
+    own_ids = np.empty(0, object) if vectors.ids is None else vectors.ids
     rows = np.concatenate([vector_rows(network, vectors), places_among(edgeless, own_ids)])
     values = vectors.values[rows].astype(np.result_type(vectors.values, np.float32), copy=False)
     values[rows < 0] = np.nan

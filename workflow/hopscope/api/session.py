@@ -21,6 +21,8 @@ from hopscope.measures.settings import ScoreRequest
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.properties import network_properties
 
+_NO_STEPS = Funnel().table()
+
 
 class Evaluation:
     """Each embedding under each distance, on the nodes that all of the embeddings have a vector for."""
@@ -35,7 +37,7 @@ class Evaluation:
         labels: pd.DataFrame | None = None,
         funnel: pd.DataFrame | None = None,
     ) -> None:
-        self._funnel = Funnel().table() if funnel is None else funnel
+        self._funnel = _NO_STEPS if funnel is None else funnel
         self._extra_vectors = max(matched.extra for matched in embeddings.values())
         self.classes, self._request, self._dataset, self._labels = classes, request, dataset, labels
         shared = np.all([~np.isnan(matched.values[:, 0]) for matched in embeddings.values()], axis=0)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from hopscope.core.compute import map_in_threads
+from hopscope.core.compute import kernel, map_in_threads
 from hopscope.measures.distances import Distances
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.settings import ORDERS
@@ -50,11 +50,24 @@ def rank_correlations(classes: Proximities, distances: Distances) -> list[float]
     return list(map_in_threads(correlation, range(len(ORDERS))))
 
 
+@kernel
 def _average_precisions(sorted_rows: np.ndarray, indptr: np.ndarray, to_neighbours: np.ndarray) -> np.ndarray:
     """Nodes at the same distance are retrieved together."""
-    precisions = np.empty(len(sorted_rows))
-    for row in range(len(sorted_rows)):
-        own = np.sort(to_neighbours[indptr[row] : indptr[row + 1]])
-        found = np.searchsorted(own, own, side="right")
-        precisions[row] = (found / np.searchsorted(sorted_rows[row], own, side="right")).mean()
+    rows, size = sorted_rows.shape
+    precisions, at_rank = np.zeros(rows), np.zeros(size + 1, np.int32)
+    for row in range(rows):
+        for distance in to_neighbours[indptr[row] : indptr[row + 1]]:
+            low, high = 0, size  # np.searchsorted takes seconds to compile
+            while low < high:
+                middle = (low + high) // 2
+                low, high = (middle + 1, high) if sorted_rows[row, middle] <= distance else (low, middle)
+            at_rank[low] += 1
+        found = rank = 0
+        while found < indptr[row + 1] - indptr[row]:
+            if at_rank[rank]:
+                found += at_rank[rank]
+                precisions[row] += at_rank[rank] * found / rank
+                at_rank[rank] = 0
+            rank += 1
+        precisions[row] /= found
     return precisions

@@ -1,5 +1,6 @@
 """Distances between vectors, a block of rows at a time, each block one float32 product."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,7 +27,9 @@ class Distances:
     unit: float
 
     def blocks(self, rows: int) -> list[slice]:
-        return slices(rows, int(np.clip(BLOCK_VALUES // len(self.right), *BLOCK_ROWS)))
+        """Eight at a time are of one size, so that threads finish together."""
+        most = int(np.clip(BLOCK_VALUES // len(self.right), *BLOCK_ROWS))
+        return slices(rows, max(math.ceil(rows / (8 * math.ceil(rows / (8 * most) or 1))), BLOCK_ROWS[0]))
 
     def from_rows(self, rows: np.ndarray, first_column: int = 0) -> np.ndarray:
         """The distances from `rows` to every node from `first_column` on, in multiples of `unit`."""

@@ -25,8 +25,5 @@ CAUTIONS: dict[str, CautionKind] = {}
 
 
 def measure(subject: "Subject") -> Measured:
-    by_order = [
-        subject.mean_over(subject.classes.targets, values) for values in subject.attraction.placement.T
-    ]
-    means, replicates = zip(*by_order, strict=True)
+    means, replicates = subject.mean_over(subject.classes.targets, subject.attraction.placement)
     return Measured({"placement": means}, {"placement": replicates})

@@ -36,7 +36,7 @@ def measure(subject: "Subject") -> Measured:
     nodes, precisions = average_precisions(classes, distances, subject.settings.seed)
     mean, replicates = subject.mean_over(nodes, precisions)
     values = {
-        "MAP": mean,
+        "MAP": float(mean),
         "MAP_chance": chance_precision(classes.network.degrees[nodes], len(subject.vectors) - 1),
     }
     return Measured(

@@ -40,9 +40,11 @@ def sigmoid_areas(counts: np.ndarray, x: np.ndarray, fewest: int) -> np.ndarray:
             continue
         for i in range(windows):
             hits[i] /= total
+        from_left = from_right = 0.0  # kept out of the arrays, where each sum would wait for a store
         for i in range(windows):
-            below[i + 1] = below[i] + hits[i] ** 2
-            above[windows - 1 - i] = above[windows - i] + (1 - hits[windows - 1 - i]) ** 2
+            from_left += hits[i] ** 2
+            from_right += (1 - hits[windows - 1 - i]) ** 2
+            below[i + 1], above[windows - 1 - i] = from_left, from_right
         areas[row] = _best_area(hits, x, below, above, work)
     return areas
 

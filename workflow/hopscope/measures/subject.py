@@ -33,13 +33,15 @@ class Subject:
     def attraction(self) -> Attraction:
         return attraction(self.classes, self.distances, self.span, self.settings)
 
-    def mean_over(self, nodes: np.ndarray, values: np.ndarray) -> tuple[float, np.ndarray]:
-        """The mean of the nodes' values that are not NaN, and its bootstrap replicates."""
-        known = ~np.isnan(values)
-        draws, values = self.resamples(nodes[known]), values[known]
+    def mean_over(self, nodes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The mean of the nodes' values that are not NaN, and its bootstrap replicates; for each column."""
+        terms = np.stack([np.nan_to_num(values.T), ~np.isnan(values.T)])
+        sums, counts = np.stack(
+            [terms @ draws for draws in (np.ones(len(nodes)), *self.resamples(nodes))], -1
+        )
         with np.errstate(invalid="ignore"):
-            replicates = np.array([row @ values for row in draws]) / draws.sum(axis=1)
-            return float(values.sum() / len(values)), replicates
+            means = sums / counts
+        return means[..., 0], means[..., 1:]
 
     def resamples(self, nodes: np.ndarray) -> np.ndarray:
         return bootstrap.resamples(

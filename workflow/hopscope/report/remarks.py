@@ -23,7 +23,7 @@ def deciding_columns(row: Row) -> list[Column]:
 def warnings_of(summary: pd.DataFrame, codes: Collection[str] | None = None) -> list[str]:
     """For one dataset. Each is given once, with the orders and the embeddings that it holds for."""
     kinds, holders, orders = registry.caution_kinds(), defaultdict(list), defaultdict(list)
-    for row in summary.to_dict("records"):
+    for row in summary[["model", "distance", "order", "reason", "caution_figures"]].to_dict("records"):
         if row["reason"] and codes is None:
             holders[f"No {registry.headline().label}", row["reason"], row["order"]].append(row)
         for code, figures in json.loads(row["caution_figures"]).items():

@@ -13,13 +13,14 @@ from hopscope.core.vectors import Vectors
 
 _SAMPLED_EDGES = 2000
 _FIRST_PAIRS = 250
+_CENTRED_ON = 63
 _FEWEST_EDGES = 20
 _LEAST_GAIN = 0.1
 
 
 def better_order_notes(network: Network, vectors: Vectors, rows: np.ndarray) -> list[str]:
     """`rows` is each node's row, or -1. Only the few orders that programs really write are tried."""
-    others = cache(lambda: list(_other_orders(network, vectors)))
+    others = cache(lambda: [one for one in _other_orders(network, vectors) if (one[1] != rows).any()])
     for relation, pairs in _related_pairs(network.adjacency).items():
         present = _fit(vectors.values, rows[pairs])
         # Pairs that share a node are not independent, so a small graph needs a larger gain.
@@ -59,11 +60,12 @@ def _fit(values: np.ndarray, ends: np.ndarray) -> float:
     ends = ends[:, (ends >= 0).all(axis=0)]
     if ends.shape[1] < _FEWEST_EDGES:
         return np.nan
-    points = values[ends].astype(np.float64)
-    points /= np.abs(points).max() or 1
-    points -= np.median(points[0], axis=0)
-    first, second = points / np.maximum(np.linalg.norm(points, axis=2, keepdims=True), 1e-300)
-    linked, *shifted = (np.einsum("ij,ij->i", first, np.roll(second, shift, axis=0)) for shift in range(4))
+    points = values[ends]
+    points = (points / (max(points.max(), -points.min()) or 1)).astype(np.float32, copy=False)
+    points -= np.median(points[0, :_CENTRED_ON], axis=0)
+    points /= np.sqrt(np.maximum(np.vecdot(points, points), 1e-37))[..., None]
+    first, second = points
+    linked, *shifted = (np.vecdot(first[shift:], second[: len(second) - shift]) for shift in range(4))
     others = np.sort(np.concatenate(shifted))
     below = np.searchsorted(others, linked, "left") + np.searchsorted(others, linked, "right")
     return float(below.mean() / (2 * len(others)))

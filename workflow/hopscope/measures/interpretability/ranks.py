@@ -15,13 +15,13 @@ class Sample:
         order = np.flatnonzero(np.isfinite(values))
         order = order[np.argsort(values[order])]
         self.values, self.weights = values[order], weights[order]
+        self._running = np.append(0, np.cumsum(self.weights))
 
     def __len__(self) -> int:
         return len(self.values)
 
     def share_below(self, limits: np.ndarray, side: Literal["left", "right"]) -> np.ndarray:
-        running = np.append(0, np.cumsum(self.weights))
-        return running[np.searchsorted(self.values, limits, side)] / running[-1]
+        return self._running[np.searchsorted(self.values, limits, side)] / self._running[-1]
 
 
 def all_differ(samples: list[Sample]) -> bool:
