@@ -9,7 +9,7 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
-from hopscope.comparison.diversity.study import TABLES, study_diversity
+from hopscope.comparison.diversity.study import study_diversity
 from hopscope.config.diversity import DiversityConfig
 from hopscope.core.table_options import TableOptions
 from hopscope.io.attributes import as_attributes, read_attributes
@@ -17,6 +17,7 @@ from hopscope.io.interactions import as_interactions
 from hopscope.io.store.files import load_table, save_table
 from hopscope.measures.diversity.embedding import Measured, measure_diversity
 from hopscope.measures.diversity.profiles import profiles_of
+from hopscope.pipeline.plan import DIVERSITY_TABLES
 from tests.listeners import GROUPS, noise, trained, two_groups
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
@@ -206,5 +207,5 @@ def test_the_jobs_survive_being_stored(tmp_path):
     )
     assert settings.by.path == "by.csv"
     assert set(direct.effects["equal_items"].dropna()) == {5}
-    for name in TABLES:
+    for name in DIVERSITY_TABLES.values():
         pd.testing.assert_frame_equal(stored(getattr(again, name)), getattr(direct, name))

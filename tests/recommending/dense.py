@@ -53,8 +53,8 @@ def measures(scores, counts, given, wanted, k):
     hits, worth = np.array([item in wanted for item in top], bool), 1 / np.log2(np.arange(2, k + 2))
     shares = []
     for item in np.flatnonzero(is_wanted):
-        rivals = scores[(bands == bands[item]) & ~is_given & ~is_wanted]
-        if len(rivals):
-            shares.append(0 if mute else np.mean((rivals < scores[item]) + 0.5 * (rivals == scores[item])))
+        others = scores[(bands == bands[item]) & ~is_given & ~is_wanted]
+        if len(others):
+            shares.append(0 if mute else np.mean((others < scores[item]) + 0.5 * (others == scores[item])))
     ndcg = worth[: len(hits)][hits].sum() / worth[: len(wanted)].sum()
     return hits.sum() / len(wanted), ndcg, np.mean(shares) if shares else np.nan, top

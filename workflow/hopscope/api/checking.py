@@ -69,7 +69,7 @@ class Check:
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
         save_text(
-            path, words.page(self._findings, self._settings, provenance([], self._settings), self.notes)
+            path, words.page(self._findings, self._settings, provenance([], self._settings, notes=self.notes))
         )
 
     def __bool__(self) -> bool:

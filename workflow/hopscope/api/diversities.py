@@ -64,7 +64,7 @@ class Diversity(DiversityStudy):
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
-        save_text(path, report_page(self, provenance([], self._settings)))
+        save_text(path, report_page(self, provenance([], self._settings, notes=self.notes)))
 
     def figure(self) -> Figure:
         """The distributions of the measures, and the agreement between the embeddings."""
@@ -186,7 +186,7 @@ def study_plays(
 def report_page(result: Diversity, made_from: Provenance) -> str:
     from hopscope.report.document import render_page
 
-    return render_page("Diversity", [result.verdict], report.sections(result), made_from, result.notes)
+    return render_page("Diversity", [result.verdict], report.sections(result), made_from)
 
 
 def _grouped(rows: pd.DataFrame, session_keys: Mapping[str, Any]) -> tuple[Interactions, list[str]]:

@@ -65,7 +65,7 @@ class Retrieval:
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
-        save_text(path, report_page(self._found, provenance([], self._request), self.notes))
+        save_text(path, report_page(self._found, provenance([], self._request, notes=self.notes)))
 
     def __repr__(self) -> str:
         return f"{as_terminal(retrieval_table(self._found.table))}\n\n{wrapped(self.verdict.sentence)}"
@@ -199,11 +199,11 @@ def evaluate_queries(
     return compare_recommenders(queries, results, request, groups=groups)
 
 
-def report_page(found: Recommending, made_from: Provenance, notes: Sequence[str]) -> str:
+def report_page(found: Recommending, made_from: Provenance) -> str:
     from hopscope.report.document import render_page
 
     parts = sections(found.table, found.slices)
-    return render_page("Which embedding recommends best", [found.verdict], parts, made_from, notes)
+    return render_page("Which embedding recommends best", [found.verdict], parts, made_from)
 
 
 def _interactions(table: Any, source: str) -> Interactions:

@@ -60,7 +60,7 @@ def check(arguments: Namespace) -> int:
     if arguments.report:
         inputs = filter(None, (arguments.graph, *baselines, candidate, arguments.test, arguments.given))
         made_from = command_provenance(arguments, files_read(arguments, *inputs), settings)
-        save_report(arguments.report, page(findings, settings, made_from, notes))
+        save_report(arguments.report, page(findings, settings, made_from))
     return 0 if result.passed else REGRESSED
 
 

@@ -19,8 +19,7 @@ from hopscope.core.network import SIDES, Network, side_of
 from hopscope.core.table_options import GraphOptions, InteractionOptions, VectorOptions
 from hopscope.core.validation import Model, validated
 from hopscope.core.vectors import Vectors
-from hopscope.data.baskets import filtered_baskets
-from hopscope.data.build import filter_degrees, pairs_from_baskets
+from hopscope.data.build import network_from
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import DETAILS, group_rows
 from hopscope.data.labels import unmatched_labels
@@ -42,7 +41,6 @@ class Loaded:
     network: Network
     embeddings: dict[str, Matched]
     labels: pd.DataFrame | None
-    graph_files: list[str]
     vector_files: dict[str, str]  # by the embedding's name
     files: list[str]  # all that were read
     funnel: pd.DataFrame  # the steps that made the network; empty for a ready graph
@@ -50,12 +48,11 @@ class Loaded:
 
 
 class Built(NamedTuple):
-    """A network with what is known of its making. Only --baskets gives `interactions`."""
+    """A network with what is known of its making."""
 
     network: Network
     funnel: pd.DataFrame
     catalogue: np.ndarray | None = None
-    interactions: Interactions | None = None
 
 
 class _NetworkFilters(BasketFilters, DegreeFilter):
@@ -63,7 +60,7 @@ class _NetworkFilters(BasketFilters, DegreeFilter):
 
 
 def load(arguments: Namespace) -> Loaded:
-    network, funnel, catalogue, _ = load_network(arguments)
+    network, funnel, catalogue = load_network(arguments)
     vector_files = named_files(arguments.vectors)
     embeddings = {
         name: match(network, vectors, allow_missing=arguments.allow_missing, filtered=catalogue is not None)
@@ -74,9 +71,7 @@ def load(arguments: Namespace) -> Loaded:
     if labels is not None:
         tell(unmatched_labels(network.ids, labels))
     files = files_read(arguments, arguments.graph, *arguments.vectors)
-    return Loaded(
-        network, embeddings, labels, files_of(arguments.graph), vector_files, files, funnel, catalogue
-    )
+    return Loaded(network, embeddings, labels, vector_files, files, funnel, catalogue)
 
 
 def load_network(arguments: Namespace) -> Built:
@@ -108,8 +103,7 @@ def _built_from_baskets(arguments: Namespace) -> Built:
     funnel = Funnel()
     interactions = load_interactions(arguments, arguments.graph, funnel)
     try:
-        pairs = pairs_from_baskets(filtered_baskets(interactions, filters, funnel), filters.min_count, funnel)
-        network, _ = filter_degrees(pairs, filters, funnel)
+        network = network_from(interactions, filters, funnel)
     except InputError as error:
         raise InputError(
             f"{error}\nHere each key is a flag, such as --min-count or --no-degree-filter."
@@ -124,7 +118,7 @@ def _built_from_baskets(arguments: Namespace) -> Built:
         wider = ["--no-degree-filter"] * filters.degree_filter + ["--min-count 1"] * (filters.min_count > 1)
         covered += " Nothing is measured of the rest." + f" To keep more: {' '.join(wider)}." * bool(wider)
         tell([covered])
-    return Built(network, funnel.table(), catalogue, interactions)
+    return Built(network, funnel.table(), catalogue)
 
 
 def _refuse_flags(arguments: Namespace, keys: Iterable[str], reason: str) -> None:

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,19 +29,13 @@ def evaluate(arguments: Namespace) -> None:
         arguments.baselines = {name: BASELINES[name].grid for name in arguments.baseline if name != "none"}
     request = given(Request, arguments)
     check_report_path(arguments.report)
-    notes: list[str] = []
-
-    def note(lines: Sequence[str]) -> None:
-        notes.extend(lines)
-        tell(lines)
-
-    queries = load_queries(arguments, arguments.train, arguments.test, graph=arguments.edges, tell=note)
+    queries = load_queries(arguments, arguments.train, arguments.test, graph=arguments.edges)
     embeddings, labels = load_vectors(arguments, named_files(arguments.vectors)), load_labels(arguments)
-    found = evaluate_queries(queries, embeddings, request, labels, note)
+    found = evaluate_queries(queries, embeddings, request, labels, tell)
     if arguments.report:
         inputs = filter(None, [arguments.train, arguments.test, _given_file(arguments, arguments.test)])
         made_from = command_provenance(arguments, files_read(arguments, *inputs, *arguments.vectors), request)
-        save_report(arguments.report, report_page(found, made_from, notes))
+        save_report(arguments.report, report_page(found, made_from))
 
     if arguments.format != "table":
         print_records(found.slices if arguments.slices else found.table, arguments.format)
@@ -54,9 +47,7 @@ def evaluate(arguments: Namespace) -> None:
     print(wrapped(found.verdict.sentence))
 
 
-def load_queries(
-    arguments: Namespace, train: str, test: str, *, graph: bool, tell: Callable[[Sequence[str]], None] = tell
-) -> Queries:
+def load_queries(arguments: Namespace, train: str, test: str, *, graph: bool) -> Queries:
     if graph:
         parts = [replace(load_graph(arguments, pattern), notes=()) for pattern in (train, test)]
         queries, notes = as_queries(*parts, graph=True, given=vars(arguments).get("given"))

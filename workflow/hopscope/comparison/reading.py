@@ -9,7 +9,7 @@ from hopscope.comparison.differences import margin_between
 from hopscope.comparison.objections import why_not
 from hopscope.comparison.standing import declared
 from hopscope.comparison.verdicts import Verdict
-from hopscope.core.words import ORDER_NAMES, count, listed
+from hopscope.core.words import ORDER_NAMES, count, with_and
 from hopscope.measures import registry
 from hopscope.measures.base import Row
 from hopscope.proximity.settings import ORDERS
@@ -106,7 +106,7 @@ def _answer(leader: Row, tied: list[Row], summary: pd.DataFrame) -> str:
             faults.setdefault(why_not(row), []).append(row["order"])
     sentences += [f"It is {fault} for {_orders(orders)}." for fault, orders in faults.items()]
     if tied:
-        sentences.append(f"It cannot be told from {listed(_name(other, summary) for other in tied)}.")
+        sentences.append(f"It cannot be told from {with_and(_name(other, summary) for other in tied)}.")
     behind = [row["order"] for row in leader["rows"] if row["lead"] not in ("best", "tied")]
     better: dict[str, list[str]] = {}
     for row in summary[(summary["lead"] == "best") & summary["order"].isin(behind)].to_dict("records"):
@@ -189,7 +189,7 @@ def _coverage(summary: pd.DataFrame, catalogue: str) -> str:
     if fullest["sampled"]:
         parts.append(f"A random {count(fullest['targets'])} nodes were measured, each against all.")
     if partial := sorted(set(summary.loc[~summary["comparable"], "model"])):
-        parts.append(f"Not compared, for having vectors for fewer nodes: {listed(partial)}.")
+        parts.append(f"Not compared, for having vectors for fewer nodes: {with_and(partial)}.")
     return " ".join(filter(None, parts))
 
 
@@ -198,4 +198,4 @@ def _name(row: Row, summary: pd.DataFrame) -> str:
 
 
 def _orders(orders: list[str]) -> str:
-    return listed(ORDER_NAMES[order] for order in sorted(orders, key=ORDERS.index))
+    return with_and(ORDER_NAMES[order] for order in sorted(orders, key=ORDERS.index))

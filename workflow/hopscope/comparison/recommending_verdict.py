@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.comparison.verdicts import Verdict
-from hopscope.core.words import listed
+from hopscope.core.words import with_and
 from hopscope.measures.retrieval.queries import Queries
 
 USE = "recommending"
@@ -116,7 +116,7 @@ class _Standing:
         second = self.rows.iloc[1]
         if tied.empty:
             return f"Its lead holds: over the next, {_name(second)}, it has {self._gap(leader, second)}."
-        names = listed(_name(row) for _, row in tied.iterrows())
+        names = with_and(_name(row) for _, row in tied.iterrows())
         return f"It cannot be told from {names}: over the next it has {self._gap(leader, second)}."
 
     def coverage(self, best: pd.Series | None, queries: Queries) -> str:
@@ -164,11 +164,11 @@ class _Standing:
 def _leaks(table: pd.DataFrame, queries: Queries) -> list[str]:
     notes = []
     if len(seen := table.loc[table["seen"], "model"].unique()):
-        notes.append(f"Left out, for having probably seen the held-out rows: {listed(seen)}.")
+        notes.append(f"Left out, for having probably seen the held-out rows: {with_and(seen)}.")
     if len(doubtful := table.loc[~table["seen"] & (table["test_only_vectors"] > 0), "model"].unique()):
         notes.append(
-            f"Vectors in {listed(doubtful)} cover {'nodes' if queries.graph else 'items'} that only the test "
-            "has: if training saw the test, their figures are too high."
+            f"Vectors in {with_and(doubtful)} cover {'nodes' if queries.graph else 'items'} that only the "
+            "test has: if training saw the test, their figures are too high."
         )
     return notes
 

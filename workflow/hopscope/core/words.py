@@ -25,7 +25,7 @@ def interval(low: float, high: float) -> str:
     return MISSING if pd.isna(low) else f"{low:.3f}–{high:.3f}"
 
 
-def listed(parts: Iterable[str]) -> str:
+def with_and(parts: Iterable[str]) -> str:
     *others, last = parts
     return f"{', '.join(others)} and {last}" if others else last
 

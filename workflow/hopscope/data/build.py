@@ -1,12 +1,14 @@
 """The first-order network S, from baskets or from ready edges."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
-from hopscope.data.baskets import Baskets
+from hopscope.data.baskets import Baskets, filtered_baskets
 from hopscope.data.cooccurrence import count_pairs, counts_to_ppmi
 from hopscope.data.funnel import Funnel
 from hopscope.data.settings import DegreeFilter
@@ -27,6 +29,15 @@ class Pairs:
 
     def record(self, funnel: Funnel, step: str, fix: str) -> None:
         funnel.record(step, fix, items=int(np.count_nonzero(self.degrees)), edges=self.weights.nnz)
+
+
+def network_from(data: Interactions | Network, filters: Any, funnel: Funnel) -> Network:
+    """The steps that the workflow takes in several jobs. `filters` has the keys of all of them."""
+    if isinstance(data, Network):
+        pairs = pairs_from_graph(data, funnel)
+    else:
+        pairs = pairs_from_baskets(filtered_baskets(data, filters, funnel), filters.min_count, funnel)
+    return filter_degrees(pairs, filters, funnel)[0]
 
 
 def pairs_from_baskets(baskets: Baskets, min_count: int, funnel: Funnel) -> Pairs:

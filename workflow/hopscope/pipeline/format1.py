@@ -91,8 +91,7 @@ class FormatOne:
         return self._workflow.persistence.metadata(IOFile(str(path), self._workflow.get_rule("embed")))
 
     def _build_network(self, name: str) -> Any:
-        from hopscope.data.baskets import filtered_baskets
-        from hopscope.data.build import filter_degrees, pairs_from_baskets, pairs_from_graph
+        from hopscope.data.build import network_from
         from hopscope.data.funnel import Funnel
         from hopscope.io.store.files import files_in
         from hopscope.pipeline.reading import read_edges, read_interactions, read_labels
@@ -101,13 +100,10 @@ class FormatOne:
         files, labels, funnel = files_in(self._plan.files(dataset)), None, Funnel()
         try:
             if isinstance(dataset, EdgesDataset):
-                return filter_degrees(pairs_from_graph(read_edges(files, dataset), funnel), dataset, funnel)[
-                    0
-                ]
+                return network_from(read_edges(files, dataset), dataset, funnel)
             if self._plan.filters_by_name(name):
                 labels = read_labels(files_in(self._plan.files(dataset.labels)), dataset.labels)
-            baskets = filtered_baskets(read_interactions(files, dataset, labels, funnel), dataset, funnel)
-            return filter_degrees(pairs_from_baskets(baskets, dataset.min_count, funnel), dataset, funnel)[0]
+            return network_from(read_interactions(files, dataset, labels, funnel), dataset, funnel)
         except InputError:  # the job that reads it will say why
             return None
 

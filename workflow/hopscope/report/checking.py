@@ -6,7 +6,7 @@ from hopscope.comparison.checking import Findings
 from hopscope.comparison.regressions import FEWEST
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.ids import counted
-from hopscope.core.words import count, decimal, listed
+from hopscope.core.words import count, decimal, with_and
 from hopscope.io.provenance import Provenance
 from hopscope.measures.guard_settings import CheckSettings
 from hopscope.report.markup import (
@@ -41,7 +41,7 @@ def verdict(findings: Findings, settings: CheckSettings) -> Verdict:
     )
 
 
-def page(findings: Findings, settings: CheckSettings, made_from: Provenance, notes: list[str]) -> str:
+def page(findings: Findings, settings: CheckSettings, made_from: Provenance) -> str:
     """With every slice, and every node that lost its vector."""
     from hopscope.report.document import render_page
 
@@ -52,7 +52,7 @@ def page(findings: Findings, settings: CheckSettings, made_from: Provenance, not
         Table("Nodes that lost their vector", lost),
     )
     section = Section("The candidate against the baseline", [table for table in tables if table.rows])
-    return render_page("Check of a new embedding", [verdict(findings, settings)], [section], made_from, notes)
+    return render_page("Check of a new embedding", [verdict(findings, settings)], [section], made_from)
 
 
 def terminal_text(findings: Findings, settings: CheckSettings) -> str:
@@ -158,7 +158,7 @@ def _slice_name(row: pd.Series) -> str:
 
 def _some(names: list[str]) -> str:
     more = [f"{len(names) - _NAMED:,} more"] * (len(names) > _NAMED)
-    return listed([*names[:_NAMED], *more])
+    return with_and([*names[:_NAMED], *more])
 
 
 def _main_rows(table: pd.DataFrame) -> pd.DataFrame:

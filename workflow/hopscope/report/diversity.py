@@ -10,7 +10,7 @@ from hopscope.comparison.diversity.statistics import FEWEST_OWNERS
 from hopscope.comparison.diversity.study import DiversityStudy
 from hopscope.comparison.diversity.verdict import percent, sound_models
 from hopscope.core import ids
-from hopscope.core.words import MISSING, count, decimal, listed
+from hopscope.core.words import MISSING, count, decimal, with_and
 from hopscope.measures.diversity.settings import LOW_COVERAGE, MEASURES
 from hopscope.report.markup import Column, Strong, Table, as_terminal, filled, wrapped
 from hopscope.report.sections import Picture, Section
@@ -75,7 +75,7 @@ def notes(study: DiversityStudy) -> list[str]:
         owners = study.owners[study.owners["model"] == facts.model]
         for note in _owner_notes(owners, facts.zero_vectors):
             models.setdefault(note, []).append(facts.model)
-    found = [f"{listed(own)}: " * (len(own) < len(study.embeddings)) + note for note, own in models.items()]
+    found = [f"{with_and(own)}: " * (len(own) < len(study.embeddings)) + note for note, own in models.items()]
     for attribute, groups in study.omitted.groupby("attribute", sort=False)["group"]:
         found.append(
             f"{attribute}: {ids.counted(len(groups), 'group was', 'groups were')} not compared: "
@@ -205,7 +205,7 @@ def _finding_parts(study: DiversityStudy, findings: pd.DataFrame) -> Iterator[st
             name for name in MEASURES if name != measure and words[name, "raw"] != words[name, "equal_items"]
         ]
         if fragile:
-            text += f" By {listed(fragile)}, the raw answer differs from that at equal numbers."
+            text += f" By {with_and(fragile)}, the raw answer differs from that at equal numbers."
         yield text
     yield _effect_table(effects, sound_models(study.embeddings))
 
@@ -236,7 +236,7 @@ def _effect_table(effects: pd.DataFrame, sound: list[str]) -> Table:
         Column("At equal items", estimates(equal)),
         Column("Owners", list(equal["owners"].map(count))),
     )
-    sizes = listed(str(size) for size in sorted(set(equal["equal_items"])))
+    sizes = with_and(str(size) for size in sorted(set(equal["equal_items"])))
     note = f"With 95% intervals over owners{', for all groups at once' * several}. Equal items: {sizes} each."
     note += " Owners that have several values are compared with themselves." * bool(raw["paired"].any())
     note += " † At chance, and not counted." * bool(set(raw["model"]) - set(sound))

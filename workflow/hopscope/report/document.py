@@ -29,10 +29,8 @@ def render_page(
     verdicts: Sequence[Verdict],
     sections: Sequence[Section],
     made_from: Provenance,
-    notes: Sequence[str] = (),
 ) -> str:
-    """`notes` on the input join those of `made_from`."""
-    notes = list(dict.fromkeys([*made_from.notes, *notes]))
+    notes = list(dict.fromkeys(made_from.notes))
     terms = [INTRODUCTIONS[verdict.use] for verdict in verdicts if verdict.use in INTRODUCTIONS]
     sections = [*(replace(first, parts=[*terms, *first.parts]) for first in sections[:1]), *sections[1:]]
     return render_answers(title, [Answer("", verdicts, notes)], sections, made_from)

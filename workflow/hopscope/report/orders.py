@@ -6,7 +6,7 @@ import pandas as pd
 
 from hopscope.comparison.objections import why_not
 from hopscope.comparison.standing import declared
-from hopscope.core.words import ORDER_NAMES, decimal, interval, listed
+from hopscope.core.words import ORDER_NAMES, decimal, interval, with_and
 from hopscope.measures import registry
 from hopscope.measures.base import Row
 from hopscope.proximity.settings import ORDERS
@@ -56,7 +56,7 @@ def suited_distance(rows: pd.DataFrame) -> str:
     best, tied = (list(rows.loc[rows["distance_lead"] == lead, "distance"]) for lead in ("best", "tied"))
     if not best:
         return f"none: {_objections(rows)}"
-    return best[0] + (f", tied with {listed(tied)}" if tied else "")
+    return best[0] + (f", tied with {with_and(tied)}" if tied else "")
 
 
 def _same(one: Row, other: Row) -> bool:
@@ -66,10 +66,10 @@ def _same(one: Row, other: Row) -> bool:
 def _reasons(chosen: Row, ranked: list[Row], with_distance: bool) -> list[str]:
     reasons, others = _figures(chosen), [row for row in ranked if row is not chosen]
     if tied := [candidate_name(row, with_distance) for row in others if row["lead"] in ("best", "tied")]:
-        reasons.append(f"Tied with {listed(tied)}.")
+        reasons.append(f"Tied with {with_and(tied)}.")
     worse = [candidate_name(row, with_distance) for row in others if row["lead"] == "worse"]
     if worse and chosen["lead"] == "best":  # only the best was tested against each
-        reasons.append(f"Better than {listed(worse) if len(worse) <= 2 else 'the rest'}.")
+        reasons.append(f"Better than {with_and(worse) if len(worse) <= 2 else 'the rest'}.")
     reasons += [
         f"{candidate_name(row, with_distance)} scores higher, but is {why_not(row)}."
         for row in others

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from hopscope.core.words import ORDER_NAMES, count, listed
+from hopscope.core.words import ORDER_NAMES, count, with_and
 from hopscope.measures import registry
 from hopscope.measures.base import Column, Row
 from hopscope.proximity.settings import ORDERS
@@ -56,7 +56,7 @@ def by_dataset(summary: pd.DataFrame) -> list[str]:
 def _in_orders(orders: list[str]) -> str:
     """Nothing for all of them."""
     named = [f"{ORDER_NAMES[order]} ({order})" for order in ORDERS if order in orders]
-    return f" in {listed(named)}" * (len(named) < len(ORDERS))
+    return f" in {with_and(named)}" * (len(named) < len(ORDERS))
 
 
 def _holders(rows: list[Row], summary: pd.DataFrame) -> str:
@@ -65,4 +65,4 @@ def _holders(rows: list[Row], summary: pd.DataFrame) -> str:
         return ""
     held, distances = Counter(row["model"] for row in rows), summary["distance"].nunique()
     names = (candidate_name(row, with_distance=held[row["model"]] < distances) for row in rows)
-    return f" for {listed(dict.fromkeys(names))}"
+    return f" for {with_and(dict.fromkeys(names))}"

@@ -16,18 +16,6 @@ from hopscope.measures.diversity.profiles import Profiles
 from hopscope.measures.diversity.references import group_rows, network_rows, reference_values
 from hopscope.measures.diversity.settings import DiversitySettings
 
-TABLES = (
-    "owners",
-    "sessions",
-    "contexts",
-    "embeddings",
-    "trust",
-    "agreement",
-    "effects",
-    "findings",
-    "omitted",
-)
-
 
 @dataclass(frozen=True, eq=False)
 class DiversityStudy:

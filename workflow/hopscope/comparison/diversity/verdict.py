@@ -9,7 +9,7 @@ from hopscope.comparison.diversity.statistics import correlation, critical_value
 from hopscope.comparison.diversity.trust import REFERENCES
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.ids import counted
-from hopscope.core.words import decimal, listed
+from hopscope.core.words import decimal, with_and
 from hopscope.measures.diversity.settings import LOW_COVERAGE, PAIRWISE
 
 FEWEST_TO_JUDGE = 30
@@ -53,7 +53,7 @@ def diversity_verdict(
     )
     certainty = []
     if tied:
-        certainty.append(f"{listed(tied)} cannot be told from it.")
+        certainty.append(f"{with_and(tied)} cannot be told from it.")
     elif len(others):
         certainty.append(
             f"It is ahead of {others['model'].iloc[0]} (ρ = {decimal(others['agreement'].iloc[0])})."
@@ -70,7 +70,7 @@ def diversity_verdict(
     if ties := [
         f"{text} (ρ = {decimal(best[key])})" for key, text in subjects.items() if abs(best[key]) > _FOLLOWS
     ]:
-        certainty.append(f"Here, owners' {measure} goes with {listed(ties)}.")
+        certainty.append(f"Here, owners' {measure} goes with {with_and(ties)}.")
     coverage = _coverage(embeddings.set_index("model").loc[model])
     return Verdict("diversity", model, "cosine", tied, answer, " ".join(certainty), coverage), measure
 
@@ -92,7 +92,7 @@ def _candidates(embeddings: pd.DataFrame, trust: pd.DataFrame) -> tuple[pd.DataF
         dropped = [model for model in models if not kept[model]]
         if dropped == models:
             raise _Undecided(" ".join([otherwise, *left_out]))
-        left_out.extend([f"Ruled out {reason}: {listed(dropped)}."] if dropped else [])
+        left_out.extend([f"Ruled out {reason}: {with_and(dropped)}."] if dropped else [])
         return [model for model in models if kept[model]]
 
     facts = embeddings.set_index("model")

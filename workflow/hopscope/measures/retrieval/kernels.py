@@ -1,7 +1,7 @@
 """From one block of scores to the ranks of the wanted items, under every prior.
 
-The catalogue is in order of falling count. So a band of rivals is a range of columns, and a prior adds
-nearly the same to all of a chunk, whose highest score then rules most of the catalogue out unread.
+The catalogue is in order of falling count. So a band of like popularity is a range of columns, and a prior
+adds nearly the same to all of a chunk, whose highest score then rules most of the catalogue out unread.
 """
 
 import numpy as np
@@ -177,7 +177,7 @@ def _matched_auc(
     priors: np.ndarray,
     spread: float,
 ) -> np.ndarray:
-    """Under each prior; NaN if no wanted item has a rival. It overwrites the row."""
+    """Under each prior; NaN if no wanted item shares its band with another. It overwrites the row."""
     own = np.empty(len(sought), np.float32)
     for entry, item in enumerate(sought):
         own[entry], row[item] = row[item], np.nan  # neither above, below nor tied
@@ -186,8 +186,8 @@ def _matched_auc(
     totals, judged = np.zeros(len(priors)), 0
     for entry, item in enumerate(sought):
         start, stop = bands[item, 0], bands[item, 1]
-        rivals = stop - start - _within(known, start, stop) - _within(sought, start, stop)
-        if rivals:
+        others = stop - start - _within(known, start, stop) - _within(sought, start, stop)
+        if others:
             judged += 1
             halves = 0
             for variant, prior in enumerate(priors):
@@ -195,7 +195,7 @@ def _matched_auc(
                     halves = _halves_below(
                         row[start:stop], log_counts[start:stop], own[entry], log_counts[item], prior * spread
                     )
-                totals[variant] += halves / (2 * rivals)
+                totals[variant] += halves / (2 * others)
     for variant in range(len(totals)):
         totals[variant] /= judged
     return totals

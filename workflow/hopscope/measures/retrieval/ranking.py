@@ -4,7 +4,7 @@ The results are a table with a row for each prior, which can be stored as parque
 
 - `k`, `prior`, and `offerable`, the share of the catalogue that has a vector;
 - `ranks`: for each entry of `queries.wanted`, its rank from 1, or 0 if it is not in the top k;
-- `matched_auc`: for each query, or NaN if none of its wanted items has a rival;
+- `matched_auc`: for each query, or NaN if no wanted item shares its band with another;
 - `offered`: for each item of the catalogue, bit h is set if a query of half h was offered it;
 - `queries_without_vector`.
 """
