@@ -64,13 +64,13 @@ def sampled_targets():
 
 
 def rare_classes():
-    """`targets: 2000` on facebook at the default settings, in 20 samples, against all targets."""
+    """`targets: 2000` on facebook at the default settings, in 60 samples, against all targets."""
     network = _facebook()
     vectors = svd_vectors(network)
     truth = papers_score(network.adjacency, vectors).table["I"].to_numpy()
     tables = [
         hopscope.score(network.adjacency, vectors, targets=2000, seed=seed, permutations=0).table
-        for seed in range(20)
+        for seed in range(60)
     ]
     found, low, high = (np.array([table[name] for table in tables]) for name in ("I", "I_low", "I_high"))
     figures = {

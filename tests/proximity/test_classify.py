@@ -111,6 +111,16 @@ def test_sampled_targets_are_rows_of_nearly_the_same_classes():
     assert (codes_of(sampled, outsider, 0) == exact.codes[outsider]).mean() > 0.95
 
 
+@pytest.mark.parametrize("affordable", [True, False])
+def test_a_sample_has_the_true_classes_of_p_where_the_norms_are_exact(affordable, monkeypatch):
+    dense = ring_world(300)[0]
+    exact = classified(dense)
+    if not affordable:
+        monkeypatch.setattr(weights, "_EXACT_NORM_STEPS", 0)
+    error = np.abs(classified(dense, targets=10).class_means[1] - exact.class_means[1]).max()
+    assert error < 1e-7 if affordable else 1e-4 < error < 0.05
+
+
 @pytest.mark.parametrize("targets", ["all", 100])
 def test_the_classifier_repeats_the_stored_codes(targets):
     classes = classified(ring_world(300)[0], targets=targets)

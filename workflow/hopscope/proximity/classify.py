@@ -50,7 +50,8 @@ def classify(network: Network, settings: ProximitySettings, groups: np.ndarray |
     histograms = np.zeros((2, BINS + 1, 2), np.int64)
     for part in map_in_threads(survey_block, blocks):
         histograms += part
-    means = [_first_order_means(adjacency), *(_histogram_means(histogram) for histogram in histograms)]
+    of_second = similarity.second_histogram if similarity.second_histogram.any() else histograms[0]
+    means = [_first_order_means(adjacency), *map(_histogram_means, (of_second, histograms[1]))]
     cuts = np.array([boundaries(order_means) for order_means in means])
     counts = histograms[:, :, 0].sum(axis=1)
     rates = _SAMPLED_PAIRS / np.maximum(counts, 1)

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from hopscope.core.compute import kernel, map_in_threads, slices
 from hopscope.core.lanes import LANES, aligned_zeros, fma, load, prefetch, repeat, store
+from hopscope.proximity.blocks import BINS, FIXED_POINT
 
 BLOCK_ROWS = 32  # the products wait for memory, and a wider block of 60,000 nodes leaves the cache
 _EDGES_AHEAD = 32  # how early a row is asked from memory
@@ -29,6 +30,7 @@ class Similarity:
     unit: np.ndarray
     unit_transposed: np.ndarray
     inverse_norms: np.ndarray
+    second_histogram: np.ndarray  # of all of P, as in `weight_histograms`, where it was counted; else zeros
 
     def second_order(self, rows: np.ndarray) -> np.ndarray:
         """P̂[:, rows]."""
@@ -51,17 +53,21 @@ class Similarity:
 
 
 def similarity_of(adjacency: sparse.csr_array, *, may_estimate: bool, seed: int) -> Similarity:
-    """With `may_estimate`, norms that cost too much come from a random projection, linear in edges."""
+    """With `may_estimate`, norms that cost too much come from a random projection, linear in edges.
+
+    Exact norms visit all of P. So a sample gets P's histogram with them, and the true class boundaries.
+    """
     size, indptr, indices = adjacency.shape[0], adjacency.indptr, adjacency.indices
     degrees = np.diff(indptr)
     weights = adjacency.data / adjacency.data.max()
     row_norms = np.sqrt(np.add.reduceat(weights**2, indptr[:-1]))
     unit = (weights / np.repeat(row_norms, degrees)).astype(np.float32)
     unit_transposed = (weights / row_norms[indices]).astype(np.float32)
-    similarity = Similarity(indptr, indices, unit, unit_transposed, np.zeros(size, np.float32))
+    histogram = np.zeros((BINS + 1, 2), np.int64)
+    similarity = Similarity(indptr, indices, unit, unit_transposed, np.zeros(size, np.float32), histogram)
 
-    def exact(block: slice) -> np.ndarray:
-        return _squared_norms(indptr, indices, unit, unit_transposed, block.start, block.stop)
+    def exact(block: slice) -> tuple[np.ndarray, np.ndarray]:
+        return _survey_rows(indptr, indices, unit, unit_transposed, block.start, block.stop, may_estimate)
 
     def projected(number: int) -> np.ndarray:
         directions = aligned_zeros(size, _PROJECTIONS_AT_ONCE)
@@ -75,7 +81,10 @@ def similarity_of(adjacency: sparse.csr_array, *, may_estimate: bool, seed: int)
     if may_estimate and (degrees.astype(float) ** 2).sum() > _EXACT_NORM_STEPS:
         squares = np.sum(list(map_in_threads(projected, range(_PROJECTIONS // _PROJECTIONS_AT_ONCE))), axis=0)
     else:
-        squares = np.concatenate(list(map_in_threads(exact, slices(size, 2048))))
+        squares, blocks = np.empty(size), slices(size, 2048)
+        for block, found in zip(blocks, map_in_threads(exact, blocks), strict=True):
+            squares[block] = found[0]
+            histogram += found[1]
     similarity.inverse_norms[squares > 0] = squares[squares > 0] ** -0.5
     return similarity
 
@@ -98,15 +107,17 @@ def _fill_row_cosines(
 
 
 @kernel
-def _squared_norms(
+def _survey_rows(
     indptr: np.ndarray,
     indices: np.ndarray,
     unit: np.ndarray,
     unit_transposed: np.ndarray,
     start: int,
     stop: int,
-) -> np.ndarray:
-    """The squared norms of the rows `start` to `stop` of P̂."""
+    counts_weights: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The squared norms of the rows `start` to `stop` of P̂, and the histogram of those of P."""
+    histogram = np.zeros((BINS + 1, 2), np.int64)
     row = np.zeros(len(indptr) - 1, np.float32)
     squares = np.zeros(stop - start)
     for node in range(start, stop):
@@ -114,13 +125,19 @@ def _squared_norms(
             for onward in range(indptr[indices[edge]], indptr[indices[edge] + 1]):
                 row[indices[onward]] += unit[edge] * unit_transposed[onward]
         row[node] = 0
+        for linked in indices[indptr[node] : indptr[node + 1]]:
+            row[linked] = -row[linked]  # in P̂, but not in P
         total = 0.0
         for shared in indices[indptr[node] : indptr[node + 1]]:
             for other in indices[indptr[shared] : indptr[shared + 1]]:
                 total += np.float64(row[other]) ** 2
+                if counts_weights and row[other] > 0:
+                    place = min(int(row[other] * BINS), BINS)
+                    histogram[place, 0] += 1
+                    histogram[place, 1] += int(row[other] * FIXED_POINT + 0.5)
                 row[other] = 0
         squares[node - start] = total
-    return squares
+    return squares, histogram
 
 
 @kernel
