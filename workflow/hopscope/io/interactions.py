@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, id_array, id_text, listed, respelled
@@ -163,7 +164,9 @@ def _ids(column: pd.Series, may_hold_lists: bool) -> pd.Categorical:
     if column.dtype == object and column.map(pd.api.types.is_list_like).any():
         column = column.map(_joined if may_hold_lists else str)
     codes, values = pd.factorize(column, use_na_sentinel=False)
-    return pd.Categorical(pd.array([text or None for text in id_array(values)], dtype="str"))[codes]
+    is_whole = values.dtype.kind in "iu"  # then Arrow spells them, many times as fast
+    texts = pa.array(values).cast(pa.string()) if is_whole else [text or None for text in id_array(values)]
+    return pd.Categorical(pd.array(texts, dtype="str"))[codes]
 
 
 def _joined(cell: Any) -> str:

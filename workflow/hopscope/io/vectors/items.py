@@ -53,7 +53,8 @@ def positions(wanted: np.ndarray, ids: np.ndarray) -> np.ndarray:
 def item_vectors(queries: Queries, vectors: Vectors) -> tuple[np.ndarray, np.ndarray, tuple[str, ...]]:
     """Ids and vectors for `retrieve`, and notes. An item outside the catalogue needs no vector."""
     others = queries.items[len(queries.counts) :]
-    ids = np.append(queries.catalogue, others[positions(others, _own_ids(vectors)) >= 0])
+    known = positions(others, _own_ids(vectors)) >= 0 if len(others) else []
+    ids = np.append(queries.catalogue, others[known])
     matched = match_items(pd.Index(ids, dtype=object), vectors)
     return ids, matched.values, matched.notes
 
