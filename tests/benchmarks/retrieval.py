@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from hopscope import evaluate, split
 from hopscope.core.compute import map_in_threads, slices, thread_count
@@ -32,16 +33,22 @@ def evaluate_speed():
     def theirs():
         return ranking_metrics_at_k(model, given, wanted, 20, False, thread_count())
 
+    def theirs_as_advised():
+        with threadpool_limits(1, user_api="blas"):
+            return theirs()
+
     difference = ours(0)["ndcg"].item() - theirs()["ndcg"]
     seconds = best_seconds(
-        2,
+        5,
         product=lambda: _product(model.user_factors, vectors),
         fixed_prior=lambda: ours(0.5),
         tuned_prior=lambda: ours("auto"),
         implicit=theirs,
+        implicit_with_one_blas_thread=theirs_as_advised,
     )
     return {f"{name}_seconds": value for name, value in seconds.items()} | {
         "speedup_over_implicit": seconds["implicit"] / seconds["fixed_prior"],
+        "speedup_with_one_blas_thread": seconds["implicit_with_one_blas_thread"] / seconds["fixed_prior"],
         "fixed_prior_over_product": seconds["fixed_prior"] / seconds["product"],
         "tuned_over_fixed_prior": seconds["tuned_prior"] / seconds["fixed_prior"],
         "ndcg_difference_from_implicit": difference,

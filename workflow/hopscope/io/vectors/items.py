@@ -53,7 +53,7 @@ def positions(wanted: np.ndarray, ids: np.ndarray) -> np.ndarray:
 def item_vectors(queries: Queries, vectors: Vectors) -> tuple[np.ndarray, np.ndarray, tuple[str, ...]]:
     """Ids and vectors for `retrieve`, and notes. An item outside the catalogue needs no vector."""
     others = queries.items[len(queries.counts) :]
-    known = positions(others, _own_ids(vectors)) >= 0 if len(others) else []
+    known = positions(others, _own_ids(vectors)) >= 0 if len(others) else np.zeros(0, bool)
     ids = np.append(queries.catalogue, others[known])
     matched = match_items(pd.Index(ids, dtype=object), vectors)
     return ids, matched.values, matched.notes

@@ -62,11 +62,12 @@ def retrieve(
 
 def _products(centres: np.ndarray, points: np.ndarray) -> Scorer:
     own = threading.local()  # each thread keeps its block, since fresh pages are slow
+    columns = np.ascontiguousarray(points.T)  # BLAS repacks them for every block, and is quicker at it so
 
     def scores(block: slice) -> np.ndarray:
         if not hasattr(own, "scores"):  # no later block is larger
             own.scores = np.empty((block.stop - block.start, len(points)), np.float32)
-        return np.matmul(centres[block], points.T, out=own.scores[: block.stop - block.start])
+        return np.matmul(centres[block], columns, out=own.scores[: block.stop - block.start])
 
     return scores
 
