@@ -5,12 +5,15 @@ import threading
 import numpy as np
 import pandas as pd
 
+from hopscope.core.compute import slices
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed, places_among
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import Scorer, rank_catalogue
 from hopscope.measures.retrieval.settings import RetrievalSettings
 from hopscope.measures.settings import Distance
+
+_TILE_ITEMS = 512
 
 
 def retrieve(
@@ -62,12 +65,16 @@ def retrieve(
 
 def _products(centres: np.ndarray, points: np.ndarray) -> Scorer:
     own = threading.local()  # each thread keeps its block, since fresh pages are slow
-    columns = np.ascontiguousarray(points.T)  # BLAS repacks them for every block, and is quicker at it so
+    # BLAS passes over its output twice, so a tile of it should fit in the cache.
+    tiles = [(items, points[items].T.copy()) for items in slices(len(points), _TILE_ITEMS)]
 
     def scores(block: slice) -> np.ndarray:
         if not hasattr(own, "scores"):  # no later block is larger
             own.scores = np.empty((block.stop - block.start, len(points)), np.float32)
-        return np.matmul(centres[block], columns, out=own.scores[: block.stop - block.start])
+        out = own.scores[: block.stop - block.start]
+        for items, columns in tiles:
+            np.matmul(centres[block], columns, out=out[:, items])
+        return out
 
     return scores
 
