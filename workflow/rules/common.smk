@@ -1,5 +1,6 @@
 from hopscope.config.datasets import EdgesDataset
 from hopscope.config.study import NAME_PATTERN, TRAINING_PART, origin_of
+from hopscope.core.garbage import collect_rarely
 from hopscope.io.store.version import VERSION
 from hopscope.measures.registry import measures
 from hopscope.models.base import Cost
@@ -11,6 +12,7 @@ from hopscope.pipeline.plan import DATASET, DIVERSITY, EMBEDDING, RETRIEVAL, SCO
 from hopscope.pipeline.plan import DIVERSITY_TABLES, RETRIEVAL_TABLES
 from hopscope.pipeline.reuse import Reuse
 
+collect_rarely()
 plan = session.plan_or_exit(config, workflow.overwrite_configfiles or [])
 format_one = FormatOne(plan, workflow)
 reuse = Reuse(workflow, plan.results, format_one.adopts)

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from hopscope.cli.notes import told
 from hopscope.cli.parser import build_parser
 from hopscope.core.errors import InputError
+from hopscope.core.garbage import collect_rarely
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     told.clear()
+    collect_rarely()
     try:
         return _dispatch(words)
     except InputError as error:
