@@ -63,7 +63,7 @@ def test_walks_are_pecanpys_own(mode, p, q):
         np.testing.assert_array_equal(ours, theirs)
 
 
-@pytest.mark.parametrize(("p", "q"), [(1, 1), (0.25, 1), (1, 4), (3, 0.3)])
+@pytest.mark.parametrize(("p", "q"), [(1, 1), (0.25, 1), (3, 1), (1e-6, 1), (1e6, 1), (1, 4), (3, 0.3)])
 @pytest.mark.parametrize("kind", ["weighted", "whole weights", "unweighted", "directed"])
 def test_both_walkers_take_the_same_walks(kind, p, q):
     adjacency = grouped_network(200).adjacency.copy()

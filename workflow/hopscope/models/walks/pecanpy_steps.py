@@ -1,4 +1,4 @@
-"""Walks by PecanPy's own step functions, for `walker: pecanpy`. `steps` has the same three kernels.
+"""Walks by PecanPy's own step functions, for `walker: pecanpy`. `steps` has the same three functions.
 
 PecanPy's `simulate_walks` compiles afresh for every graph, returns lists of strings and reseeds NumPy's
 global generator. The loops here call the same step functions with the same random numbers.

@@ -8,6 +8,7 @@ import numpy as np
 
 from hopscope.core.compute import kernel
 from hopscope.core.lanes import prefetch
+from hopscope.models.walks.returning_steps import extend_returning
 
 
 @kernel
@@ -55,8 +56,17 @@ def extend_unbiased(
             walks[walk, step] = indices[edge]
 
 
-@kernel
 def extend_biased(
+    walks: np.ndarray, weights: np.ndarray, indices: np.ndarray, indptr: np.ndarray, p: float, q: float
+) -> None:
+    if q == 1:
+        extend_returning(walks, weights, indices, indptr, p)
+    else:
+        _extend_by_scanning(walks, weights, indices, indptr, p, q)
+
+
+@kernel
+def _extend_by_scanning(
     walks: np.ndarray, weights: np.ndarray, indices: np.ndarray, indptr: np.ndarray, p: float, q: float
 ) -> None:
     """A step reads its node's edges once, and stamps their ends: so the next step knows the near ones."""
@@ -76,9 +86,8 @@ def extend_biased(
             total = 0.0
             for place in range(np.uint64(degree)):
                 edge = np.uint64(first) + place
-                other, near = indices[edge], False
-                if q != 1:
-                    near, stamps[other] = stamps[other] == clock, clock + 1
+                other = indices[edge]
+                near, stamps[other] = stamps[other] == clock, clock + 1
                 total += weights[edge] * biases[np.uint8(near) + 2 * np.uint8(other == before)]
                 running[place] = total
             clock += 1
