@@ -39,6 +39,7 @@ def small_classes_against_release():
 
 
 def sampled_classes_against_release():
+    """Two arrays differ by design: the release took the boundaries of P from the sample."""
     return _one_rule("classes", 200_000, 4_000_000, sampled={"targets": 2000})
 
 

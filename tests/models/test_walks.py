@@ -79,15 +79,15 @@ def test_both_walkers_take_the_same_walks(kind, p, q):
     np.testing.assert_array_equal(*walks)
 
 
-@pytest.mark.parametrize("q", [1, 2])
-def test_a_memory_mapped_file_gets_the_same_walks_in_any_number_of_pieces(q, tmp_path, monkeypatch):
-    expected = walk(KITE, q=q)
+@pytest.mark.parametrize(("p", "q"), [(1, 1), (2, 1), (1, 2)])
+def test_a_memory_mapped_file_gets_the_same_walks_in_any_number_of_pieces(p, q, tmp_path, monkeypatch):
+    expected = walk(KITE, p=p, q=q)
     monkeypatch.setattr("hopscope.models.walks.sampling._STEPS_PER_REPORT", 350)
     out = np.lib.format.open_memmap(tmp_path / "walks.npy", "w+", np.uint32, expected.shape)
-    write_walks(KITE, WalkSettings(q=q), 0, out)
+    write_walks(KITE, WalkSettings(p=p, q=q), 0, out)
     out.flush()
     np.testing.assert_array_equal(np.load(tmp_path / "walks.npy"), expected)
-    assert not np.array_equal(walk(KITE, seed=1, q=q), expected)
+    assert not np.array_equal(walk(KITE, seed=1, p=p, q=q), expected)
 
 
 def test_numpys_global_generator_is_left_alone():

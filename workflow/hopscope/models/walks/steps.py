@@ -70,29 +70,32 @@ def _extend_by_scanning(
     walks: np.ndarray, weights: np.ndarray, indices: np.ndarray, indptr: np.ndarray, p: float, q: float
 ) -> None:
     """A step reads its node's edges once, and stamps their ends: so the next step knows the near ones."""
-    stamps = np.zeros(len(indptr) - 1, np.uint32)
+    stamps = np.zeros((2, len(indptr) - 1), np.uint32)
     running = np.empty(len(indptr) - 1)
     biases = np.ones(4)  # away, near, and twice back: a table, since a branch here is unpredictable
-    clock = 1
-    for walk in range(len(walks)):
-        for step in range(1, walks.shape[1]):
-            here, before = walks[walk, step - 1], walks[walk, max(0, step - 2)]
+    clock, steps = 1, walks.shape[1] - 1
+    for start in range(0, len(walks), 2):
+        pair = walks[start : start + 2]  # they take turns, so that one's edges load while the other steps
+        uniforms = np.random.random(len(pair) * steps)  # noqa: NPY002
+        for step in range(1, steps + 1):
             biases[0] = 1.0 if step == 1 else 1 / q
             biases[2] = biases[3] = 1.0 if step == 1 else 1 / p
-            first, degree = indptr[here], indptr[here + 1] - indptr[here]
-            for ahead in range(first, first + degree, 8):  # a cache line of weights
-                prefetch(weights, ahead)
-                prefetch(indices, ahead)
-            total = 0.0
-            for place in range(np.uint64(degree)):
-                edge = np.uint64(first) + place
-                other = indices[edge]
-                near, stamps[other] = stamps[other] == clock, clock + 1
-                total += weights[edge] * biases[np.uint8(near) + 2 * np.uint8(other == before)]
-                running[place] = total
+            for walk in range(len(pair)):
+                here, before, own = pair[walk, step - 1], pair[walk, max(0, step - 2)], stamps[walk]
+                first, degree = indptr[here], indptr[here + 1] - indptr[here]
+                total = 0.0
+                for place in range(np.uint64(degree)):
+                    edge = np.uint64(first) + place
+                    other = indices[edge]
+                    near, own[other] = own[other] == clock, clock + 1
+                    total += weights[edge] * biases[np.uint8(near) + 2 * np.uint8(other == before)]
+                    running[place] = total
+                drawn, low, high = uniforms[walk * steps + step - 1] * total, 0, degree - 1
+                while low < high:
+                    middle = (low + high) // 2
+                    low, high = (middle + 1, high) if running[middle] < drawn else (low, middle)
+                pair[walk, step] = chosen = indices[first + low]
+                for ahead in range(indptr[chosen], indptr[chosen + 1], 8):  # a cache line of weights
+                    prefetch(weights, ahead)
+                    prefetch(indices, ahead)
             clock += 1
-            drawn, low, high = np.random.random() * total, 0, degree - 1  # noqa: NPY002
-            while low < high:
-                middle = (low + high) // 2
-                low, high = (middle + 1, high) if running[middle] < drawn else (low, middle)
-            walks[walk, step] = indices[first + low]
