@@ -1,6 +1,5 @@
 """Running a rule's script: its log, its threads, and its errors."""
 
-import gc
 import json
 import logging
 import os
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from hopscope.core.errors import InputError
+from hopscope.core.garbage import collect_rarely
 from hopscope.pipeline import records
 
 ERROR_MARK = "hopscope stopped: "
@@ -36,9 +36,7 @@ def job_notes(job: Job, notes: Iterable[str]) -> None:
 
 def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None:
     """Progress goes to the log. Warnings and a user's errors go to the terminal too."""
-    # Imports leave many objects and next to no garbage. Searching them took a third of a short job.
-    gc.freeze()
-    gc.set_threshold(50_000)
+    collect_rarely()
     job: Job = script_globals["snakemake"]
     os.environ["NUMBA_NUM_THREADS"] = str(job.threads)  # Snakemake sets only OMP_NUM_THREADS and its kin
     subject = " ".join([job.rule, *(f"{key}={value}" for key, value in job.wildcards.items())])
@@ -68,4 +66,3 @@ def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None
     )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     logger.info("Finished, with a peak memory of %d MB", peak / 1e6)
-    gc.freeze()  # spares the search at exit
