@@ -43,15 +43,15 @@ rule all:
 
 
 onstart:
-    session.register_run()
+    lifecycle.register_run()
     format_one.save()
     reuse.save()
     fork_jobs()
 
 
 onsuccess:
-    session.print_results(workflow, RESULTS)
+    lifecycle.print_results(workflow, RESULTS)
 
 
 onerror:
-    session.print_errors(RESULTS)
+    lifecycle.print_errors(RESULTS)

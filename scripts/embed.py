@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hopscope.config.study import origin_of
+from hopscope.config.parsing import origin_of
 from hopscope.io.store.classes import load_classes
 from hopscope.io.store.embeddings import save_embedding
 from hopscope.io.store.networks import load_baskets, load_network

@@ -2,10 +2,10 @@
 
 from hopscope.io.store.files import load_table
 from hopscope.pipeline.job import Job, run_job
-from hopscope.report.figures.attraction import attraction_figure
 from hopscope.report.figures.files import save_figure
-from hopscope.report.figures.grid import grid_figure
 from hopscope.report.tables import searched
+from hopscope.uses.reading.attraction_figure import attraction_figure
+from hopscope.uses.reading.grid_figure import grid_figure
 
 
 def main(job: Job) -> None:

@@ -4,8 +4,8 @@ from hopscope.config.datasets import KINDS
 from hopscope.data.funnel import Funnel
 from hopscope.io.store.files import files_in, load_table, save_table
 from hopscope.io.store.interactions import save_interactions
+from hopscope.pipeline.inputs import read_interactions
 from hopscope.pipeline.job import Job, job_notes, run_job
-from hopscope.pipeline.reading import read_interactions
 
 
 def main(job: Job) -> None:

@@ -2,8 +2,8 @@
 
 from hopscope.config.datasets import Labels
 from hopscope.io.store.files import files_in, save_table
+from hopscope.pipeline.inputs import read_labels
 from hopscope.pipeline.job import Job, run_job
-from hopscope.pipeline.reading import read_labels
 
 
 def main(job: Job) -> None:

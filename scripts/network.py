@@ -10,8 +10,8 @@ from hopscope.data.build import filter_degrees, pairs_from_baskets, pairs_from_g
 from hopscope.data.funnel import Funnel
 from hopscope.io.store.files import files_in, load_record, load_table, save_record, save_table
 from hopscope.io.store.networks import load_baskets, load_network, save_matrix, save_network
+from hopscope.pipeline.inputs import read_edges
 from hopscope.pipeline.job import Job, job_notes, run_job
-from hopscope.pipeline.reading import read_edges
 
 
 def main(job: Job) -> None:

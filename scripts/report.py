@@ -4,9 +4,9 @@ from pathlib import Path
 
 from hopscope.io.provenance import Provenance, checksums, installed_versions
 from hopscope.io.store.files import save_text
-from hopscope.io.store.study import load_study
 from hopscope.pipeline.job import Job, run_job
-from hopscope.report.page import render_report
+from hopscope.uses.page import render_report
+from hopscope.uses.reading.store import load_study
 
 
 def main(job: Job) -> None:

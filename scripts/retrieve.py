@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from hopscope.comparison.tuning import cross_fitted
 from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.files import save_table
 from hopscope.io.store.splits import load_queries
@@ -10,6 +9,7 @@ from hopscope.io.vectors.items import item_vectors
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.settings import RANKED, RetrievalSettings
 from hopscope.pipeline.job import Job, run_job
+from hopscope.uses.recommending.tuning import cross_fitted
 
 
 def main(job: Job) -> None:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from hopscope.comparison.reading import catalogue_words
-from hopscope.comparison.study import assemble_study, rank_models
 from hopscope.comparison.verdicts import Verdict, verdict_table
-from hopscope.config.study import origin_of
+from hopscope.config.parsing import origin_of
 from hopscope.io.store.files import load_table, save_table
-from hopscope.io.store.study import save_study
 from hopscope.pipeline.job import Job, run_job
 from hopscope.pipeline.plan import DIVERSITY_TABLES, RETRIEVAL_TABLES
+from hopscope.uses.reading.results import assemble_results, rank_models
+from hopscope.uses.reading.store import save_study
+from hopscope.uses.reading.verdict import catalogue_words
 
 _UNTESTED = {
     "recommending": "Recommending was not tested. Add `holdout: true` to the dataset to test it.",
@@ -31,7 +31,7 @@ def main(job: Job) -> None:
     }
     ranking = rank_models(_scores(job, results), job.params.select_by, catalogues)
     funnel = _by_dataset(dict(zip(datasets, map(load_table, job.input.funnels), strict=True)))
-    study = assemble_study(
+    study = assemble_results(
         ranking, networks, funnel, lambda run, name: load_table(results / run["details"] / f"{name}.parquet")
     )
     verdicts = pd.concat([study.verdicts, _other_uses(job, results, study.scores)])

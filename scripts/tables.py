@@ -2,11 +2,11 @@
 
 from hopscope.io.store.files import load_table, save_text
 from hopscope.pipeline.job import Job, run_job
-from hopscope.report import score_tables
 from hopscope.report.markup import as_latex, as_markdown
 from hopscope.report.tables import funnel_table, grid_table, network_table, spreadsheet_csv
-from hopscope.report.terminal import terminal_table
 from hopscope.report.verdicts import verdicts_text
+from hopscope.uses.reading import score_tables
+from hopscope.uses.reading.terminal import terminal_table
 
 
 def main(job: Job) -> None:

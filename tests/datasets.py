@@ -10,7 +10,7 @@ from hopscope.config.datasets import KINDS
 from hopscope.data.baskets import filtered_baskets
 from hopscope.data.build import filter_degrees, pairs_from_baskets
 from hopscope.data.funnel import Funnel
-from hopscope.pipeline.reading import read_interactions
+from hopscope.pipeline.inputs import read_interactions
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"

@@ -13,7 +13,7 @@ import hopscope
 from hopscope.cli.loading import load_network
 from hopscope.cli.parser import build_parser
 from hopscope.comparison.regressions import Paired, compare_slices, node_slices
-from hopscope.io.graphs.reading import read_graph
+from hopscope.io.graphs.readers import read_graph
 from hopscope.measures.changes import placements
 from hopscope.measures.distances import distances_of
 from hopscope.models.base import Training

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from hopscope.comparison.recommending import compare_recommenders
 from hopscope.config.datasets import KINDS
 from hopscope.data.baskets import filtered_baskets
 from hopscope.data.build import filter_degrees, pairs_from_baskets
@@ -15,7 +14,7 @@ from hopscope.data.edge_splits import split_edges
 from hopscope.data.funnel import Funnel
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import own_split, split_baskets
-from hopscope.io.graphs.reading import read_graph
+from hopscope.io.graphs.readers import read_graph
 from hopscope.measures.retrieval.baselines import retrieve_baselines
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import basket_queries, edge_queries
@@ -25,10 +24,11 @@ from hopscope.measures.settings import ScoreSettings
 from hopscope.models import registry
 from hopscope.models.base import Training
 from hopscope.models.walks.sampling import write_walks
-from hopscope.pipeline.reading import read_interactions
+from hopscope.pipeline.inputs import read_interactions
 from hopscope.pipeline.training import train
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
+from hopscope.uses.recommending.comparison import compare_recommenders
 from tests.datasets import ROOT, SHARED
 from tests.workflows import Project
 

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 import hopscope
-from hopscope.io.graphs.reading import read_graph
+from hopscope.io.graphs.readers import read_graph
 from tests import reference
 from tests.benchmarks.timing import best_seconds
 from tests.datasets import SHARED, golden_network, svd_vectors

@@ -9,7 +9,7 @@ import pandas as pd
 
 import hopscope
 from hopscope.io.graphs.objects import as_network
-from hopscope.io.graphs.reading import read_graph
+from hopscope.io.graphs.readers import read_graph
 from hopscope.models.base import Training
 from hopscope.models.walks import deepwalk
 from tests.datasets import SHARED, golden_network, svd_vectors

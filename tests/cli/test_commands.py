@@ -148,7 +148,7 @@ def test_run_takes_a_config_and_passes_flags_on(run, tmp_path):
     assert "results/embeddings/g/r/defaults/seed=0.npz" in done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("module", ["hopscope.cli.main", "hopscope.pipeline.session"])
+@pytest.mark.parametrize("module", ["hopscope.cli.main", "hopscope.pipeline.lifecycle"])
 def test_help_and_the_snakefile_load_no_numerical_library(module):
     code = f"import sys, {module}; print(sorted({{'numpy', 'pandas', 'numba', 'torch'}} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hopscope.comparison.study import rank_models
+from hopscope.uses.reading.results import rank_models
 from tests.report.examples import run
 
 NOISE = np.random.default_rng(0).normal(0, 0.02, (2, 200))

@@ -7,9 +7,9 @@ import pytest
 
 import hopscope
 from hopscope.models import registry
-from hopscope.report.embedding_tables import distance_table
-from hopscope.report.orders import order_cards
-from hopscope.report.remarks import warnings_of
+from hopscope.uses.reading.embedding_tables import distance_table
+from hopscope.uses.reading.orders import order_cards
+from hopscope.uses.reading.remarks import warnings_of
 from tests.graphs import ring_world
 from tests.report.examples import ranked, run
 

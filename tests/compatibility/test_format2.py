@@ -8,9 +8,9 @@ import yaml
 from hopscope.io.provenance import provenance
 from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.interactions import load_interactions
-from hopscope.io.store.study import load_study
 from hopscope.pipeline.uses import use_sections
-from hopscope.report.page import render_report
+from hopscope.uses.page import render_report
+from hopscope.uses.reading.store import load_study
 from tests.workflows import Project
 
 FOLDER = Path(__file__).parent / "format2"

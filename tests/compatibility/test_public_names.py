@@ -8,7 +8,7 @@ import hopscope
 from hopscope.cli.parser import build_parser
 from hopscope.config import datasets
 from hopscope.config.grids import ModelEntry
-from hopscope.config.study import TopLevel
+from hopscope.config.parsing import TopLevel
 from hopscope.measures import registry as measures
 from hopscope.measures.retrieval.settings import BASELINES
 from hopscope.models import registry

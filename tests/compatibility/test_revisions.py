@@ -18,7 +18,7 @@ from hopscope.data.build import filter_degrees, pairs_from_baskets
 from hopscope.data.funnel import Funnel
 from hopscope.models import registry
 from hopscope.models.base import Training
-from hopscope.pipeline.reading import read_interactions
+from hopscope.pipeline.inputs import read_interactions
 from hopscope.pipeline.training import train
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings

@@ -10,14 +10,14 @@ import yaml
 
 import hopscope
 from hopscope.cli.main import main
-from hopscope.config.study import parse_config
+from hopscope.config.parsing import parse_config
 from hopscope.io.provenance import Provenance
 from hopscope.io.store.classes import load_classes
 from hopscope.io.store.embeddings import load_embedding
 from hopscope.io.store.networks import load_network
-from hopscope.io.store.study import load_study
 from hopscope.pipeline.plan import Plan
-from hopscope.report.page import render_report
+from hopscope.uses.page import render_report
+from hopscope.uses.reading.store import load_study
 from tests.workflows import Project
 
 

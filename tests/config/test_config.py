@@ -7,7 +7,7 @@ import yaml
 from hopscope import InputError
 from hopscope.config.datasets import KINDS, Labels
 from hopscope.config.grids import expand_model, folder_name
-from hopscope.config.study import TopLevel, parse_config, refuse_misread_keys
+from hopscope.config.parsing import TopLevel, parse_config, refuse_misread_keys
 from hopscope.pipeline.plan import Plan
 from tests.datasets import ROOT
 

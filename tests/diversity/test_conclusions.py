@@ -6,12 +6,12 @@ import pytest
 from scipy import sparse, stats
 
 import hopscope
-from hopscope.comparison.diversity.statistics import association, difference
-from hopscope.comparison.diversity.trust import agreement_table
 from hopscope.measures.diversity.resampling import at_equal_items, common_size
 from hopscope.measures.diversity.settings import MEASURES, PAIRWISE
 from hopscope.measures.diversity.space import Space, rank_table
 from hopscope.measures.diversity.values import diversity_values
+from hopscope.uses.diversity.statistics import association, difference
+from hopscope.uses.diversity.trust import agreement_table
 from tests.listeners import GROUPS, ITEMS, PER_GENRE, listen, noise, shuffled, trained, two_groups
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")

@@ -9,7 +9,6 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
-from hopscope.comparison.diversity.study import study_diversity
 from hopscope.config.diversity import DiversityConfig
 from hopscope.core.table_options import TableOptions
 from hopscope.io.attributes import as_attributes, read_attributes
@@ -18,6 +17,7 @@ from hopscope.io.store.files import load_table, save_table
 from hopscope.measures.diversity.embedding import Measured, measure_diversity
 from hopscope.measures.diversity.profiles import profiles_of
 from hopscope.pipeline.plan import DIVERSITY_TABLES
+from hopscope.uses.diversity.results import compare_diversity
 from tests.listeners import GROUPS, noise, trained, two_groups
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
@@ -202,7 +202,7 @@ def test_the_jobs_survive_being_stored(tmp_path):
 
     attributes = as_attributes(by, profiles.owners, "by")[0]
     direct, again = (
-        study_diversity(profiles, {"m": own}, settings, attributes=attributes)
+        compare_diversity(profiles, {"m": own}, settings, attributes=attributes)
         for own in (measured, Measured(*map(stored, measured)))
     )
     assert settings.by.path == "by.csv"

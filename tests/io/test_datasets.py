@@ -7,7 +7,7 @@ import pytest
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
 from hopscope.io.lines import read_basket_lines, read_text
-from hopscope.io.tables.reading import read_table
+from hopscope.io.tables.readers import read_table
 
 
 def baskets(*paths, **options):

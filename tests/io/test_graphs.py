@@ -9,7 +9,7 @@ from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
-from hopscope.io.graphs.reading import read_graph
+from hopscope.io.graphs.readers import read_graph
 
 WEIGHTED = {("1", "2"): 0.5, ("2", "3"): 2.0}
 PLAIN = dict.fromkeys(WEIGHTED, 1.0)

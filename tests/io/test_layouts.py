@@ -19,15 +19,15 @@ from hopscope.config.datasets import EdgesDataset
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
 from hopscope.io.graphs.objects import as_network
-from hopscope.io.graphs.reading import read_dated_edges, read_graph
+from hopscope.io.graphs.readers import read_dated_edges, read_graph
 from hopscope.io.naming import named_inputs
 from hopscope.io.tables import cells
 from hopscope.io.vectors.matching import match
 from hopscope.io.vectors.objects import as_vectors
-from hopscope.io.vectors.reading import read_vectors
+from hopscope.io.vectors.readers import read_vectors
 from hopscope.models import file
 from hopscope.models.base import Training
-from hopscope.pipeline.reading import read_edges
+from hopscope.pipeline.inputs import read_edges
 from hopscope.pipeline.training import read_model_files, train
 
 RANDOM = np.random.default_rng(0)

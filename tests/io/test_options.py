@@ -40,7 +40,7 @@ def test_heavy_libraries_load_only_when_needed(write):
 import sys
 import hopscope.core.table_options
 assert not {{"numpy", "pandas"}} & sys.modules.keys()
-from hopscope.io.graphs.reading import read_graph
+from hopscope.io.graphs.readers import read_graph
 from hopscope.io.vectors.objects import as_vectors
 read_graph([{str(write("1 2"))!r}])
 as_vectors([[1.0, 2.0]])

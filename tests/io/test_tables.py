@@ -18,7 +18,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
 from hopscope.io import files
 from hopscope.io.tables import delimited
-from hopscope.io.tables.reading import read_table
+from hopscope.io.tables.readers import read_table
 
 CLEAN = "user,item,plays\nu1,Björk,1.5\nu1,007,2\nu2,NA,30\n"
 ROWS = [["u1", "Björk", 1.5], ["u1", "007", 2.0], ["u2", "NA", 30.0]]

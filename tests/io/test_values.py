@@ -4,7 +4,7 @@ import pytest
 
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
-from hopscope.io.tables.reading import read_table
+from hopscope.io.tables.readers import read_table
 
 EVENING = 1706725800  # 2024-01-31 18:30:00 UTC
 

@@ -9,9 +9,9 @@ import pytest
 
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
-from hopscope.io.graphs.reading import read_graph
+from hopscope.io.graphs.readers import read_graph
 from hopscope.io.vectors.matching import match
-from hopscope.io.vectors.reading import read_vectors
+from hopscope.io.vectors.readers import read_vectors
 
 VALUES = [[0.5, -1.25], [1.5, 0.25], [0.125, 3.0]]
 IDS = ["007", "NA", "東京"]

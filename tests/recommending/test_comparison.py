@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hopscope.comparison.recommending import compare_recommenders
 from hopscope.data.splits import own_split
 from hopscope.measures.retrieval.queries import basket_queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
 from hopscope.report.figures.style import figure_bytes
 from hopscope.report.markup import TERMINAL_WIDTH, as_terminal
-from hopscope.report.recommending import sections
 from hopscope.report.sections import Picture
+from hopscope.uses.recommending.comparison import compare_recommenders
+from hopscope.uses.recommending.sections import sections
 from tests.recommending.dense import rows
 
 

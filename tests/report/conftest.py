@@ -9,8 +9,9 @@ import pytest
 import hopscope
 from hopscope.comparison.verdicts import verdict_table
 from hopscope.io.provenance import Provenance
-from hopscope.report import diversity, recommending
-from hopscope.report.page import render_report
+from hopscope.uses.diversity import sections as diversity
+from hopscope.uses.page import render_report
+from hopscope.uses.recommending import sections as recommending
 from tests.recommending.dense import tastes
 from tests.report.examples import HOSTILE, LONG_NAMES
 

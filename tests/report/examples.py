@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.study import rank_models
 from hopscope.measures.interpretability.cautions import cautions_of
 from hopscope.measures.interpretability.chance import Chance
 from hopscope.measures.settings import CEILING
+from hopscope.uses.reading.results import rank_models
 
 HOSTILE = ["<script>", "$x_1$", "=1+1", "a|b", "50%_&", "</script><img src=x>", "東京"]
 LONG_NAMES = [f"embeddings_of_the_whole_catalogue_{part}_trained_on_the_first_quarter" for part in "ab"]

@@ -5,13 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hopscope.report.figures.attraction import attraction_figure
 from hopscope.report.figures.files import save_figure
-from hopscope.report.figures.grid import MOST_POINTS, grid_figure
 from hopscope.report.figures.style import figure_bytes
 from hopscope.report.figures.theorem import theorem_figure
 from hopscope.report.names import distinct_labels, fitted
 from hopscope.report.tables import searched
+from hopscope.uses.reading.attraction_figure import attraction_figure
+from hopscope.uses.reading.grid_figure import MOST_POINTS, grid_figure
 from tests.report.examples import HOSTILE, LONG_NAMES, ranked, run
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

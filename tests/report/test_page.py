@@ -11,12 +11,12 @@ import hopscope
 from hopscope.cli.main import main
 from hopscope.cli.parser import build_parser
 from hopscope.cli.reports import command_provenance
-from hopscope.comparison.study import Study
 from hopscope.io.provenance import Provenance
-from hopscope.report.embedding_tables import placement_tables
-from hopscope.report.orders import order_cards
-from hopscope.report.page import render_report
-from hopscope.report.reading import rows_of
+from hopscope.uses.page import render_report
+from hopscope.uses.reading.embedding_tables import placement_tables
+from hopscope.uses.reading.orders import order_cards
+from hopscope.uses.reading.results import ReadingResults
+from hopscope.uses.reading.sections import rows_of
 from tests.graphs import ring_world
 from tests.report.examples import ranked, run
 
@@ -47,7 +47,7 @@ def test_each_dataset_has_its_own_verdicts_notes_and_grid(study):
     both["networks"]["notes"] = both["networks"]["dataset"].map({"graph": "", "other": "Dropped 3 rows."})
     points = (run("m", score, point=f"w={score}", dataset="other") for score in (0.5, 0.6))
     both["grid"] = ranked(*points).grid
-    html = render_report(Study(**both), Provenance("", {}, {}))
+    html = render_report(ReadingResults(**both), Provenance("", {}, {}))
     assert len(set(sections(html))) == len(sections(html))
     assert html.count('class="verdict"') == html.count('class="decoder"') == 2
     assert html.index("<h2>other") < html.index("Dropped 3 rows.") < html.index("<nav")

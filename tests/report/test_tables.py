@@ -19,10 +19,10 @@ from hopscope.report.markup import (
     escape_latex,
     escape_markdown,
 )
-from hopscope.report.score_tables import detail, overview
 from hopscope.report.tables import funnel_table, grid_table, network_table, spreadsheet_csv
-from hopscope.report.terminal import terminal_table
 from hopscope.report.verdicts import verdicts_text
+from hopscope.uses.reading.score_tables import detail, overview
+from hopscope.uses.reading.terminal import terminal_table
 from tests.report.examples import LONG_NAMES, ranked, run
 
 
@@ -223,6 +223,7 @@ def test_csv_defuses_formulas_and_leaves_numbers_alone():
 
 def test_tables_load_no_heavy_library():
     code = (
-        "import sys, hopscope.report.terminal; print(*{'matplotlib', 'jinja2', 'numba'} & set(sys.modules))"
+        "import sys, hopscope.uses.reading.terminal; "
+        "print(*{'matplotlib', 'jinja2', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

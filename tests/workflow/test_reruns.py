@@ -12,17 +12,17 @@ import pandas as pd
 import pytest
 
 import hopscope
-from hopscope.io.graphs.reading import read_graph
-from hopscope.io.vectors.reading import read_vectors
+from hopscope.io.graphs.readers import read_graph
+from hopscope.io.vectors.readers import read_vectors
 from tests.datasets import ROOT
 from tests.workflows import Project, playlists_entry, write_playlists
 
 SUMMARIES = {"summarise": 1, "tables": 1, "figures": 1, "html_report": 1, "all": 1}
 TOY_MEASURE = """
-from hopscope.measures.base import Column, Measured
+from hopscope.measures.base import Metric, Measured
 
 NEEDS, REVISION, CAUTIONS = "classes", 1, {}
-COLUMNS = (Column("width", "Girth", "the number of dimensions", higher_is_better=False),)
+COLUMNS = (Metric("width", "Girth", "the number of dimensions", higher_is_better=False),)
 
 def measure(subject):
     return Measured({"width": subject.vectors.shape[1]})

@@ -1,10 +1,11 @@
 from hopscope.config.datasets import EdgesDataset
-from hopscope.config.study import NAME_PATTERN, TRAINING_PART, origin_of
+from hopscope.config.parsing import NAME_PATTERN, TRAINING_PART, origin_of
 from hopscope.core.garbage import collect_rarely
 from hopscope.io.store.version import VERSION
 from hopscope.measures.registry import measures
 from hopscope.models.base import Cost
-from hopscope.pipeline import records, session
+from hopscope.pipeline import records
+from hopscope.pipeline import lifecycle
 from hopscope.pipeline import resources as needs
 from hopscope.pipeline.forking import fork_jobs
 from hopscope.pipeline.format1 import FormatOne
@@ -13,12 +14,12 @@ from hopscope.pipeline.plan import DIVERSITY_TABLES, RETRIEVAL_TABLES
 from hopscope.pipeline.reuse import Reuse
 
 collect_rarely()
-plan = session.plan_or_exit(config, workflow.overwrite_configfiles or [])
+plan = lifecycle.plan_or_exit(config, workflow.overwrite_configfiles or [])
 format_one = FormatOne(plan, workflow)
 reuse = Reuse(workflow, plan.results, format_one.adopts)
 if workflow.is_main_process and not workflow.output_settings.dryrun:
-    session.release_dead_locks(plan.results)
-    session.follow_run(workflow, plan.results)
+    lifecycle.release_dead_locks(plan.results)
+    lifecycle.follow_run(workflow, plan.results)
 
 RESULTS = plan.results
 LOGS = f"{RESULTS}/logs"
@@ -137,7 +138,7 @@ def basket_files(wildcards):
 
 
 def network_settings(wildcards):
-    reading = plan.settings_of(wildcards.dataset, "reading") if edge_files(wildcards) else {}
+    reading = plan.settings_of(wildcards.dataset, "input") if edge_files(wildcards) else {}
     return plan.settings_of(wildcards.dataset, "network") | reading
 
 

@@ -11,17 +11,17 @@ def rows_of(dataset):
     return plan.config.proximity_settings(dataset).row_count(size_of(dataset).nodes)
 
 
-def reading_cost(wildcards):
-    return needs.reading(plan.files(dataset_of(wildcards)))
+def input_cost(wildcards):
+    return needs.loading(plan.files(dataset_of(wildcards)))
 
 
 def labels_cost(wildcards):
-    return needs.reading(plan.files(dataset_of(wildcards).labels))
+    return needs.loading(plan.files(dataset_of(wildcards).labels))
 
 
 def network_cost(wildcards):
     if is_graph(wildcards):
-        return reading_cost(wildcards)
+        return input_cost(wildcards)
     return needs.counting(records.load(basket_files(wildcards)[-1]).get("pair_occurrences", 0))
 
 
@@ -56,7 +56,7 @@ def baselines_cost(wildcards):
 
 
 def diversity_cost(wildcards):
-    reading = reading_cost(wildcards)
+    reading = input_cost(wildcards)
     return Cost(reading.megabytes + 500, 60 + 5 * reading.seconds)
 
 
@@ -68,7 +68,7 @@ def summary_cost(wildcards):
     candidates = sum(targets_of(dataset) * len(plan.config.models_of(dataset)) for dataset in DATASETS)
     scores = needs.summarising(candidates * len(plan.config.options.distances), len(plan.runs))
     rows = [
-        needs.reading(plan.files(plan.config.datasets[name])) for names in USES.values() for name in names
+        needs.loading(plan.files(plan.config.datasets[name])) for names in USES.values() for name in names
     ]
     return Cost(*map(sum, zip(scores, *rows)))
 

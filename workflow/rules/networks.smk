@@ -79,9 +79,9 @@ rule interactions:
         ENVIRONMENT
     threads: 1
     resources:
-        **asks_for(reading_cost),
+        **asks_for(input_cost),
     params:
-        **reuse.params("interactions", revision=1, dataset=settings_of("reading")),
+        **reuse.params("interactions", revision=1, dataset=settings_of("input")),
     script:
         "../../scripts/interactions.py"
 
@@ -102,7 +102,7 @@ rule baskets:
         ENVIRONMENT
     threads: 1
     resources:
-        **asks_for(reading_cost),
+        **asks_for(input_cost),
     params:
         **reuse.params("baskets", revision=1, dataset=settings_of("baskets")),
     script:

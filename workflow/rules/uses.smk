@@ -20,9 +20,9 @@ rule split:
         ENVIRONMENT
     threads: 1
     resources:
-        **asks_for(reading_cost),
+        **asks_for(input_cost),
     params:
-        **reuse.params("split", revision=1, dataset=settings_of("reading"), holdout=split_settings),
+        **reuse.params("split", revision=1, dataset=settings_of("input"), holdout=split_settings),
     script:
         "../../scripts/split.py"
 
@@ -41,7 +41,7 @@ rule export_split:
         ENVIRONMENT
     threads: 1
     resources:
-        **asks_for(reading_cost),
+        **asks_for(input_cost),
     params:
         **reuse.params("export_split", revision=1),
     script:

@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from hopscope.comparison.diversity.study import DiversityStudy, study_diversity
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, id_array, listed
 from hopscope.core.interactions import Interactions
-from hopscope.core.table_options import Column
+from hopscope.core.table_options import ColumnKey
 from hopscope.core.validation import unknown, validated
 from hopscope.core.vectors import Vectors
 from hopscope.data.funnel import Funnel
@@ -34,7 +33,8 @@ from hopscope.measures.diversity.embedding import measure_diversity
 from hopscope.measures.diversity.profiles import profiles_of
 from hopscope.measures.diversity.references import network_of
 from hopscope.measures.diversity.settings import DiversitySettings
-from hopscope.report import diversity as report
+from hopscope.uses.diversity import sections as report
+from hopscope.uses.diversity.results import DiversityResults, compare_diversity
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,7 +45,7 @@ _COUNT_NAMES = ("plays", "playcount", "count", "weight")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Diversity(DiversityStudy):
+class Diversity(DiversityResults):
     """What `hopscope.diversity` returns.
 
     Attributes:
@@ -84,7 +84,7 @@ def diversity(
     *,
     by: pd.DataFrame | pd.Series | None = None,
     groups: ById = None,
-    columns: Mapping[str, Column] | None = None,
+    columns: Mapping[str, ColumnKey] | None = None,
     sessions: Mapping[str, Any] | None = None,
     equal_items: int | None = None,
     seed: int = 0,
@@ -176,7 +176,7 @@ def study_plays(
         for name in embeddings
     }
     network = network_of(interactions, settings.seed)
-    study = study_diversity(
+    study = compare_diversity(
         profiles, measured, settings, labels=labels, network=network, attributes=table, context=context
     )
     in_effect = settings.model_dump() | dict(session_keys)

@@ -9,7 +9,6 @@ from typing import Any, Literal
 import pandas as pd
 from scipy import sparse
 
-from hopscope.comparison.recommending import Recommending, compare_recommenders
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted
@@ -31,7 +30,8 @@ from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_qu
 from hopscope.measures.retrieval.settings import RetrievalSettings
 from hopscope.measures.settings import Distance, OneOrSeveral
 from hopscope.report.markup import as_terminal, wrapped
-from hopscope.report.recommending import retrieval_table, sections
+from hopscope.uses.recommending.comparison import Recommending, compare_recommenders
+from hopscope.uses.recommending.sections import retrieval_table, sections
 
 
 class Request(RetrievalSettings):

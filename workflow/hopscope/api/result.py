@@ -8,7 +8,7 @@ import pandas as pd
 from hopscope.api.session import Evaluation
 from hopscope.io.provenance import provenance
 from hopscope.io.store.files import save_text
-from hopscope.report.remarks import by_dataset
+from hopscope.uses.reading.remarks import by_dataset
 
 _SHOWN = ["I", "I_low", "I_high", "I_std", "significant", "I_chance", "I_adjusted", "monotonicity"]
 _SHOWN += ["node_share", "placement", "MAP"]

@@ -21,7 +21,7 @@ from hopscope.measures.settings import Control, Distance, NullModel, ScoreReques
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
-from hopscope.report.remarks import warnings_of
+from hopscope.uses.reading.remarks import warnings_of
 
 if TYPE_CHECKING:
     import networkx

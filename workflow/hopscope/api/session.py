@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.reading import catalogue_words
-from hopscope.comparison.study import RUN, Ranking, Study, assemble_study, rank_models
 from hopscope.core.errors import InputError
 from hopscope.data.funnel import Funnel
 from hopscope.data.labels import tidy_labels
@@ -20,6 +18,8 @@ from hopscope.measures.score import score_vectors, without_replicates
 from hopscope.measures.settings import ScoreRequest
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.properties import network_properties
+from hopscope.uses.reading.results import RUN, Ranking, ReadingResults, assemble_results, rank_models
+from hopscope.uses.reading.verdict import catalogue_words
 
 _NO_STEPS = Funnel().table()
 
@@ -68,14 +68,14 @@ class Evaluation:
         return rank_models(self._scores.assign(method="file"), catalogues={self._dataset: catalogue})
 
     @cached_property
-    def study(self) -> Study:
+    def study(self) -> ReadingResults:
         labels = tidy_labels() if self._labels is None else self._labels
 
         def details(run: pd.Series, name: str) -> pd.DataFrame:
             return detail_table(self._subjects[run["model"], run["distance"]], name, labels)
 
         networks = network_properties(self.classes, None, np.nan).assign(dataset=self._dataset)
-        return assemble_study(self.ranking, networks, self._funnel.assign(dataset=self._dataset), details)
+        return assemble_results(self.ranking, networks, self._funnel.assign(dataset=self._dataset), details)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -84,7 +84,7 @@ class Evaluation:
         return self._request.model_dump() | classes
 
     def report(self, made_from: Provenance) -> str:
-        from hopscope.report.page import render_report
+        from hopscope.uses.page import render_report
 
         return render_report(self.study, made_from)
 

@@ -100,7 +100,7 @@ def threshold(
     graph = graph.network if isinstance(graph, Proximities) else graph
     network, named = named_inputs(graph, {"vectors": vectors}, ids, bipartite, side)
     found, notes = fit_threshold(network, named["vectors"], settings, allow_missing=allow_missing)
-    for note in (*network.notes, *notes, *[found.verdict.sentence] * (found.distance is None)):
+    for note in (*network.notes, *notes, *([found.verdict.sentence] if found.distance is None else [])):
         warnings.warn(note, stacklevel=2)
     return found
 

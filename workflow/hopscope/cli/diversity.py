@@ -27,11 +27,11 @@ from hopscope.core.table_options import TableOptions
 from hopscope.io.attributes import read_attributes
 from hopscope.io.files import existing_files
 from hopscope.io.store.files import save_table, save_text
-from hopscope.io.tables.reading import open_table
+from hopscope.io.tables.readers import open_table
 from hopscope.measures.diversity.settings import DiversitySettings
-from hopscope.report.diversity import as_text
 from hopscope.report.markup import wrapped
 from hopscope.report.tables import spreadsheet_csv
+from hopscope.uses.diversity.sections import as_text
 
 
 def diversity(arguments: Namespace) -> None:

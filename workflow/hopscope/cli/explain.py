@@ -12,7 +12,7 @@ from hopscope.core.ids import are_among
 from hopscope.core.network import Network
 from hopscope.data.labels import labels_of, tidy_labels
 from hopscope.io.store.classes import load_classes
-from hopscope.measures.explain import Explainer, Reading, carriers, find_node
+from hopscope.measures.explain import Explainer, Pair, carriers, find_node
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.relations import RELATIONS, STRENGTHS, WORDING
@@ -44,10 +44,10 @@ def explain(arguments: Namespace) -> None:
         print(f"Nearest to {names[node]}, by {arguments.distance} distance:\n")
         print(_nearest(explainer.nearest(node, arguments.top), names))
     else:
-        (reading,) = explainer.read(node, np.array([other]))
+        (pair,) = explainer.read(node, np.array([other]))
         print(f"{names[node]} and {names[other]}\n")
-        print(_pair(reading, arguments.distance))
-        print(_in_the_network(reading, node, loaded.network, names))
+        print(_pair(pair, arguments.distance))
+        print(_in_the_network(pair, node, loaded.network, names))
     calibration = explainer.decoder.calibration
     print(
         f"\nThe probabilities have a calibration error of {calibration['decoder_ece']:.3f} "
@@ -88,24 +88,24 @@ def _classes(arguments: Namespace, network: Network, settings: ProximitySettings
     return classify(network, settings)
 
 
-def _pair(reading: Reading, distance: str) -> str:
+def _pair(pair: Pair, distance: str) -> str:
     rows = [
-        (WORDING[relation], _percent(reading.usual[f"p_{relation}"]), _usual_class(reading.usual, relation))
+        (WORDING[relation], _percent(pair.usual[f"p_{relation}"]), _usual_class(pair.usual, relation))
         for relation in RELATIONS
     ]
     return (
-        f"Their {distance} distance is {reading.distance:.4g}, at percentile {reading.percentile:.3g}: "
+        f"Their {distance} distance is {pair.distance:.4g}, at percentile {pair.percentile:.3g}: "
         "that share of all pairs is closer.\n\nPairs at this distance are\n"
         + "\n".join(f"  {wording:<29}{share:>5}  {strength}".rstrip() for wording, share, strength in rows)
     )
 
 
-def _in_the_network(reading: Reading, node: int, network: Network, names: pd.Series) -> str:
-    lines = [f"\nIn the network they are {_truth(reading)}."]
-    if reading.relation == "direct":
-        lines.append(f"Their edge weighs {network.adjacency[node, reading.other]:.4g}.")
-    higher = reading.relation == "higher"
-    through = carriers(network.adjacency, node, reading.other, higher_order=higher)
+def _in_the_network(pair: Pair, node: int, network: Network, names: pd.Series) -> str:
+    lines = [f"\nIn the network they are {_truth(pair)}."]
+    if pair.relation == "direct":
+        lines.append(f"Their edge weighs {network.adjacency[node, pair.other]:.4g}.")
+    higher = pair.relation == "higher"
+    through = carriers(network.adjacency, node, pair.other, higher_order=higher)
     if len(through):
         kind = "node(s) share neighbours with both" if higher else "shared neighbour(s)"
         lines.append(f"{len(through):,} {kind}. The largest parts of the similarity come from")
@@ -113,23 +113,23 @@ def _in_the_network(reading: Reading, node: int, network: Network, names: pd.Ser
             f"  {_percent(share):>4}  {names[carrier]}"
             for carrier, share in through.iloc[:_CARRIERS_SHOWN].items()
         ]
-    elif reading.relation == "direct":
+    elif pair.relation == "direct":
         lines.append("They share no neighbour.")
     return "\n".join(lines)
 
 
-def _nearest(readings: list[Reading], names: pd.Series) -> str:
+def _nearest(pairs: list[Pair], names: pd.Series) -> str:
     rows = []
-    for reading in readings:
-        usual = max(RELATIONS, key=lambda relation: reading.usual[f"p_{relation}"])
+    for pair in pairs:
+        usual = max(RELATIONS, key=lambda relation: pair.usual[f"p_{relation}"])
         rows.append(
             (
-                "!" if reading.relation == "unrelated" else "?" if reading.relation == "higher" else "",
-                names[reading.other],
-                f"{reading.distance:.4g}",
-                f"{reading.percentile:.3g}",
-                f"{WORDING[usual]} ({_percent(reading.usual[f'p_{usual}'])})",
-                _truth(reading),
+                "!" if pair.relation == "unrelated" else "?" if pair.relation == "higher" else "",
+                names[pair.other],
+                f"{pair.distance:.4g}",
+                f"{pair.percentile:.3g}",
+                f"{WORDING[usual]} ({_percent(pair.usual[f'p_{usual}'])})",
+                _truth(pair),
             )
         )
     headers = ("", "node", "distance", "percentile", "usually means", "in the network")
@@ -141,9 +141,9 @@ def _nearest(readings: list[Reading], names: pd.Series) -> str:
     return "\n".join([tabulate(rows, headers, disable_numparse=True), *used])
 
 
-def _truth(reading: Reading) -> str:
-    where = f" (order {_ORDER_OF[reading.relation]}, class W{reading.strength})" if reading.strength else ""
-    return WORDING[reading.relation] + where
+def _truth(pair: Pair) -> str:
+    where = f" (order {_ORDER_OF[pair.relation]}, class W{pair.strength})" if pair.strength else ""
+    return WORDING[pair.relation] + where
 
 
 def _usual_class(band: pd.Series, relation: str) -> str:

@@ -24,13 +24,13 @@ from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import DETAILS, group_rows
 from hopscope.data.labels import unmatched_labels
 from hopscope.data.settings import BasketFilters, DegreeFilter
-from hopscope.io.graphs.reading import read_graph
+from hopscope.io.graphs.readers import read_graph
 from hopscope.io.interactions import blank_item_notes, read_rows
 from hopscope.io.labels import read_label_table
 from hopscope.io.patterns import matching_files, short_names
 from hopscope.io.store.files import load_table
 from hopscope.io.vectors.matching import Matched, match
-from hopscope.io.vectors.reading import read_vectors, with_ids_from
+from hopscope.io.vectors.readers import read_vectors, with_ids_from
 
 _VECTOR_FLAGS = ("encoding", "decimal", "first_id", "array", "side", "raw_dimensions")
 _BASKET_FLAGS = ("basket", "item", "item_separator", "lines", "first_field")
@@ -115,8 +115,12 @@ def _built_from_baskets(arguments: Namespace) -> Built:
         f"{inside[interactions.codes('item')].mean():.0%} of the rows."
     )
     if not inside.all():
-        wider = ["--no-degree-filter"] * filters.degree_filter + ["--min-count 1"] * (filters.min_count > 1)
-        covered += " Nothing is measured of the rest." + f" To keep more: {' '.join(wider)}." * bool(wider)
+        wider = (["--no-degree-filter"] if filters.degree_filter else []) + (
+            ["--min-count 1"] if filters.min_count > 1 else []
+        )
+        covered += " Nothing is measured of the rest." + (
+            f" To keep more: {' '.join(wider)}." if wider else ""
+        )
         tell([covered])
     return Built(network, funnel.table(), catalogue)
 

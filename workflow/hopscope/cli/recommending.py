@@ -21,7 +21,7 @@ from hopscope.cli.reports import command_provenance, save_report
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import BASELINES
 from hopscope.report.markup import as_terminal, wrapped
-from hopscope.report.recommending import retrieval_table, slice_tables
+from hopscope.uses.recommending.sections import retrieval_table, slice_tables
 
 
 def evaluate(arguments: Namespace) -> None:

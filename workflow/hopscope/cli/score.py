@@ -12,9 +12,9 @@ from hopscope.data.labels import group_numbers
 from hopscope.measures.settings import ScoreRequest
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
-from hopscope.report.remarks import by_dataset
-from hopscope.report.terminal import terminal_table
 from hopscope.report.verdicts import verdicts_text
+from hopscope.uses.reading.remarks import by_dataset
+from hopscope.uses.reading.terminal import terminal_table
 
 _SLOW_FROM_PAIRS = 2e8
 

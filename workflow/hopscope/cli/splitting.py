@@ -13,7 +13,7 @@ from hopscope.cli.output import print_records
 from hopscope.core.errors import InputError
 from hopscope.core.words import count, one_line
 from hopscope.data.holdout import Holdout
-from hopscope.io.graphs.reading import read_dated_edges
+from hopscope.io.graphs.readers import read_dated_edges
 from hopscope.io.store.files import whole_file
 from hopscope.report.markup import Column, Table, as_terminal
 
@@ -42,7 +42,13 @@ def split(arguments: Namespace) -> None:
         Column("Rows", list(summary["rows"].map(count))),
     ]
     print(as_terminal(Table("The split", columns)))
-    command = ["hopscope", "evaluate", *map(str, paths[:2]), "VECTORS", *["--graph"] * arguments.edges]
+    command = [
+        "hopscope",
+        "evaluate",
+        *map(str, paths[:2]),
+        "VECTORS",
+        *(["--graph"] if arguments.edges else []),
+    ]
     print(f"\nTrain on train.csv alone, then run: {one_line(shlex.join(command))}")
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+
+from hopscope.comparison.margins import critical_value, holds
 
 TOLERANCE = 0.02
 LEAST_TOLERANCE = 0.01  # where several baselines show the noise of retraining
 FEWEST = 5  # members that a slice needs to be judged
-_LEVEL = 0.05
 _DEVIATIONS = 5  # so many, because a few seeds give only a rough deviation, and many slices are tried
 _CONCENTRATED = 0.25  # of the variance of the changes
 COLUMNS = [
@@ -53,7 +53,7 @@ def node_slices(degrees: np.ndarray, groups: pd.Series) -> Slices:
         members = np.flatnonzero(quarters == quarter)
         low, high = degrees[members].min(), degrees[members].max()
         place = "highest" if quarter == quarters.max() else ("lowest", "second", "third")[quarter]
-        slices["degree", f"{place} quarter by degree ({low}{f'–{high}' * int(high > low)})"] = members
+        slices["degree", f"{place} quarter by degree ({low}{f'–{high}' if high > low else ''})"] = members
     return slices | {("group", name): members for name, members in groups.groupby(groups).indices.items()}
 
 
@@ -68,11 +68,10 @@ def compare_slices(measures: list[Paired], tolerance: float | None) -> pd.DataFr
         tolerance = LEAST_TOLERANCE if len(measures[0].baselines) > 1 else TOLERANCE
     table = pd.concat([_summary(paired, tolerance) for paired in measures], ignore_index=True)
     judged = table["size"] >= FEWEST
-    level = _LEVEL / max(judged.sum(), 1)
-    margin = table["error"] * stdtrit(table["size"].where(judged) - 1, 1 - level / 2)
+    margin = table["error"] * critical_value(table["size"].where(judged) - 1, max(judged.sum(), 1))
     table = table.assign(low=table["change"] - margin, high=table["change"] + margin)
     fell = table["change"] < -table["tolerance"]
-    status = np.select([fell & (table["high"] < 0), fell], ["regressed", "unsure"], "ok")
+    status = np.select([fell & holds(-table["change"], margin), fell], ["regressed", "unsure"], "ok")
     return table.assign(status=status)[COLUMNS]
 
 

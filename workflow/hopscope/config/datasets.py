@@ -2,13 +2,12 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveInt, StrictInt, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from hopscope.config.diversity import DiversityConfig
 from hopscope.config.holdout import HoldoutConfig
-from hopscope.config.sources import Source
 from hopscope.core.settings import Settings
-from hopscope.core.table_options import GraphOptions, InteractionOptions
+from hopscope.core.table_options import ColumnKey, GraphOptions, InteractionOptions
 from hopscope.data.settings import (
     BasketFilters,
     DegreeFilter,
@@ -16,16 +15,16 @@ from hopscope.data.settings import (
     SessionFilters,
     TextFilters,
 )
+from hopscope.io.sources import Source
 from hopscope.proximity.settings import Targets
 
-Column = StrictInt | str
-Key = Column | Annotated[tuple[Column, ...], Field(min_length=1)]
+Key = ColumnKey | Annotated[tuple[ColumnKey, ...], Field(min_length=1)]
 
 
 class LabelColumns(Settings):
-    item: Column = "item"
-    name: Column | None = None
-    group: Column | None = None
+    item: ColumnKey = "item"
+    name: ColumnKey | None = None
+    group: ColumnKey | None = None
 
     @model_validator(mode="after")
     def _labels_something(self) -> Self:
@@ -38,7 +37,7 @@ class Labels(Source):
     columns: LabelColumns
 
 
-class Dataset(Source, DegreeFilter):
+class DatasetEntry(Source, DegreeFilter):
     kind: str
     labels: Labels | None = None
     holdout: HoldoutConfig | None = None
@@ -69,7 +68,7 @@ class Dataset(Source, DegreeFilter):
             update={key: value for key, value in lifted.items() if key in type(self).model_fields}
         )
 
-    def reading_keys(self) -> dict[str, Any]:
+    def input_keys(self) -> dict[str, Any]:
         """The keys that decide what is read. The rest belong to later rules, and must not rerun this one."""
         later = {
             "labels",
@@ -83,7 +82,7 @@ class Dataset(Source, DegreeFilter):
         return self.model_dump(mode="json", exclude=later)
 
 
-class CountedDataset(Dataset):
+class CountedDataset(DatasetEntry):
     diversity: DiversityConfig | None = None
     min_count: PositiveInt = 2
 
@@ -91,15 +90,15 @@ class CountedDataset(Dataset):
 class DetailColumns(Settings):
     """What a split or a study of diversity may use. The network uses none of them."""
 
-    user: Column | None = None
-    time: Column | None = None
-    plays: Column | None = None
-    context: Column | None = None
+    user: ColumnKey | None = None
+    time: ColumnKey | None = None
+    plays: ColumnKey | None = None
+    context: ColumnKey | None = None
 
 
 class BasketColumns(DetailColumns):
     basket: Key = "basket"
-    item: Column = "item"
+    item: ColumnKey = "item"
 
 
 class BasketsDataset(CountedDataset, BasketFilters, InteractionOptions):
@@ -108,7 +107,7 @@ class BasketsDataset(CountedDataset, BasketFilters, InteractionOptions):
 
 class PlaylistColumns(DetailColumns):
     playlist: Key = "playlist"
-    item: Column = "item"
+    item: ColumnKey = "item"
 
 
 class PlaylistsDataset(CountedDataset, PlaylistFilters, InteractionOptions):
@@ -116,11 +115,11 @@ class PlaylistsDataset(CountedDataset, PlaylistFilters, InteractionOptions):
 
 
 class SessionColumns(Settings):
-    user: Column | None = None
-    time: Column
-    item: Column
-    duration: Column | None = None
-    context: Column | None = None
+    user: ColumnKey | None = None
+    time: ColumnKey
+    item: ColumnKey
+    duration: ColumnKey | None = None
+    context: ColumnKey | None = None
 
 
 class SessionsDataset(CountedDataset, SessionFilters, InteractionOptions):
@@ -133,19 +132,19 @@ class TextDataset(CountedDataset, TextFilters):
 
 
 class EdgeColumns(Settings):
-    source: Column | None = None
-    target: Column | None = None
-    weight: Column | None = None
-    time: Column | None = None
+    source: ColumnKey | None = None
+    target: ColumnKey | None = None
+    weight: ColumnKey | None = None
+    time: ColumnKey | None = None
 
 
-class EdgesDataset(Dataset, GraphOptions):
+class EdgesDataset(DatasetEntry, GraphOptions):
     columns: EdgeColumns = Field(default=EdgeColumns())
     repeated: Literal["max", "sum"] = "max"
     degree_filter: bool = False
 
 
-KINDS: dict[str, type[Dataset]] = {
+KINDS: dict[str, type[DatasetEntry]] = {
     "baskets": BasketsDataset,
     "playlists": PlaylistsDataset,
     "sessions": SessionsDataset,

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from hopscope.config.sources import Source
+from hopscope.io.sources import Source
 from hopscope.measures.diversity.settings import DiversitySettings
 
 

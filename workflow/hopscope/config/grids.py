@@ -9,10 +9,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import ConfigDict, Field
 
-from hopscope.config.sources import short_hash
 from hopscope.core.errors import InputError
 from hopscope.core.settings import Settings
 from hopscope.core.validation import unknown, validated
+from hopscope.io.sources import short_hash
 from hopscope.models import registry
 from hopscope.models.base import ModelParams
 

@@ -19,7 +19,7 @@ def require_memory(needed_bytes: float, work: str, fix: str) -> None:
         holder = "this job or container is limited to" if limited else "this machine has"
         raise InputError(
             f"{work} would need about {needed_bytes / 1e9:,.1f} GB of memory, "
-            f"and {holder} {total / 1e9:,.1f} GB. {fix}" + " Or ask for more memory." * limited
+            f"and {holder} {total / 1e9:,.1f} GB. {fix}" + (" Or ask for more memory." if limited else "")
         )
 
 

@@ -7,7 +7,7 @@ from pydantic import Field, PositiveInt, StrictInt, field_validator
 
 from hopscope.core.settings import Settings
 
-Column = int | str
+ColumnKey = StrictInt | str
 """A column's position, counted from 0, or its name."""
 
 

@@ -23,7 +23,7 @@ def validated(model: type[Model], values: object, where: str = "") -> Model:
             owner, keys = _locate(model, error["loc"])
             key = ".".join(filter(None, [where, *keys]))
             problems.setdefault(key, []).append(_describe(error, owner))
-        lines = [f"{key}: " * bool(key) + _joined(texts) for key, texts in problems.items()]
+        lines = [(f"{key}: " if key else "") + _joined(texts) for key, texts in problems.items()]
         raise InputError("\n".join(lines)) from None
 
 

@@ -43,7 +43,7 @@ def split_edges(graph: Network, holdout: Holdout) -> EdgeSplit:
         raise InputError("No edge can be held out, because each is the only edge of some node.")
     note = f"Only {aim - missing:,} of {aim:,} edges could be held out, since every node must keep one."
     return EdgeSplit(
-        _with_edges(graph, edges, ~held), _with_edges(graph, edges, held), (note,) * (missing > 0)
+        _with_edges(graph, edges, ~held), _with_edges(graph, edges, held), ((note,) if missing > 0 else ())
     )
 
 
@@ -62,7 +62,7 @@ def own_edge_split(train: Network, test: Network) -> EdgeSplit:
     note = (
         f"{counted(leaked.sum(), 'test edge is', 'test edges are')} also in train, and left out of the test."
     )
-    return EdgeSplit(train, _with_edges(test, edges, ~leaked), (note,) * bool(leaked.any()))
+    return EdgeSplit(train, _with_edges(test, edges, ~leaked), ((note,) if leaked.any() else ()))
 
 
 def _with_edges(graph: Network, edges: sparse.coo_array, kept: np.ndarray) -> Network:

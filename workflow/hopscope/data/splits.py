@@ -64,7 +64,9 @@ def own_split(train: Interactions, test: Interactions, given: Interactions | Non
     notes = []
     if leaked.any():
         rows = counted(leaked.sum(), "test row is", "test rows are")
-        notes.append(f"{rows} also in train{' or given' * (given is not None)}, and left out of the test.")
+        notes.append(
+            f"{rows} also in train{' or given' if given is not None else ''}, and left out of the test."
+        )
     wanted = test.subset(~leaked)
     return Split(train, known.subset(_in_baskets_of(known, wanted)), wanted, tuple(notes))
 

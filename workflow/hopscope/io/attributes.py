@@ -14,7 +14,7 @@ from hopscope.io.columns import INDEX_NAMES, bare_name
 from hopscope.io.files import existing_files
 from hopscope.io.placeholders import placeholders
 from hopscope.io.tables.numbers import parse_numbers
-from hopscope.io.tables.reading import open_table, read_table
+from hopscope.io.tables.readers import open_table, read_table
 from hopscope.io.vectors.items import positions
 
 _NUMERAL = r"[-+]?[0-9.,'’\s]*[0-9]([eE][-+]?[0-9]+)?"

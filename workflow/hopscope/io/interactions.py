@@ -11,7 +11,7 @@ import pyarrow as pa
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, id_array, id_text, listed, respelled
 from hopscope.core.interactions import Interactions
-from hopscope.core.table_options import Column, InteractionOptions, TableOptions
+from hopscope.core.table_options import ColumnKey, InteractionOptions, TableOptions
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import DETAILS, group_rows
 from hopscope.io.columns import INDEX_NAMES, bare_name, kind_of_thing
@@ -21,9 +21,9 @@ from hopscope.io.lines import read_basket_lines
 from hopscope.io.placeholders import placeholder_rows, undated_rows
 from hopscope.io.tables.cells import LIST_JOINT
 from hopscope.io.tables.raw import FILE_COLUMN, column_position
-from hopscope.io.tables.reading import column_names, open_table, read_table
+from hopscope.io.tables.readers import column_names, open_table, read_table
 
-Columns = Mapping[str, Column | Sequence[Column] | None]
+Columns = Mapping[str, ColumnKey | Sequence[ColumnKey] | None]
 _WIDEST_LOG = 4  # user, item, rating and time
 _NUMBERS = ("duration", "plays")
 
@@ -95,8 +95,8 @@ def as_interactions(table: object, source: str, columns: Columns | None = None) 
     return group_rows(as_rows(table, source, columns), Funnel())
 
 
-def _flattened(columns: Columns) -> dict[str, Column]:
-    places: dict[str, Column] = {}
+def _flattened(columns: Columns) -> dict[str, ColumnKey]:
+    places: dict[str, ColumnKey] = {}
     for name, place in columns.items():
         if isinstance(place, int | str):
             places[name] = place
@@ -106,8 +106,8 @@ def _flattened(columns: Columns) -> dict[str, Column]:
 
 
 def _first_columns(
-    keys: list[str], places: Mapping[str, Column], names: list[str] | None, width: int, source: str
-) -> tuple[dict[str, Column], list[str]]:
+    keys: list[str], places: Mapping[str, ColumnKey], names: list[str] | None, width: int, source: str
+) -> tuple[dict[str, ColumnKey], list[str]]:
     """The user's column may be the basket's too, as in a table of user, item and time."""
     named = [place for key, place in places.items() if key != "user" or "basket" not in keys]
     taken = {column_position(place, names, width, source) for place in named if place != FILE_COLUMN}
@@ -118,7 +118,7 @@ def _first_columns(
             "Check its `separator` (--separator), or add --lines if each line is a basket."
         )
     # A name holds for every file, whatever the order of its columns.
-    found: dict[str, Column] = {
+    found: dict[str, ColumnKey] = {
         key: names[i] if names and names.count(names[i]) == 1 and column_names(names[i]) else i
         for key, i in zip(keys, free, strict=False)
     }

@@ -8,18 +8,18 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array, listed
-from hopscope.core.table_options import Column, TableOptions
+from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.data.labels import tidy_labels
 from hopscope.io.columns import INDEX_NAMES, bare_name, means_none
 from hopscope.io.files import existing_file
 from hopscope.io.placeholders import placeholders
-from hopscope.io.tables.reading import column_names, open_table, read_table
+from hopscope.io.tables.readers import column_names, open_table, read_table
 
 ById: TypeAlias = Mapping[Any, Any] | pd.Series | None
 
 
 def read_label_table(
-    path: str | Path, encoding: str, group_column: Column | None = None
+    path: str | Path, encoding: str, group_column: ColumnKey | None = None
 ) -> tuple[pd.DataFrame, list[str]]:
     """Ids come first and names second. Groups are in `group_column`, or else in a column named group."""
     options = TableOptions(encoding=encoding, header=True)

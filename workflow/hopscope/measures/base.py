@@ -15,7 +15,7 @@ Row = Mapping[Any, Any]  # of a table of scores
 
 
 @dataclass(frozen=True)
-class Column:
+class Metric:
     """A column of the scores. One without a `label` shows in no table of its own."""
 
     name: str

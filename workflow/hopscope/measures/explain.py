@@ -18,7 +18,7 @@ from hopscope.proximity.relations import RELATION_OF_OUTCOME, RELATIONS, STRENGT
 
 
 @dataclass(frozen=True)
-class Reading:
+class Pair:
     other: int
     distance: float
     percentile: float  # the share of all pairs that are closer
@@ -35,24 +35,24 @@ class Explainer:
         self._distances = distances_of(vectors[self._has_vector], distance)
         self.decoder: Decoder = fit_decoder(self._scored, self._distances, seed)
 
-    def nearest(self, node: int, count: int) -> list[Reading]:
+    def nearest(self, node: int, count: int) -> list[Pair]:
         row = self._distances_from(node)
         return self.read(node, np.argsort(row, kind="stable")[: min(count, self._has_vector.sum() - 1)])
 
-    def read(self, node: int, others: np.ndarray) -> list[Reading]:
+    def read(self, node: int, others: np.ndarray) -> list[Pair]:
         self._require_vectors(others)
         found = self._distances_from(node)[others]
         outcomes = outcome_of_code()[codes_of(self._classes, node, self._seed)[others]]
-        readings = []
+        pairs = []
         for other, value, percentile, outcome in zip(
             others, found, self._percentiles(found), outcomes, strict=True
         ):
             distance, relation = float(value) * self._distances.unit, RELATIONS[RELATION_OF_OUTCOME[outcome]]
             strength = 0 if relation == "unrelated" else int(outcome % STRENGTHS + 1)
-            readings.append(
-                Reading(int(other), distance, percentile, self.decoder.band(distance), relation, strength)
+            pairs.append(
+                Pair(int(other), distance, percentile, self.decoder.band(distance), relation, strength)
             )
-        return readings
+        return pairs
 
     def _require_vectors(self, nodes: np.ndarray) -> None:
         for node in nodes[~self._has_vector[nodes]]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from hopscope.core.cautions import CautionKind
-from hopscope.measures.base import Column, Measured
+from hopscope.measures.base import Measured, Metric
 from hopscope.proximity.settings import ORDERS
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 NEEDS = "classes"
 REVISION = 1
 COLUMNS = (
-    Column(
+    Metric(
         "placement",
         "Placement",
         "1 if every node's stronger ties lie closer than its weaker ones, and 0 by chance",

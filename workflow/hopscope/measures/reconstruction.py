@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from hopscope.core.cautions import CautionKind
-from hopscope.measures.base import Column, Measured
+from hopscope.measures.base import Measured, Metric
 from hopscope.proximity.settings import ORDERS
 
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 NEEDS = "classes"
 REVISION = 1
 COLUMNS = (
-    Column(
+    Metric(
         "MAP",
         "MAP",
         "mean average precision of a node's nearest nodes as its direct links",
@@ -21,8 +21,8 @@ COLUMNS = (
         stands_in=("S",),
         chance="MAP_chance",
     ),
-    Column("MAP_chance"),
-    Column("rank_correlation", "ρ", "rank correlation of weight with closeness"),
+    Metric("MAP_chance"),
+    Metric("rank_correlation", "ρ", "rank correlation of weight with closeness"),
 )
 CAUTIONS: dict[str, CautionKind] = {}
 

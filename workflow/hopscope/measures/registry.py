@@ -5,7 +5,7 @@ from importlib import import_module
 from types import ModuleType
 
 from hopscope.core.cautions import CautionKind, Severity
-from hopscope.measures.base import Column
+from hopscope.measures.base import Metric
 
 MODULES = [
     "hopscope.measures.interpretability.measure",
@@ -20,11 +20,11 @@ def measures(needs: str | None = None) -> list[ModuleType]:
     return [module for module in map(import_module, MODULES) if needs in (None, module.NEEDS)]
 
 
-def columns() -> dict[str, Column]:
+def columns() -> dict[str, Metric]:
     return {column.name: column for module in measures() for column in module.COLUMNS}
 
 
-def headline() -> Column:
+def headline() -> Metric:
     return measures()[0].COLUMNS[0]
 
 

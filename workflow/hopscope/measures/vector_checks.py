@@ -18,7 +18,7 @@ _NAMED = 5
 
 
 def _rows(count: int, ids: list[str]) -> str:
-    return f"{count:,} node(s) ({', '.join(map(repr, ids))}{', …' * (count > len(ids))})"
+    return f"{count:,} node(s) ({', '.join(map(repr, ids))}{', …' if count > len(ids) else ''})"
 
 
 CAUTIONS = {

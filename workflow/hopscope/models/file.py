@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hopscope.core.table_options import Column, VectorOptions
+from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.models.base import Cost, ModelParams, Training, Unchecked
 
 
@@ -13,7 +13,7 @@ class Params(ModelParams, VectorOptions):
 
     path: str
     ids: str | None = None
-    id_column: Column | None = None
+    id_column: ColumnKey | None = None
     allow_missing: bool = False
     train_path: str | None = None  # vectors from the training part alone, which are read like the others
     train_ids: str | None = None

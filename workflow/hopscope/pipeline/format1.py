@@ -94,7 +94,7 @@ class FormatOne:
         from hopscope.data.build import network_from
         from hopscope.data.funnel import Funnel
         from hopscope.io.store.files import files_in
-        from hopscope.pipeline.reading import read_edges, read_interactions, read_labels
+        from hopscope.pipeline.inputs import read_edges, read_interactions, read_labels
 
         dataset: Any = self._plan.config.dataset(name)
         files, labels, funnel = files_in(self._plan.files(dataset)), None, Funnel()

@@ -11,12 +11,12 @@ from hopscope.data.funnel import Funnel
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import Split, own_split, split_baskets, unseen_baskets_split
 from hopscope.io.dated_edges import split_dated_edges
-from hopscope.io.graphs.reading import read_dated_edges
-from hopscope.pipeline.reading import read_edges, read_interactions
+from hopscope.io.graphs.readers import read_dated_edges
+from hopscope.pipeline.inputs import read_edges, read_interactions
 
 
 def split_rows(
-    data: Interactions, test: list[Path], dataset: datasets.Dataset, holdout: Holdout, labels: Any
+    data: Interactions, test: list[Path], dataset: datasets.DatasetEntry, holdout: Holdout, labels: Any
 ) -> Split:
     if not test:
         return split_baskets(data, holdout)

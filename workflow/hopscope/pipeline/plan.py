@@ -8,10 +8,10 @@ from typing import Any
 
 from hopscope.config.datasets import SessionsDataset
 from hopscope.config.grids import Point, folder_name
-from hopscope.config.sources import Source
-from hopscope.config.study import TRAINING_PART, Config, origin_of
+from hopscope.config.parsing import TRAINING_PART, Config, origin_of
 from hopscope.core.settings import Settings
 from hopscope.data.settings import DegreeFilter, PlaylistFilters
+from hopscope.io.sources import Source
 from hopscope.models.base import ModelParams, WalkSettings
 
 # Paths under the results folder. The braces are the rules' wildcards.
@@ -156,10 +156,10 @@ class Plan:
         return [name for name, entry in self.config.datasets.items() if getattr(entry, key, None)]
 
     def settings_of(self, dataset: str, step: str) -> dict[str, Any] | None:
-        """A dataset's keys that decide one step: `reading`, `baskets` or `network`."""
+        """A dataset's keys that decide one step: `input`, `baskets` or `network`."""
         entry = self.config.dataset(dataset)
         keys = {"baskets": _BASKET_KEYS, "network": {"min_count", *DegreeFilter.model_fields}}
-        keys["reading"] = entry.reading_keys().keys() - _BASKET_KEYS
+        keys["input"] = entry.input_keys().keys() - _BASKET_KEYS
         return chosen(entry, {"kind", *keys[step]})
 
     def filters_by_name(self, dataset: str) -> bool:

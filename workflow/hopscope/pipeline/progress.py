@@ -43,7 +43,7 @@ class Progress(logging.Filter):
             case LogEvent.PROGRESS:
                 self._advance(record.done, record.total)
         self._failed |= record.levelno >= logging.ERROR
-        worth_saying = _WORTH_SAYING + ("Complete log",) * self._failed
+        worth_saying = _WORTH_SAYING + (("Complete log",) if self._failed else ())
         if self._hides and record.levelno < logging.WARNING and not str(record.msg).startswith(worth_saying):
             return False
         if self._bar is not None:
@@ -81,4 +81,6 @@ class Progress(logging.Filter):
         if self._bar is not None:
             jobs = Counter(list(self._running.values()))
             with self._bar.get_lock():
-                self._bar.set_description_str(", ".join(job + f" ×{n}" * (n > 1) for job, n in jobs.items()))
+                self._bar.set_description_str(
+                    ", ".join(job + (f" ×{n}" if n > 1 else "") for job, n in jobs.items())
+                )

@@ -43,7 +43,7 @@ def threads_for(size: Size) -> int:
     return 1 if size.nodes < _PARALLEL_FROM_NODES else _MOST_THREADS
 
 
-def reading(paths: Iterable[str]) -> Cost:
+def loading(paths: Iterable[str]) -> Cost:
     size = input_megabytes(paths)
     # Past the first gigabytes, files are long for their text, which is not kept.
     return Cost(megabytes=200 + 8 * min(size, 1000) + size, seconds=size)

@@ -16,7 +16,7 @@ from hopscope.models.base import Embedding, ModelParams, Training
 
 
 def read_model_files(params: Any, files: list[str]) -> Vectors:
-    from hopscope.io.vectors.reading import read_vectors
+    from hopscope.io.vectors.readers import read_vectors
 
     parts, ids = (files[:-1], files[-1]) if params.ids else (files, None)
     return read_vectors(os.path.commonpath(parts), params, id_column=params.id_column, ids_path=ids)

@@ -6,8 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from hopscope.comparison.diversity.study import DiversityStudy, study_diversity
-from hopscope.comparison.recommending import compare_recommenders
 from hopscope.comparison.verdicts import Verdict
 from hopscope.config.diversity import DiversityConfig
 from hopscope.io.attributes import read_attributes
@@ -19,8 +17,11 @@ from hopscope.measures.diversity.embedding import Measured
 from hopscope.measures.diversity.profiles import profiles_of
 from hopscope.measures.retrieval.settings import RANKED, RetrievalSettings
 from hopscope.pipeline.plan import DIVERSITY_TABLES, RETRIEVAL_TABLES
-from hopscope.report import diversity, recommending
 from hopscope.report.sections import Section
+from hopscope.uses.diversity import sections as diversity
+from hopscope.uses.diversity.results import DiversityResults, compare_diversity
+from hopscope.uses.recommending import sections as recommending
+from hopscope.uses.recommending.comparison import compare_recommenders
 
 Tables = dict[str, pd.DataFrame]  # by their file's stem
 
@@ -71,7 +72,7 @@ def gather_diversity(
         for note in notes:
             logging.getLogger(__name__).warning("%s: %s", dataset, note)
     known = {"labels": load_table(inputs[f"labels {dataset}"][0]), "network": load_network(network)}
-    study = study_diversity(
+    study = compare_diversity(
         profiles, measured, options, **known, attributes=attributes, context=settings["context"]
     )
     return {stem: getattr(study, name) for stem, name in DIVERSITY_TABLES.items()}, study.verdict
@@ -98,7 +99,7 @@ def use_sections(
             tables["table"], tables["slices"], scores
         )
     for dataset in made["diversity"]:
-        study = DiversityStudy(
+        study = DiversityResults(
             **stored(dataset, DIVERSITY_TABLES), verdict=verdict_of(verdicts, dataset, "diversity")
         )
         left_out = [Section("Owners left out", notes)] if (notes := diversity.notes(study)) else []

@@ -61,11 +61,11 @@ def terminal_text(findings: Findings, settings: CheckSettings) -> str:
     slices = _slice_table(_main_rows(findings.table), settings, brief=True)
     lines += [as_terminal(slices), *map(wrapped, slices.notes)]
     changed = _most_changed(findings).head(_NAMED)
-    lines += ["", "The nodes that changed most"] * bool(len(changed))
+    lines += ["", "The nodes that changed most"] if len(changed) else []
     for node in changed.itertuples():
         lines.append(wrapped(f"{node.name}: placement {node.baseline:z.2f} to {node.candidate:z.2f}"))
         for word, names in (("was", node.old_neighbours), ("now", node.new_neighbours)):
-            lines += [wrapped(f"  {word} near {'; '.join(names[:_NAMED])}")] * bool(names)
+            lines += [wrapped(f"  {word} near {'; '.join(names[:_NAMED])}")] if names else []
     return "\n".join(lines)
 
 
@@ -89,9 +89,9 @@ def _points(findings: Findings, settings: CheckSettings) -> list[str]:
 
 
 def _regressions(findings: Findings, settings: CheckSettings) -> list[str]:
-    lines = ["The candidate has collapsed: all of its distances are the same."] * findings.collapsed
+    lines = ["The candidate has collapsed: all of its distances are the same."] if findings.collapsed else []
     if len(findings.lost):
-        allowed = ", which `max_lost` allows" * bool(findings.table["status"].iloc[-1] == "ok")
+        allowed = ", which `max_lost` allows" if findings.table["status"].iloc[-1] == "ok" else ""
         lost = counted(len(findings.lost), "node lost its", "nodes lost their")
         lines.append(f"{lost} vector{allowed}: {_some(list(findings.lost['name']))}.")
     fallen = findings.table.query("status == 'regressed' and measure != 'vectors'").sort_values("change")
@@ -143,7 +143,9 @@ def _coverage(findings: Findings, settings: CheckSettings) -> list[str]:
     lines = [f"{compared} were compared, by {settings.distance} distance."]
     if findings.new_nodes:
         new = counted(findings.new_nodes, "new node has", "new nodes have")
-        placed = f"; their placement is {findings.new_placement:z.2f}" * pd.notna(findings.new_placement)
+        placed = (
+            f"; their placement is {findings.new_placement:z.2f}" if pd.notna(findings.new_placement) else ""
+        )
         lines.append(f"{new} no baseline to fall from{placed}.")
     if small := int(((findings.table["by"] == "group") & (findings.table["size"] < FEWEST)).sum()):
         lines.append(
@@ -157,7 +159,7 @@ def _slice_name(row: pd.Series) -> str:
 
 
 def _some(names: list[str]) -> str:
-    more = [f"{len(names) - _NAMED:,} more"] * (len(names) > _NAMED)
+    more = [f"{len(names) - _NAMED:,} more"] if len(names) > _NAMED else []
     return with_and([*names[:_NAMED], *more])
 
 

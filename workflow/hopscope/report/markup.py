@@ -114,7 +114,7 @@ def as_latex(table: Table) -> str:
     floats = [
         _latex_float(
             table,
-            table.title + " (continued)" * (start > 0),
+            table.title + (" (continued)" if start > 0 else ""),
             rows[start : start + _ROWS_PER_FLOAT],
             table.notes if start == starts[-1] else (),
         )

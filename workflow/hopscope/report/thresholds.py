@@ -24,7 +24,7 @@ def verdict(search: Search, settings: ThresholdSettings, *, items: int, outside:
     certainty += f" Of all pairs, {100 * search.base_rate:.3g}% are {related}"
     certainty += ", so this precision needs no threshold." if search.base_rate >= settings.precision else "."
 
-    sample = f", measured from {count(search.targets)} of them" * (search.targets < items)
+    sample = f", measured from {count(search.targets)} of them" if search.targets < items else ""
     coverage = f"This covers the {count(items)} items with a vector{sample}, and no others."
     if outside:
         coverage += (
@@ -40,10 +40,12 @@ def _shortfall(search: Search, settings: ThresholdSettings) -> str:
     if tried.pairs == 0:
         return "There are too few pairs to tell."
     outcome = f"gave {tried.precision:.1%} on {count(tried.pairs)} held-out pairs"
-    advice = "Ask for a lower `precision`" + ", or for `relation` shared" * (settings.relation == "direct")
+    advice = "Ask for a lower `precision`" + (
+        ", or for `relation` shared" if settings.relation == "direct" else ""
+    )
     if search.found:
         return f"A distance of {tried.distance:g} did on the fitted pairs, but {outcome}. {advice}."
-    doubt = ", too few to be sure" * (tried.precision >= settings.precision)
+    doubt = ", too few to be sure" if tried.precision >= settings.precision else ""
     return f"The most promising, {tried.distance:g}, {outcome}{doubt}. {advice}."
 
 

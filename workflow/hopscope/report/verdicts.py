@@ -32,7 +32,7 @@ def verdicts_text(verdicts: pd.DataFrame) -> str:
     """For a terminal. `verdicts` has a row per dataset and use."""
     blocks = []
     for dataset, rows in verdicts.groupby("dataset", sort=False):
-        place = f" in {one_line(str(dataset))}" * (verdicts["dataset"].nunique() > 1)
+        place = f" in {one_line(str(dataset))}" if verdicts["dataset"].nunique() > 1 else ""
         for row in rows.to_dict("records"):
             lines = [
                 row["answer"],

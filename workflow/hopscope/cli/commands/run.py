@@ -39,7 +39,7 @@ def run(words: list[str]) -> NoReturn:
     if not own_profile:  # the workflow's holds only --rerun-incomplete, and Snakemake would announce it
         command[:0] = ["--workflow-profile", "none"]
 
-    from hopscope.pipeline.session import run_snakemake
+    from hopscope.pipeline.lifecycle import run_snakemake
 
     run_snakemake(command + flags)
 

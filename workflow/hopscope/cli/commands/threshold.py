@@ -49,4 +49,4 @@ def run(arguments: Namespace) -> None:
         print(wrapped(found.verdict.sentence).replace("\n  ", "\n"))
     else:
         print_records(found.table, arguments.format)
-        tell([found.verdict.sentence] * (found.distance is None))
+        tell([found.verdict.sentence] if found.distance is None else [])

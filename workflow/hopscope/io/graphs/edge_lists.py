@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among, respelled
-from hopscope.core.table_options import Column, GraphOptions, TableOptions
+from hopscope.core.table_options import ColumnKey, GraphOptions, TableOptions
 from hopscope.io.columns import bare_name, means_none
 from hopscope.io.graphs.columns import Chosen, EdgeColumns, find_edge_columns
 from hopscope.io.graphs.edges import check_weights
@@ -23,7 +23,7 @@ from hopscope.io.tables.delimited import Rewrite, first_lines, open_delimited
 from hopscope.io.tables.headers import is_number_or_time
 from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.raw import Origin, RawTable
-from hopscope.io.tables.reading import cell_place, collect, column_names, open_table, table_format
+from hopscope.io.tables.readers import cell_place, collect, column_names, open_table, table_format
 from hopscope.io.tables.times import parse_times
 
 _ATTRIBUTES = r"\{(['\"].*)?\}\s*$"
@@ -34,10 +34,10 @@ _SAMPLE_ROWS = 1000
 class Wanted(NamedTuple):
     """The columns that the user named."""
 
-    source: Column | None
-    target: Column | None
-    weight: Column | None
-    time: Column | None
+    source: ColumnKey | None
+    target: ColumnKey | None
+    weight: ColumnKey | None
+    time: ColumnKey | None
 
 
 class _Part(NamedTuple):
@@ -115,7 +115,7 @@ def _open(path: Path, lines: Sequence[str], options: TableOptions, wanted: Wante
     return table, Chosen(first, second, third, weighted, fourth)
 
 
-def _attribute_reader(lines: Sequence[str], weight: Column | None, path: Path) -> Rewrite:
+def _attribute_reader(lines: Sequence[str], weight: ColumnKey | None, path: Path) -> Rewrite:
     """NetworkX ends each line with a dict. This puts the weight in its place, and 1 if there is none."""
     key = (column_names(weight) or ["weight"])[0]
     value = rf"(?i)\{{.*['\"]{re.escape(key)}['\"]: *(?:np\.\w+\()?([^,)}}]*).*\}}\s*$"

@@ -105,7 +105,8 @@ def _weight_attribute(attributes: list[str], weight: str | None, origin: str) ->
             return found[0], [] if obvious else [f"The edge attribute {found[0]!r} was taken as the weight."]
         if found or weight:
             raise InputError(
-                f"{origin}: cannot tell which edge attribute is the weight{f' {weight!r}' * bool(weight)}. "
+                f"{origin}: cannot tell which edge attribute is the weight"
+                f"{f' {weight!r}' if weight else ''}. "
                 f"The edges have: {listed(attributes, 20) or 'none'}.\n"
                 "Name one of them weight, or set `weight` (--weight) to one of them or to none."
             )

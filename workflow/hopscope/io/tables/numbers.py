@@ -97,7 +97,10 @@ def _respelled(texts: pa.Array, decimal: str, place: Place) -> np.ndarray:
     plain = pc.replace_substring(plain, decimal, ".")
     junk = flags(pc.invert(pc.match_substring_regex(plain, NUMBER)))
     _refuse(
-        wrong_mark | junk, texts, place, f" with {decimal!r} as the `decimal` mark" * bool(wrong_mark.any())
+        wrong_mark | junk,
+        texts,
+        place,
+        (f" with {decimal!r} as the `decimal` mark" if wrong_mark.any() else ""),
     )
     return _floats(plain)
 

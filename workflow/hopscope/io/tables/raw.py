@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed
-from hopscope.core.table_options import Column
+from hopscope.core.table_options import ColumnKey
 
 FILE_COLUMN = "file"  # the name of each row's file, in a table with no such column of its own
 
@@ -43,7 +43,7 @@ class RawTable:
     width: int
     batches: Callable[[Sequence[int]], Iterator[Batch]]
 
-    def position(self, column: Column) -> int:
+    def position(self, column: ColumnKey) -> int:
         return column_position(column, self.names, self.width, str(self.path))
 
     def has(self, name: str) -> bool:
@@ -58,7 +58,7 @@ def name_key(name: str) -> str:
     return " ".join(name.lstrip("#% ").split()).casefold()
 
 
-def column_position(column: Column, names: Sequence[str] | None, width: int, source: str) -> int:
+def column_position(column: ColumnKey, names: Sequence[str] | None, width: int, source: str) -> int:
     if isinstance(column, str):
         exact = [index for index, name in enumerate(names or ()) if name == column]
         found = exact or [i for i, name in enumerate(names or ()) if name_key(name) == name_key(column)]

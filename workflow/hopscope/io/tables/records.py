@@ -136,7 +136,7 @@ def _routes(objects: list[Any], prefix: Keys = (), is_list: bool = True) -> list
                 inside.setdefault(key, []).extend(value[:10])
                 lists.add(key)
     deeper = (_routes(children, (*prefix, key), key in lists) for key, children in inside.items())
-    return [prefix] * is_list + list(chain.from_iterable(deeper))
+    return ([prefix] if is_list else []) + list(chain.from_iterable(deeper))
 
 
 def _find_route(roots: list[Any], names: Sequence[str], path: Path) -> Keys:

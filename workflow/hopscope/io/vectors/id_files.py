@@ -10,13 +10,13 @@ import numpy as np
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array, is_numbering, listed
-from hopscope.core.table_options import Column, TableOptions
+from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.io.arrays import load_arrays
 from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name, is_usual_name
 from hopscope.io.files import format_suffix, parsing, text_blocks
 from hopscope.io.tables.cells import as_text
 from hopscope.io.tables.raw import column_position
-from hopscope.io.tables.reading import open_table, table_format
+from hopscope.io.tables.readers import open_table, table_format
 from hopscope.io.tables.splitting import WHITESPACE, Dialect
 
 _ROW_NAMES = INDEX_NAMES | {"row", "idx", "rownumber", "remapid"}
@@ -24,7 +24,7 @@ Rows = list[list[str]]
 
 
 def read_ids(
-    path: Path, encoding: str, count: int, column: Column | None = None
+    path: Path, encoding: str, count: int, column: ColumnKey | None = None
 ) -> Sequence[str] | np.ndarray:
     """The ids in the order of the vectors' `count` rows."""
     if format_suffix(path) in (".npy", ".npz"):
@@ -56,7 +56,7 @@ def read_ids(
     return _from_columns([list(cells) for cells in zip(*rows, strict=True)], names, column, path)
 
 
-def _could_be_header(row: list[str], below: Rows, column: Column | None) -> bool:
+def _could_be_header(row: list[str], below: Rows, column: ColumnKey | None) -> bool:
     above_numbers = [
         not cell.isdecimal() for i, cell in enumerate(row) if all(other[i].isdecimal() for other in below)
     ]
@@ -107,7 +107,7 @@ def _table_rows(path: Path, options: TableOptions, count: int) -> Rows:
     return [table.names, *rows] if table.names and table.width > 1 and len(rows) == count else rows
 
 
-def _from_columns(columns: Rows, names: list[str] | None, column: Column | None, path: Path) -> list[str]:
+def _from_columns(columns: Rows, names: list[str] | None, column: ColumnKey | None, path: Path) -> list[str]:
     labels: Sequence[object] = names or range(len(columns))
     bare = [bare_name(name) for name in names] if names else ["?"] * len(columns)
     counters = [i for i, cells in enumerate(columns) if _counts_rows(cells)]

@@ -57,8 +57,11 @@ def match(
         share = extra / len(vectors.values)
         notes.append(
             f"{counted(extra, 'extra vector was', 'extra vectors were')} left out: {cause}."
-            + f" This {share:.0%} of the vectors was never looked at, and no figure says anything about it."
-            * bool(share >= _MANY_EXTRA)
+            + (
+                f" This {share:.0%} of the vectors was never looked at, and no figure says anything about it."
+                if share >= _MANY_EXTRA
+                else ""
+            )
         )
     values = vectors.values[rows].astype(np.result_type(vectors.values, np.float32), copy=False)
     values[rows < 0] = np.nan
@@ -104,7 +107,9 @@ def _numbering_advice(nodes: np.ndarray, row_count: int) -> str:
         return ""
     first = int(numbers.max() == row_count)
     absent = np.setdiff1d(np.arange(row_count) + first, numbers).tolist()
-    gaps = f"Of {first} to {row_count + first - 1:,}, these are in no edge: {listed(absent)}. " * bool(absent)
+    gaps = (
+        f"Of {first} to {row_count + first - 1:,}, these are in no edge: {listed(absent)}. " if absent else ""
+    )
     return f"{gaps}If the rows are the nodes from {first} on, set `first_id` (--first-id {first}).\n"
 
 

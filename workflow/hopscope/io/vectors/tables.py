@@ -12,14 +12,14 @@ import pyarrow.compute as pc
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array, require_distinct
-from hopscope.core.table_options import Column, TableOptions
+from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.core.vectors import Vectors
 from hopscope.io.columns import ID_NAMES, bare_name, means_none
 from hopscope.io.files import open_seekable, parsing, text_blocks
 from hopscope.io.tables.cells import as_text
 from hopscope.io.tables.numbers import DASHES, NUMBER, Place, parse_numbers
 from hopscope.io.tables.raw import Batch, RawTable, column_position
-from hopscope.io.tables.reading import column_names, open_table, table_format
+from hopscope.io.tables.readers import column_names, open_table, table_format
 from hopscope.io.tables.splitting import flags
 from hopscope.io.vectors.columns import Content, column_content, find_vector_columns
 from hopscope.io.vectors.objects import checked_vectors, frame_vectors
@@ -28,7 +28,7 @@ _SAMPLE_ROWS = 10_000
 _TOTAL = re.compile(r"(?i)\b(total|sum|summe|gesamt)\b")
 
 
-def read_vector_table(path: Path, options: TableOptions, id_column: Column | None) -> Vectors:
+def read_vector_table(path: Path, options: TableOptions, id_column: ColumnKey | None) -> Vectors:
     kind = table_format(path, options)
     if kind == "parquet":
         return _from_frame(_parquet_frame(path), id_column, path)
@@ -54,7 +54,7 @@ def read_vector_table(path: Path, options: TableOptions, id_column: Column | Non
 
 
 def _id_position(
-    id_column: Column | None, names: list[str] | None, width: int, path: Path
+    id_column: ColumnKey | None, names: list[str] | None, width: int, path: Path
 ) -> int | Literal["find"] | None:
     if id_column is None:
         return "find"
@@ -105,14 +105,14 @@ def _parquet_frame(path: Path) -> pd.DataFrame:
         return pq.ParquetFile(stream).read().to_pandas()
 
 
-def _from_frame(frame: pd.DataFrame, id_column: Column | None, path: Path) -> Vectors:
+def _from_frame(frame: pd.DataFrame, id_column: ColumnKey | None, path: Path) -> Vectors:
     if id_column is not None and id_column == frame.index.name:
         id_column = None
     position = _id_position(id_column, id_array(frame.columns).tolist(), frame.shape[1], path)
     return frame_vectors(frame, position, str(path))
 
 
-def _from_json(path: Path, kind: str, options: TableOptions, id_column: Column | None) -> Vectors:
+def _from_json(path: Path, kind: str, options: TableOptions, id_column: ColumnKey | None) -> Vectors:
     text = "".join(text_blocks(path, options.encoding))
     with parsing(path, "JSON vectors"):
         if kind == "jsonl":
@@ -133,7 +133,7 @@ def _distinct_keys(pairs: list[tuple[str, Any]], path: Path) -> dict[str, Any]:
     return found
 
 
-def _maps_ids_to_vectors(document: dict[str, Any], id_column: Column | None) -> bool:
+def _maps_ids_to_vectors(document: dict[str, Any], id_column: ColumnKey | None) -> bool:
     """As opposed to mapping column names to columns."""
     if id_column is not None or not all(isinstance(value, list) for value in document.values()):
         return False

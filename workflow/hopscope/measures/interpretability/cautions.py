@@ -18,7 +18,9 @@ REVERSED = -0.1  # of monotonicity or placement
 
 
 def advice(fewest: int) -> str:
-    return f" To count more nodes, set `min_neighbours` (--min-neighbours) below {fewest}." * (fewest > 1)
+    return (
+        f" To count more nodes, set `min_neighbours` (--min-neighbours) below {fewest}." if fewest > 1 else ""
+    )
 
 
 CAUTIONS = {

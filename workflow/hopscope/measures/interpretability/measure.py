@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from hopscope.measures.base import Column, Measured
+from hopscope.measures.base import Measured, Metric
 from hopscope.measures.interpretability.cautions import CAUTIONS as CAUTIONS
 from hopscope.measures.settings import CEILING
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 NEEDS = "classes"
 REVISION = 1
 COLUMNS = (
-    Column(
+    Metric(
         "I",
         "I",
         "how far apart the classes of ties lie in distance, from 0 to 0.833",
@@ -22,19 +22,19 @@ COLUMNS = (
         significance="significant",
         chance="I_chance",
     ),
-    Column("I_std"),
-    Column("significant"),
-    Column("I_chance", "Chance", "I of the same vectors given to the nodes in random order"),
-    Column(
+    Metric("I_std"),
+    Metric("significant"),
+    Metric("I_chance", "Chance", "I of the same vectors given to the nodes in random order"),
+    Metric(
         "I_adjusted",
         "Adj.",
         "I adjusted for chance, from 0 at chance to 1",
         higher_is_better=True,
         requires="permutations",
     ),
-    Column("I_chance_std"),
-    Column("monotonicity", "Mono.", "monotonicity, 1 if stronger ties lie closer and -1 if reversed"),
-    Column("node_share", "Nodes", "the share of the nodes that I rests on"),
+    Metric("I_chance_std"),
+    Metric("monotonicity", "Mono.", "monotonicity, 1 if stronger ties lie closer and -1 if reversed"),
+    Metric("node_share", "Nodes", "the share of the nodes that I rests on"),
 )
 
 

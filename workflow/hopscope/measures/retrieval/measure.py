@@ -1,19 +1,19 @@
 """The columns that a dataset's `holdout` adds to the scores. Each has one value for all orders."""
 
 from hopscope.core.cautions import CautionKind
-from hopscope.measures.base import Column
+from hopscope.measures.base import Metric
 
 NEEDS = "holdout"
 REVISION = 1
 COLUMNS = (
-    Column(
+    Metric(
         "ndcg",
         "NDCG",
         "how high held-out items rank, with the tuned prior",
         higher_is_better=True,
         requires=NEEDS,
     ),
-    Column(
+    Metric(
         "recall",
         "Recall",
         "the share of held-out items that are offered",

@@ -1,0 +1,244 @@
+"""The whole config, checked before any job starts."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import Field, field_validator
+
+from hopscope.config.datasets import KINDS, DatasetEntry, EdgesDataset
+from hopscope.config.grids import Model, expand_model
+from hopscope.core.errors import InputError
+from hopscope.core.validation import unknown, validated
+from hopscope.io.store.version import FORMAT_VERSION
+from hopscope.measures import registry
+from hopscope.measures.settings import Distance, ScoreOptions, ScoreSettings
+from hopscope.proximity.settings import ProximitySettings, Targets
+
+NAME_PATTERN = r"\w[\w.-]{0,63}"
+# A dataset that is derived from another has that one's name, with one of these after it.
+TRAINING_PART, WHOLE_CATALOGUE = "+train", "+catalogue"
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Entry = TypeVar("Entry")
+
+
+class TopLevel(ScoreOptions):
+    format_version: int = FORMAT_VERSION
+    results: str = Field(default="results", min_length=1)
+    seeds: tuple[Seed, ...] = Field(default=(0,), min_length=1)
+    distances: tuple[Distance, ...] = Field(default=("cosine",), min_length=1)
+    select_by: str = registry.headline().name
+    targets: Targets = "auto"
+    exclusive: bool = False
+    scoring_seed: Seed = 0
+    export: bool = False
+    datasets: dict[Any, Any] = Field(min_length=1)
+    models: dict[Any, Any] = Field(min_length=1)
+
+    @field_validator("format_version")
+    @classmethod
+    def _readable(cls, version: int) -> int:
+        if version > FORMAT_VERSION:
+            raise ValueError(f"this hopscope reads up to version {FORMAT_VERSION}; upgrade it")
+        return version
+
+    @field_validator("select_by")
+    @classmethod
+    def _selects(cls, name: str) -> str:
+        choices = [key for key, column in registry.columns().items() if column.higher_is_better is not None]
+        if name not in choices:
+            raise ValueError(unknown("measure", name, choices))
+        return name
+
+    @field_validator("seeds", "distances")
+    @classmethod
+    def _in_order(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(sorted(set(values)))
+
+    @field_validator("results")
+    @classmethod
+    def _plain_folder(cls, folder: str) -> str:
+        if re.search("[{}]", folder):
+            raise ValueError("Snakemake reads braces in a path as wildcards; choose a folder without them")
+        if Path(folder).is_file():
+            raise ValueError(f"{folder} is a file; name a folder")
+        return str(Path(folder).expanduser() if folder.startswith("~/") else Path(folder))
+
+
+@dataclass(frozen=True)
+class Config:
+    """Datasets and models are sorted by name, so that the order of keys changes nothing."""
+
+    options: TopLevel
+    datasets: dict[str, DatasetEntry]
+    models: dict[str, Model]
+
+    def proximity_settings(self, dataset: str) -> ProximitySettings:
+        targets = self.dataset(dataset).targets or self.options.targets
+        return ProximitySettings(
+            targets=targets, exclusive=self.options.exclusive, seed=self.options.scoring_seed
+        )
+
+    def score_settings(self, dataset: str) -> ScoreSettings:
+        values = self.options.model_dump(include=set(ScoreOptions.model_fields))
+        values["min_neighbours"] = self.dataset(dataset).min_neighbours or self.options.min_neighbours
+        return ScoreSettings(**values, seed=self.options.scoring_seed)
+
+    def models_of(self, dataset: str) -> dict[str, Model]:
+        return {
+            name: model
+            for name, model in self.models.items()
+            if (model.datasets is None or origin_of(dataset) in model.datasets)
+            and (model.whole_catalogue or not dataset.endswith(WHOLE_CATALOGUE))
+        }
+
+    def dataset(self, name: str) -> DatasetEntry:
+        """A training part has the keys of its whole."""
+        return self.datasets[name.removesuffix(TRAINING_PART)]
+
+    def as_yaml(self) -> str:
+        """The config with its defaults, in one canonical form."""
+        values = self.options.model_dump(mode="json", exclude={"datasets", "models"})
+        values["datasets"] = {name: one.model_dump(mode="json") for name, one in self.datasets.items()}
+        values["models"] = {name: _shared_params(model) | model.entry for name, model in self.models.items()}
+        return yaml.safe_dump(values, allow_unicode=True, default_flow_style=None)
+
+
+def origin_of(dataset: str) -> str:
+    return dataset.partition("+")[0]
+
+
+def _shared_params(model: Model) -> dict[str, Any]:
+    """Those outside its grid."""
+    first, *others = (json.loads(point.json) for point in model.points.values())
+    fixed = (key for key in first if key not in model.entry.get("grid", {}))
+    return {key: first[key] for key in fixed if all(other.get(key) == first[key] for other in others)}
+
+
+def parse_config(values: dict[str, Any]) -> Config:
+    options = validated(TopLevel, values)
+    problems: list[str] = []
+    datasets = _entries("datasets", options.datasets, _dataset, problems)
+    config = Config(options, datasets, _entries("models", options.models, expand_model, problems))
+    problems = problems or list(_mismatches(config))
+    if problems:
+        raise InputError("\n".join(dict.fromkeys(problems)))
+    for name, dataset in list(datasets.items()):
+        if config.models_of(name + WHOLE_CATALOGUE):
+            datasets[name + WHOLE_CATALOGUE] = dataset.whole_catalogue()
+    return config
+
+
+def refuse_misread_keys(path: str | Path) -> None:
+    """YAML lets the last of two equal keys win, and reads the name 007 as 7, both without a word."""
+    pending = [yaml.compose(Path(path).read_bytes(), Loader=yaml.SafeLoader)]
+    while pending:
+        node, seen = pending.pop(), set()
+        for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+            if key.value in seen:
+                raise InputError(
+                    f"{path}, line {key.start_mark.line + 1}: `{key.value}` is given twice. Keep one."
+                )
+            if (
+                key.tag.rpartition(":")[2] not in ("str", "merge")
+                and str(yaml.safe_load(key.value)) != key.value
+            ):
+                raise InputError(
+                    f"{path}, line {key.start_mark.line + 1}: YAML would change the name {key.value}. "
+                    "Put it in quotes."
+                )
+            seen.add(key.value)
+            pending.append(value)
+
+
+def _entries(
+    section: str, entries: dict[Any, Any], parse: Callable[[object, str], Entry], problems: list[str]
+) -> dict[str, Entry]:
+    parsed: dict[str, Entry] = {}
+    for name in sorted(entries, key=str):
+        try:
+            if not re.fullmatch(NAME_PATTERN, str(name)):
+                raise InputError(
+                    f"{section}: {name!r} cannot name a folder. "
+                    "Use up to 64 letters, digits, `_`, `-` and `.`."
+                )
+            parsed[str(name)] = parse(entries[name], f"{section}.{name}")
+        except InputError as error:
+            problems.append(str(error))
+    return parsed
+
+
+def _dataset(values: object, where: str) -> DatasetEntry:
+    if not isinstance(values, dict) or "kind" not in values:
+        raise InputError(f"{where}.kind: this key is missing. Add one of: {', '.join(KINDS)}.")
+    if str(values["kind"]) not in KINDS:
+        raise InputError(f"{where}.kind: {unknown('kind', values['kind'], KINDS)}")
+    dataset = validated(KINDS[values["kind"]], values, where)
+    for key, source in dataset.sources().items():
+        if source.path is not None:
+            for problem in _file_problems(
+                ".".join(filter(None, (where, key, "path"))), source.path, source.local_files()
+            ):
+                raise InputError(problem)
+    return dataset
+
+
+def _mismatches(config: Config) -> Iterable[str]:
+    select_by = config.options.select_by
+    setting = registry.columns()[select_by].requires
+    if setting and not getattr(config.options, setting, True):
+        yield f"select_by: {select_by} needs `{setting}` of 1 or more."
+    for name, entry in config.datasets.items():
+        if setting and not getattr(entry, setting, True):
+            yield f"datasets.{name}.{setting}: `select_by: {select_by}` needs it. Add `{setting}: true`."
+        yield from (f"datasets.{name}.holdout.{problem}" for problem in _holdout_problems(config, name))
+    for name, model in config.models.items():
+        for dataset in set(model.datasets or ()) - set(config.datasets):
+            yield f"models.{name}.datasets: {unknown('dataset', dataset, config.datasets)}"
+    for dataset in config.datasets:
+        if not config.models_of(dataset):
+            yield f"datasets.{dataset}: no model runs on it. Add it to a model's `datasets`, or remove it."
+        for name, model in config.models_of(dataset).items():
+            for point in model.points.values():
+                if "baskets" in point.params.needs and isinstance(config.datasets[dataset], EdgesDataset):
+                    yield (
+                        f"models.{name}: `{model.method}` trains on baskets, and {dataset} is a ready graph. "
+                        "Name the other datasets in the model's `datasets`."
+                    )
+                files = point.params.input_files(dataset)
+                if config.datasets[dataset].holdout and (apart := point.params.for_training_part()):
+                    files |= {
+                        f"train_{k}": v
+                        for k, v in apart.input_files(dataset).items()
+                        if v not in files.values()
+                    }
+                for key, path in files.items():
+                    yield from _file_problems(
+                        f"models.{name}.{key}", path, ([path] if Path(path).is_file() else [])
+                    )
+
+
+def _holdout_problems(config: Config, name: str) -> Iterable[str]:
+    dataset = config.datasets[name]
+    if dataset.holdout is None:
+        return
+    if dataset.holdout.by == "time" and getattr(getattr(dataset, "columns", None), "time", None) is None:
+        yield "by: a split by time needs times. Name their column with `columns.time`, or split at random."
+    try:
+        baselines = dataset.holdout.retrieval(0).baseline_grids(graph=isinstance(dataset, EdgesDataset))
+    except InputError as error:
+        yield str(error)
+        return
+    for model in baselines.keys() & config.models_of(name).keys():
+        yield f"baselines: the model {model!r} has the name of a baseline. Rename it."
+
+
+def _file_problems(key: str, path: str, found: list[str]) -> Iterable[str]:
+    if not found:
+        yield f"{key}: no file matches {path!r}. Correct the path; a relative one starts from {Path.cwd()}."
+    for file in filter(re.compile("[{}]").search, found):
+        yield f"{key}: Snakemake reads the braces in {file!r} as wildcards. Rename the file, or link to it."

@@ -1,0 +1,172 @@
+"""The one reader that all tables go through."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hopscope.core.errors import InputError
+from hopscope.core.table_options import ColumnKey, TableOptions
+from hopscope.io.files import existing_files, format_suffix, open_seekable, parsing
+from hopscope.io.patterns import partition_values, short_names
+from hopscope.io.placeholders import placeholders
+from hopscope.io.tables.cells import TextColumn, as_text, joined
+from hopscope.io.tables.delimited import open_delimited
+from hopscope.io.tables.grids import open_workbook
+from hopscope.io.tables.numbers import Place, parse_numbers
+from hopscope.io.tables.raw import FILE_COLUMN, Batch, Origin, RawTable
+from hopscope.io.tables.records import open_json, open_json_lines
+from hopscope.io.tables.times import parse_times
+
+_NO_COLUMNS: Mapping[str, ColumnKey] = MappingProxyType({})
+_FORMATS = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".xlsm": "xlsx", ".json": "json"}
+_FORMATS |= {".jsonl": "jsonl", ".ndjson": "jsonl"}
+_UNSUPPORTED = (
+    ".xls",
+    ".ods",
+    ".feather",
+    ".arrow",
+    ".h5",
+    ".hdf5",
+    ".sqlite",
+    ".db",
+    ".tar",
+    ".tgz",
+    ".xml",
+)
+
+
+def read_table(
+    paths: Sequence[str | Path],
+    options: TableOptions,
+    *,
+    text: Mapping[str, ColumnKey] = _NO_COLUMNS,
+    numbers: Mapping[str, ColumnKey] = _NO_COLUMNS,
+    times: Mapping[str, ColumnKey] = _NO_COLUMNS,
+    lists: Collection[str] = (),
+) -> pd.DataFrame:
+    """Read the chosen columns of all files, one after the other, under the names that the mappings give.
+
+    `text` columns are categoricals of stripped strings with sorted categories, `numbers` are float64 and
+    `times` are float64 Unix seconds. A blank cell is missing, as is a placeholder among the times.
+    The `text` columns in `lists` may hold stored lists, which become text joined by LIST_JOINT.
+    """
+    files = existing_files(paths)
+    names = column_names(*text.values(), *numbers.values(), *times.values())
+    texts = {key: TextColumn(key in lists) for key in text}
+    floats: dict[str, list[np.ndarray]] = {key: [] for key in (*numbers, *times)}
+    row_count = 0
+    for path, file_name in zip(files, short_names(files), strict=True):
+        from_path = {FILE_COLUMN: file_name} | partition_values(path)
+        table = open_table(path, options, [name for name in names if name not in from_path])
+        if not table.width:
+            continue
+        constant = {key: from_path[c] for key, c in text.items() if c in from_path and not table.has(c)}
+        try:
+            sinks = [(texts[key], table.position(c)) for key, c in text.items() if key not in constant]
+        except InputError as error:
+            hint = f"\nIf each file is one basket or playlist, give `{FILE_COLUMN}` as that column."
+            raise InputError(f"{error}{hint if len(files) > 1 and lists else ''}") from None
+        positions = {key: table.position(column) for key, column in {**numbers, **times}.items()}
+        cells, origin = collect(table, sinks, list(positions.values()))
+        row_count += len(origin.rows)
+        for key, value in constant.items():
+            texts[key].add(pa.repeat(value, len(origin.rows)), str(path))
+        for (key, position), column in zip(positions.items(), cells, strict=False):
+            place = cell_place(origin, table.label(position))
+            known = _blanked(column, options, place) if options.missing or key in times else column
+            floats[key].append(
+                parse_times(known, options, place)
+                if key in times
+                else parse_numbers(known, options.decimal, place, counts=key == "plays")
+            )
+    if not row_count:
+        others = " and the other files have" if len(files) > 1 else " has"
+        raise InputError(f"{files[0]}{others} no rows of data. Export the table again.")
+    columns = {key: column.finish() for key, column in texts.items()}
+    return pd.DataFrame(columns | {key: np.concatenate(parts) for key, parts in floats.items()}, copy=False)
+
+
+def _blanked(cells: pa.Array, options: TableOptions, place: Place) -> pa.Array:
+    """The cells, with nothing in place of each placeholder."""
+    if not (options.missing or cells.type in (pa.string(), pa.large_string())):
+        return cells
+    marked = pc.is_in(as_text(cells, place(0)), pa.array(list(placeholders(options.missing))))
+    return pc.if_else(marked, pa.scalar(None, cells.type), cells)
+
+
+def column_names(*columns: ColumnKey | None) -> list[str]:
+    """The columns that are given by name. A numeral may be a position, so it says nothing of a header."""
+    return [column for column in columns if isinstance(column, str) and not column.isdecimal()]
+
+
+def table_format(path: Path, options: TableOptions) -> str:
+    suffix = format_suffix(path)
+    if options.format is None and suffix in _UNSUPPORTED:
+        raise InputError(f"{path}: {suffix} files are not read. Unpack or save it as CSV, parquet or xlsx.")
+    return options.format or _FORMATS.get(suffix, "csv")
+
+
+def open_table(path: Path, options: TableOptions, names: Sequence[str] = ()) -> RawTable:
+    """Find a file's columns. `names` are those that the caller expects, and help to find the header."""
+    match table_format(path, options):
+        case "parquet":
+            return _open_parquet(path)
+        case "xlsx":
+            return open_workbook(path, options, names)
+        case "json":
+            return open_json(path, options, names)
+        case "jsonl":
+            return open_json_lines(path, options, names)
+        case "lines":
+            raise InputError(f"{path}: `format: lines` is for baskets and playlists only. Leave it out.")
+    return open_delimited(path, options, names)
+
+
+def collect(
+    table: RawTable, sinks: Sequence[tuple[TextColumn, int]], positions: Sequence[int]
+) -> tuple[list[pa.Array], Origin]:
+    """Stream text columns into their sinks, and return the columns at `positions` whole, if there are rows.
+
+    Numbers and times are parsed whole, because any one value may settle how all the others are read.
+    """
+    parts: list[list[pa.Array]] = [[] for _ in positions]
+    rows = []
+    for batch in table.batches([*(position for _, position in sinks), *positions]):
+        for (sink, position), cells in zip(sinks, batch.columns, strict=False):
+            sink.add(cells, f"{table.path}, column {table.label(position)}")
+        for part, cells in zip(parts, batch.columns[len(sinks) :], strict=True):
+            part.append(cells)
+        rows.append(batch.rows)
+    if not rows:
+        return [], Origin(table.path, table.unit, np.empty(0, dtype=np.uint32))
+    return [joined(part, str(table.path)) for part in parts], Origin(
+        table.path, table.unit, np.concatenate(rows)
+    )
+
+
+def cell_place(origin: Origin, label: str) -> Place:
+    return lambda index: f"{origin.at(index)}, column {label}"
+
+
+def _open_parquet(path: Path) -> RawTable:
+    import pyarrow.parquet as pq
+
+    with open_seekable(path) as stream, parsing(path, "parquet"):
+        names = pq.ParquetFile(stream).schema_arrow.names
+
+    def batches(positions: Sequence[int]) -> Iterator[Batch]:
+        count = 0
+        with open_seekable(path) as stream, parsing(path, "parquet"):
+            wanted = sorted({names[i] for i in positions})
+            for batch in pq.ParquetFile(stream).iter_batches(1 << 20, columns=wanted):
+                rows = np.arange(count + 1, count + len(batch) + 1, dtype=np.uint32)
+                count += len(batch)
+                if len(batch):
+                    yield Batch([batch[names[i]] for i in positions], rows)
+
+    return RawTable(path, "row", names, len(names), batches)

@@ -1,0 +1,128 @@
+"""Vector files of every format."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from hopscope.core.errors import InputError
+from hopscope.core.ids import listed
+from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, TableOptions, VectorOptions
+from hopscope.core.vectors import Vectors
+from hopscope.io.arrays import load_arrays
+from hopscope.io.columns import ID_NAMES, bare_name
+from hopscope.io.files import existing_file, existing_files, format_suffix
+from hopscope.io.tables.readers import table_format
+from hopscope.io.vectors.id_files import read_ids
+from hopscope.io.vectors.objects import checked_vectors, with_ids
+from hopscope.io.vectors.raw import read_raw, refuse_raw
+from hopscope.io.vectors.sides import both_sides, model_sides
+from hopscope.io.vectors.tables import read_vector_table
+from hopscope.io.vectors.word2vec import read_word2vec
+
+_VECTOR_NAMES = ("vectors", "embeddings", "embedding", "emb")
+
+
+def read_vectors(
+    path: str | Path,
+    options: TableOptions = DEFAULT_OPTIONS,
+    *,
+    id_column: ColumnKey | None = None,
+    ids_path: str | Path | None = None,
+) -> Vectors:
+    """Read word2vec text or binary, a table, npy, npz, bare float32, or a folder of a table's parts.
+
+    `id_column` is a table's column of ids, or "none"; it is found if left out. `ids_path` is a file with
+    one id a line or a table of them, for vectors that have none of their own.
+    """
+    layout = VectorOptions.of(options)
+    if layout.first_id is not None and ids_path:
+        raise InputError(f"{path}: both `ids` and `first_id` name the rows. Leave one out.")
+    if layout.ids_column is not None and not ids_path:
+        raise InputError("`ids_column` (--ids-column) is a column of the file `ids` (--ids). Give that too.")
+    parts = [_read_file(file, layout, id_column) for file in existing_files([path])]
+    vectors = replace(parts[0] if len(parts) == 1 else _joined(parts, path), side=layout.side)
+    if ids_path is not None:
+        return with_ids_from(vectors, ids_path, options.encoding, layout.ids_column)
+    return _numbered(vectors, layout.first_id)
+
+
+def with_ids_from(
+    vectors: Vectors, path: str | Path, encoding: str, column: ColumnKey | None = None
+) -> Vectors:
+    return with_ids(vectors, read_ids(existing_file(path), encoding, len(vectors.values), column), str(path))
+
+
+def _read_file(path: Path, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
+    suffix, vectors = format_suffix(path), None
+    if suffix in (".npy", ".npz") and options.format is None:
+        vectors = _read_numpy(path, options)
+    elif options.raw_dimensions:
+        vectors = read_raw(path, options.raw_dimensions)
+    elif table_format(path, options) == "csv":
+        refuse_raw(path)
+        if options.header is not False:
+            vectors = read_word2vec(path, options, binary_suffix=suffix == ".bin")
+    return vectors or read_vector_table(path, options, id_column)
+
+
+def _joined(parts: list[Vectors], folder: str | Path) -> Vectors:
+    ids = [part.ids for part in parts if part.ids is not None]
+    if len(ids) < len(parts) or len({part.values.shape[1] for part in parts}) > 1:
+        raise InputError(f"{folder}: its files are not the parts of one table with ids. Name one of them.")
+    values = np.concatenate([part.values for part in parts])
+    return checked_vectors(values, np.concatenate(ids), str(folder), parts[0].notes)
+
+
+def _numbered(vectors: Vectors, first_id: int | None) -> Vectors:
+    if first_id is None or vectors.ids is not None:
+        return vectors
+    return with_ids(vectors, range(first_id, first_id + len(vectors.values)), "`first_id`")
+
+
+def _read_numpy(path: Path, options: VectorOptions) -> Vectors:
+    arrays = load_arrays(path)
+    sides = model_sides(arrays)
+    if options.array is None and options.side == "both" and sides:
+        parts = {side: _array_vectors(arrays, name, path) for side, name in sides.items()}
+        return both_sides({side: _numbered(part, options.first_id) for side, part in parts.items()})
+    matrices = [name for name, array in arrays.items() if array.ndim == 2 or not name]
+    chosen = None if "" in arrays else options.array or sides.get(options.side or "")
+    found = [chosen] if chosen else [name for name in _VECTOR_NAMES if name in arrays][:1] or matrices
+    if len(found) != 1 or found[0] not in arrays:
+        sizes = ", ".join(f"{name} ({len(arrays[name]):,} rows)" for name in matrices[:10])
+        raise InputError(
+            f"{path}: cannot tell which array is the vectors: {sizes or listed(arrays, 10)}.\n"
+            + (
+                f"Choose the items' with `array` (--array {sides['item']}). For a two-sided graph, "
+                "set `side` (--side) to user, item or both."
+                if sides
+                else "Set `array` (--array) to its name, and give the graph before the vectors."
+            )
+        )
+    return _array_vectors(arrays, found[0], path)
+
+
+def _array_vectors(arrays: dict[str, np.ndarray], name: str, path: Path) -> Vectors:
+    values, sides = arrays[name], model_sides(arrays)
+    # The other side's arrays may be as long, but are not these rows' ids.
+    others = tuple(side for side in sides if name in sides.values() and sides[side] != name)
+    rest = {key: array for key, array in arrays.items() if key != name and not key.startswith(others)}
+    ids = _id_array(rest, values.shape[:1], path)
+    is_own = "format_version" in arrays and values.ndim == 2 and values.dtype.kind == "f"
+    if is_own and ids is not None and len(ids) == len(values):
+        has_vector = ~np.isnan(values).all(axis=1)
+        values, ids = values[has_vector], ids[has_vector]
+    return checked_vectors(values, ids, str(path))
+
+
+def _id_array(arrays: dict[str, np.ndarray], shape: tuple[int, ...], path: Path) -> np.ndarray | None:
+    if "ids" in arrays:
+        return np.atleast_1d(arrays["ids"])
+    fitting = [name for name, array in arrays.items() if array.shape == shape and array.dtype.kind in "USiu"]
+    usual = ID_NAMES | {"userid", "itemid"}
+    named = [name for name in fitting if bare_name(name).removesuffix("s") in usual]
+    found = named or [name for name in fitting if len(np.unique(arrays[name])) * 2 > shape[0]]
+    if len(found) > 1 or (found and not named and arrays[found[0]].dtype.kind in "iu"):
+        raise InputError(f"{path}: cannot tell whether {listed(found)} holds the ids. Save those as `ids`.")
+    return arrays[found[0]] if found else None
