@@ -25,7 +25,7 @@ INTRODUCTIONS = {
         "two measures order the owners alike, and 0 if they are unrelated."
     ),
 }
-QUALIFIERS = {"certainty": "How sure", "coverage": "What it covers"}
+QUALIFIERS = {"alert": "Beware", "certainty": "How sure", "coverage": "What it covers"}
 
 
 def verdicts_text(verdicts: pd.DataFrame) -> str:
@@ -36,7 +36,7 @@ def verdicts_text(verdicts: pd.DataFrame) -> str:
         for row in rows.to_dict("records"):
             lines = [
                 row["answer"],
-                *(f"{label}: {row[key]}" for key, label in QUALIFIERS.items() if row[key]),
+                *(f"{label}: {row[key]}" for key, label in QUALIFIERS.items() if row.get(key)),
             ]
             blocks.append("\n".join([USE_TITLES[row["use"]] + place, *map(_indented, lines)]))
     return "\n\n".join(blocks) + "\n"

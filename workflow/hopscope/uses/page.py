@@ -27,7 +27,9 @@ def render_report(
     answers, evidence = [], defaultdict[str, list[Section]](list)
     for name in names:
         own = ReadingResults(**{key: rows_of(table, dataset=name) for key, table in vars(results).items()})
-        rows = own.verdicts[[field.name for field in fields(Verdict)]].to_dict("split")["data"]
+        rows = own.verdicts.reindex(columns=[field.name for field in fields(Verdict)], fill_value="").to_dict(
+            "split"
+        )["data"]
         notes = next(iter(own.networks.get("notes", pd.Series()).dropna()), "").splitlines()
         answers.append(Answer(name, [Verdict(*row) for row in rows], [*made_from.notes, *notes]))
         others = [_brief(use, sections) for use, sections in (uses or {}).get(name, {}).items() if sections]

@@ -1,0 +1,30 @@
+"""What a dataset calls its owners, baskets and items, so that sentences can use its own words."""
+
+import re
+from typing import NamedTuple
+
+_GENERIC_ENDINGS = re.compile(r"[\s_.-]*(id|idx|key|uri|name|no|number)$")
+# A column's name is taken for a noun only if it is one of these: most others would read as nonsense.
+_KNOWN = {
+    *("user", "customer", "listener", "reader", "visitor", "member", "viewer", "player", "account"),
+    *("basket", "playlist", "session", "order", "invoice", "sentence", "document", "list", "cart"),
+    *("item", "artist", "track", "song", "album", "movie", "film", "book", "product", "article"),
+    *("word", "page", "video", "game", "tag", "paper", "show", "recipe", "node"),
+}
+
+
+class Nouns(NamedTuple):
+    """Each noun is singular, and takes an s for its plural."""
+
+    owner: str = "user"  # whose diversity is measured: a user, or a basket where there are no users
+    basket: str = "basket"
+    item: str = "item"  # also what a node of the network is
+
+
+GRAPH_NOUNS = Nouns("node", "node", "node")
+
+
+def noun_of(column: object, otherwise: str) -> str:
+    """The noun in a column's name, such as `artist` in `artistName`."""
+    word = _GENERIC_ENDINGS.sub("", str(column).lower()).removesuffix("s")
+    return word if word in _KNOWN else otherwise
