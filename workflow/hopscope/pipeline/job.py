@@ -12,9 +12,11 @@ from typing import Any, Protocol
 
 from hopscope.core.errors import InputError
 from hopscope.core.garbage import collect_rarely
+from hopscope.core.notes import listening, tell
 from hopscope.pipeline import records
 
 ERROR_MARK = "hopscope stopped: "
+NOTE_MARK = "hopscope notes: "
 
 
 class Job(Protocol):
@@ -30,8 +32,7 @@ class Job(Protocol):
 
 
 def job_notes(job: Job, notes: Iterable[str]) -> None:
-    for note in notes:
-        logging.getLogger("hopscope").warning("%s: %s", job.wildcards.dataset, note)
+    tell(*notes)
 
 
 def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None:
@@ -50,10 +51,12 @@ def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None
     logger = logging.getLogger("hopscope")
     logger.setLevel(logging.INFO)
     logger.info("Started %s", subject)
+    prefix = f"{dataset}: " if (dataset := job.wildcards.get("dataset")) else ""
     record = json.loads(job.params.record)
     Path(record["path"]).unlink(missing_ok=True)
     try:
-        main(job)
+        with listening(lambda note: logger.info("%s%s%s", NOTE_MARK, prefix, " ".join(note.splitlines()))):
+            main(job)
     except InputError as error:
         logger.error("%s%s\n%s", ERROR_MARK, subject, error)
         sys.exit(1)

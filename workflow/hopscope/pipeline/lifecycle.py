@@ -14,12 +14,14 @@ from snakemake.logging import logger
 
 from hopscope.config.parsing import parse_config, refuse_misread_keys
 from hopscope.core.errors import InputError
+from hopscope.pipeline.account import Account
 from hopscope.pipeline.job import ERROR_MARK
 from hopscope.pipeline.plan import Plan
 from hopscope.pipeline.progress import Progress
 
 _OWNERS = Path(".snakemake/hopscope-runs")
 _LOCKS = Path(".snakemake/locks")
+_account = Account()
 _progress: Progress | None = None  # set under `hopscope run` alone
 
 
@@ -63,7 +65,8 @@ def register_run() -> None:
 
 
 def follow_run(workflow: Any, results: str) -> None:
-    """Under `hopscope run`, show progress, and the results even if there is nothing to do."""
+    """Show the jobs' notes. `hopscope run` also shows progress, and the results of a run with no jobs."""
+    logger.addFilter(_account)
     if _progress is None:
         return
 
@@ -105,6 +108,7 @@ def print_errors(results: str) -> None:
 
 def _end_run() -> None:
     _own_mark().unlink(missing_ok=True)
+    _account.close()
     if _progress is not None:
         _progress.close()
 
