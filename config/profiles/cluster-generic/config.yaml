@@ -25,14 +25,12 @@ max-status-checks-per-second: 2
 
 # Every attempt asks for twice the memory and time of the one before.
 retries: 2
-# A failing model does not stop the others.
+# A failed job does not stop the other datasets and models.
 keep-going: true
 # Redo what a killed run left unfinished.
 rerun-incomplete: true
 # Seconds until a file that a node wrote must show on the shared file system.
 latency-wait: 60
-# Inputs up to this size are compared by content, so touching or copying one reruns nothing.
-max-checksum-file-size: 250MB
 
 # Where jobs wait long in the queue, score each embedding in the job that trains it.
 # The price: a failed score then costs that embedding too.

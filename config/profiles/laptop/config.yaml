@@ -14,9 +14,7 @@ resources:
 
 # A second attempt reserves twice the memory, so it shares the machine with fewer jobs.
 retries: 1
-# A failing model does not stop the others.
+# A failed job does not stop the other datasets and models.
 keep-going: true
 # Redo what a killed run left unfinished.
 rerun-incomplete: true
-# Inputs up to this size are compared by content, so touching or copying one reruns nothing.
-max-checksum-file-size: 250MB

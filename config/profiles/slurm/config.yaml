@@ -21,14 +21,12 @@ local-cores: 2
 
 # Every attempt asks for twice the memory and time of the one before.
 retries: 2
-# A failing model does not stop the others.
+# A failed job does not stop the other datasets and models.
 keep-going: true
 # Redo what a killed run left unfinished.
 rerun-incomplete: true
 # Seconds until a file that a node wrote must show on the shared file system.
 latency-wait: 60
-# Inputs up to this size are compared by content, so touching or copying one reruns nothing.
-max-checksum-file-size: 250MB
 
 # squeue works without job accounting. Choose sacct if `scontrol show config` gives a MinJobAge under 300.
 slurm-status-command: squeue

@@ -12,6 +12,8 @@ from hopscope.core.errors import InputError
 
 SUMMARY = "Run the workflow in this folder."
 USAGE = "[CONFIG] [Snakemake's flags, such as --dry-run or --verbose]"
+# As in profiles/default. The last takes no value, so that a target may follow it.
+_DEFAULT_FLAGS = ("--scheduler", "greedy", "--keep-going", "--rerun-incomplete")
 _SETS_CORES = re.compile(r"(-[cj](\d*|all|unlimited)|--(cores|jobs|profile)(=.*)?)")
 
 
@@ -31,12 +33,11 @@ def run(words: list[str]) -> NoReturn:
             raise InputError(f"There is no config file {config}. `hopscope init` writes one to start from.")
         _check_yaml(config)
         command += ["--configfile", config]
-    # --configfile takes any number of words, so a flag that takes none closes it.
-    command.append("--rerun-incomplete")
+    command += _DEFAULT_FLAGS
     if not any(map(_SETS_CORES.fullmatch, flags)) and "SNAKEMAKE_PROFILE" not in os.environ:
         command += ["--cores", "all"]
     own_profile = Path("profiles/default").exists() and not workflow_folder().samefile(".")
-    if not own_profile:  # the workflow's holds only --rerun-incomplete, and Snakemake would announce it
+    if not own_profile:  # the workflow's holds only those flags, and Snakemake would announce it
         command[:0] = ["--workflow-profile", "none"]
 
     from hopscope.pipeline.lifecycle import run_snakemake
