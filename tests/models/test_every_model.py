@@ -22,6 +22,8 @@ VARIANTS = {
     "svd": ("svd", {}),
     "spectral": ("spectral", {}),
     "random": ("random", {}),
+    "prone": ("prone", {}),
+    "fastrp": ("fastrp", {}),
     "deepwalk": ("deepwalk", SHORT_WALKS),
     "deepwalk-softmax": ("deepwalk", SHORT_WALKS | {"objective": "softmax"}),
     "deepwalk-compiled": ("deepwalk", SHORT_WALKS | {"trainer": "compiled"}),
@@ -46,7 +48,7 @@ def test_vectors_follow_the_groups_and_repeat_under_a_seed(method, params):
     assert share < 0.5 if method == "random" else share > 0.9
 
 
-@pytest.mark.parametrize("variant", ["random", "deepwalk", "deepwalk-compiled", "node2vec", "sdne"])
+@pytest.mark.parametrize("variant", ["random", "fastrp", "deepwalk", "deepwalk-compiled", "node2vec", "sdne"])
 def test_another_seed_gives_other_vectors(variant):
     method, params = VARIANTS[variant]
     first, second = (embed(method, NETWORK, seed, dimensions=6, **params).vectors for seed in (0, 1))
@@ -91,6 +93,8 @@ def test_training_logs_each_epoch(variant, caplog):
         ("sdne", {"layers": [500, 0]}, "layers"),
         ("sdne", {"device": "gpu"}, "device"),
         ("deepwalk_mf", {"window": 0}, "window"),
+        ("prone", {"steps": 1}, "steps"),
+        ("fastrp", {"weights": [0, 0]}, "weights"),
     ],
 )
 def test_bad_parameters_are_refused(method, params, named):

@@ -1,1 +1,1 @@
-"""Models that factorise a matrix of the network."""
+"""Models that factorise or multiply a matrix of the network."""

@@ -118,6 +118,19 @@ def normalised(adjacency: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array(scale @ adjacency @ scale)
 
 
+def row_shares(matrix: sparse.csr_array) -> sparse.csr_array:
+    """The matrix with each row divided by its sum. Of an adjacency, that is a random walk's step."""
+    shares = matrix.data / np.repeat(matrix.sum(axis=1), np.diff(matrix.indptr))
+    return sparse.csr_array((shares, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def scale_rows_to_unit_length(vectors: np.ndarray) -> np.ndarray:
+    """Scale the rows in place, and return them. A row of zeros stays one."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    vectors /= np.where(lengths > 0, lengths, 1)[:, None]
+    return vectors
+
+
 def tidy_vectors(vectors: np.ndarray) -> np.ndarray:
     """Remove what a solver leaves arbitrary: each column's sign, and rows of mere rounding error.
 
