@@ -113,4 +113,4 @@ def test_labels_fall_back_to_the_id_and_refuse_a_conflict():
     labels = tidy_labels(pd.DataFrame({"id": ["007", "007", "NA"], "name": ["Bond", "Bond", None]}))
     assert list(labels_of(np.array(["NA", "007", "7"], object), labels)["name"]) == ["NA", "Bond", "7"]
     with pytest.raises(InputError, match="'a'"):
-        tidy_labels(pd.DataFrame({"id": ["a", "a"], "group": ["pop", "rock"]}))
+        tidy_labels(pd.DataFrame({"id": ["a", "a"], "name": ["pop", "rock"]}))

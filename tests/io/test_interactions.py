@@ -240,7 +240,7 @@ def test_the_first_two_columns_are_the_default_and_others_can_be_named():
         ("id,title,genre\n1,Up,kids\n", "genre", "Up", "kids"),
         ("id,title,Group\n1,Up,kids\n", None, "Up", "kids"),
         ("id,title,group\n1,Up,kids\n", "none", "Up", ""),
-        ("id,title,group\n1,Up,kids\n1,Up,comedy\n", None, "Up", ""),
+        ("id,title,group\n1,Up,kids\n1,Up,comedy\n", None, "Up", "kids|comedy"),
         ("id,genre\n1,kids\n", 1, "", "kids"),
         ("id,group\n1,kids\n2,kids\n", None, "", "kids"),
         ("id,group\n1,ABBA\n2,Queen\n", None, "ABBA", ""),

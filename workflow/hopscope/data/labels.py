@@ -1,26 +1,51 @@
-"""Display names and groups of nodes."""
+"""Display names and groups of nodes. A node in several groups has them in one cell, as `Action|Comedy`."""
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import are_among, respelled
+from hopscope.core.ids import are_among, places_among, respelled
 
 LABEL_COLUMNS = ["id", "name", "group"]
+GROUP_JOINT = "|"
 
 
 def tidy_labels(rows: pd.DataFrame | None = None) -> pd.DataFrame:
-    """One row per id, with `name` and `group` as text or missing. No rows give no labels."""
-    labels = (pd.DataFrame() if rows is None else rows).reindex(columns=LABEL_COLUMNS).astype("str")
-    labels = labels.dropna(subset="id")
-    labels = labels.assign(id=respelled(pd.Categorical(labels["id"]))).astype("str").drop_duplicates()
-    repeated = labels["id"][labels["id"].duplicated()]
+    """The labels with one row per id, and `name` and `group` as text or missing. No rows give no labels."""
+    rows = (pd.DataFrame() if rows is None else rows).reindex(columns=LABEL_COLUMNS).astype("str")
+    rows = rows.dropna(subset="id")
+    rows = rows.assign(id=respelled(pd.Categorical(rows["id"]))).astype("str").drop_duplicates()
+    names = rows[["id", "name"]].dropna().drop_duplicates()
+    repeated = names["id"][names["id"].duplicated()]
     if len(repeated):
         raise InputError(
-            f"The labels give {repeated.nunique():,} item(s) more than one name or group, "
-            f"such as {repeated.iloc[0]!r}. Keep one row for each."
+            f"The labels give {repeated.nunique():,} item(s) more than one name, such as "
+            f"{repeated.iloc[0]!r}. Keep one name for each. If these are groups, give their column as the "
+            "groups' (--group-column)."
         )
-    return labels.sort_values("id", ignore_index=True)
+    spread = rows["id"].duplicated(keep=False)
+    joined = group_pairs(rows[spread]).groupby("id", as_index=False)["group"].agg(GROUP_JOINT.join)
+    groups = pd.concat([rows.loc[~spread, ["id", "group"]], joined])
+    labels = rows[["id"]].drop_duplicates().merge(names, how="left").merge(groups, how="left")
+    return labels.astype("str").sort_values("id", ignore_index=True)
+
+
+def group_pairs(labels: pd.DataFrame) -> pd.DataFrame:
+    """A row of `id` and `group` for each group of each node, from any table with those two columns."""
+    pairs = labels[["id", "group"]].dropna().astype("str")
+    pairs = pairs.assign(group=pairs["group"].str.split(GROUP_JOINT, regex=False)).explode("group")
+    pairs = pairs.assign(group=pairs["group"].astype("str").str.strip())
+    return pairs[pairs["group"] != ""].drop_duplicates(ignore_index=True)
+
+
+def group_members(ids: np.ndarray, labels: pd.DataFrame) -> tuple[sparse.csr_array, pd.Index]:
+    """A matrix with a row per id and a 1 in the column of each of its groups, and their sorted names."""
+    pairs = group_pairs(labels)
+    rows = places_among(pairs["id"], ids)
+    columns, names = pd.factorize(pairs["group"][rows >= 0], sort=True)
+    entries = np.ones(len(columns)), (rows[rows >= 0], columns)
+    return sparse.csr_array(entries, shape=(len(ids), len(names))), names
 
 
 def labels_of(ids: np.ndarray, labels: pd.DataFrame) -> pd.DataFrame:
@@ -30,8 +55,11 @@ def labels_of(ids: np.ndarray, labels: pd.DataFrame) -> pd.DataFrame:
 
 
 def group_numbers(ids: np.ndarray, labels: pd.DataFrame) -> np.ndarray:
-    """Each node's group as a number, or -1 for none."""
-    return pd.factorize(labels_of(ids, labels)["group"], sort=True)[0].astype(np.int32)
+    """Each node's group as a number. Modularity needs a partition, so -1 is for several or none."""
+    members = group_members(ids, labels)[0]
+    numbers, single = np.full(len(ids), -1, np.int32), np.diff(members.indptr) == 1
+    numbers[single] = members.indices[members.indptr[:-1][single]]
+    return numbers
 
 
 def unmatched_labels(ids: np.ndarray, labels: pd.DataFrame) -> list[str]:
