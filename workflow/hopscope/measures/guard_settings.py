@@ -11,14 +11,27 @@ Relation = Literal["direct", "shared"]
 
 
 class ThresholdSettings(ProximitySettings):
-    precision: float = Field(default=0.9, gt=0, lt=1)
-    relation: Relation = "direct"
-    distance: Distance = "cosine"
-    graph_only: bool = False
+    precision: float = Field(
+        default=0.9, gt=0, lt=1, description="The share of the accepted pairs that must be related."
+    )
+    relation: Relation = Field(
+        default="direct",
+        description="Related pairs are linked (direct), or may also share a neighbour (shared).",
+    )
+    distance: Distance = Field(default="cosine", description="The distance to find a threshold on.")
+    graph_only: bool = Field(
+        default=False, description="Leave out the items that have a vector but no edge in the graph."
+    )
 
 
 class CheckSettings(ProximitySettings):
-    tolerance: float | None = Field(default=None, ge=0, le=1)
-    distance: Distance = "cosine"
-    max_lost: float = Field(default=0, ge=0, lt=1)
-    k: int = Field(default=20, ge=1, le=10_000)
+    tolerance: float | None = Field(
+        default=None,
+        ge=0,
+        le=1,
+        description="The fall that never fails. Left out, it is 0.02, or with several baselines the noise "
+        "between them and at least 0.01.",
+    )
+    distance: Distance = Field(default="cosine", description="The distance that you serve with.")
+    max_lost: float = Field(default=0, ge=0, lt=1, description="The share of items that may lack a vector.")
+    k: int = Field(default=20, ge=1, le=10_000, description="The length of the lists that are compared.")
