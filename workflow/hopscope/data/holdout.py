@@ -8,10 +8,15 @@ from hopscope.core.settings import Settings
 
 
 class Holdout(Settings):
-    by: Literal["random", "time"] = "random"
-    share: float = Field(default=0.2, gt=0, le=1)
-    seed: NonNegativeInt = 0
-    path: str | None = Field(default=None, min_length=1)  # the user's own test rows
+    by: Literal["random", "time"] = Field(
+        default="random",
+        description="What is held out: half of some baskets' items, or all that follows one moment.",
+    )
+    share: float = Field(
+        default=0.2, gt=0, le=1, description="The share of the baskets, of the rows by time, or of the edges."
+    )
+    seed: NonNegativeInt = Field(default=0, description="The seed of a random split.")
+    path: str | None = Field(default=None, min_length=1, description="A file of your own test rows.")
 
     @model_validator(mode="after")
     def _one_way_to_split(self) -> Self:

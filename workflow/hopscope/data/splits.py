@@ -100,6 +100,15 @@ def rows_after_cut_off(data: Interactions, share: float) -> tuple[np.ndarray, st
     return times > moments[nearest], f"{shares_after[nearest]:.1%} of the rows lie after {cut_off} UTC."
 
 
+def last_rows(data: Interactions) -> np.ndarray:
+    """Whether each row is its basket's last: by time, and at equal times or without any, by row."""
+    order = np.argsort(data.rows["time"].to_numpy(), kind="stable") if "time" in data.rows else None
+    order = np.arange(len(data.rows)) if order is None else order
+    last = np.zeros(len(order), bool)
+    last[order] = ~pd.Index(data.codes("basket")[order]).duplicated(keep="last")
+    return last
+
+
 def _at_random(data: Interactions, holdout: Holdout) -> Parts:
     random = np.random.default_rng(holdout.seed)
     pairs, pair_of_row = np.unique(_pair_numbers(data), return_inverse=True)

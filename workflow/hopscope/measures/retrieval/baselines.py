@@ -11,6 +11,8 @@ from scipy.linalg import lapack
 from hopscope.core.compute import kernel, map_in_threads, slices
 from hopscope.core.errors import InputError
 from hopscope.core.memory import require_memory
+from hopscope.core.progress import progress
+from hopscope.measures.retrieval.kernels import NEVER
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import Scorer, rank_catalogue
 from hopscope.measures.retrieval.settings import Ease, ItemKnn, RetrievalSettings
@@ -20,31 +22,54 @@ _BLOCK_ENTRIES = 2**23
 
 def retrieve_baselines(queries: Queries, settings: RetrievalSettings) -> pd.DataFrame:
     """The results of `rank_catalogue` for each baseline and its parameters, with `model` and `params`."""
-    results = []
-    for name, grid in settings.baseline_grids(queries.graph).items():
-        for params in grid:
-            scorer, reach = _BUILDERS[name](queries, params)
-            ranked = rank_catalogue(queries, scorer, settings, lacking=np.arange(reach, len(queries.counts)))
-            results.append(ranked.assign(model=name, params=params.model_dump_json(), baseline=True))
-            del scorer  # its matrix makes room for the next
+    results, sees_one = [], settings.query == "last"
+    grids = settings.baseline_grids(queries.graph, queries.repeats)
+    trials = [(name, params) for name, grid in grids.items() for params in grid]
+    members = queries.members(settings.query)
+    sources = (queries.given - members if queries.graph else members)[:, queries.train_places]
+    for name, params in progress(trials, "Trying the baselines' settings"):
+        if name == "history":
+            scorer, lacking = _history(queries), None
+        else:
+            scorer, lacking = _on_catalogue(queries, *_BUILDERS[name](queries, sources, params))
+        ranked = rank_catalogue(queries, scorer, settings, lacking=lacking)
+        labels = {"model": name, "params": params.model_dump_json(), "baseline": True}
+        results.append(ranked.assign(**labels, query="last" if sees_one and name != "history" else ""))
+        del scorer  # its matrix makes room for the next
     return pd.concat(results, ignore_index=True) if results else pd.DataFrame()
 
 
-def _popularity(queries: Queries, _: object) -> tuple[Scorer, int]:
-    counts = queries.counts.astype(np.float32)
+def _on_catalogue(queries: Queries, scorer: Scorer, reach: int) -> tuple[Scorer, np.ndarray]:
+    """A scorer of train's items as one of the catalogue, where new items score 0, and the items it lacks."""
+    columns = queries.train_columns
+    if columns is None:
+        return scorer, np.arange(reach, len(queries.counts))
+    known = columns >= 0
+    return lambda block: scorer(block).take(columns, axis=1) * known, np.flatnonzero(columns >= reach)
+
+
+def _history(queries: Queries) -> Scorer:
+    history = queries.history()[:, : len(queries.counts)]
+
+    def scores(block: slice) -> np.ndarray:
+        often = history[block].toarray()
+        return np.where(often > 0, often, NEVER)
+
+    return scores
+
+
+def _popularity(queries: Queries, *_: object) -> tuple[Scorer, int]:
+    counts = queries.train_counts.astype(np.float32)
     return lambda block: np.tile(counts, (block.stop - block.start, 1)), len(counts)
 
 
-def _resource_allocation(queries: Queries, _: object) -> tuple[Scorer, int]:
-    size = len(queries.counts)
-    neighbours = queries.train.copy()
-    neighbours.resize(len(queries.items), size)
-    shares = sparse.diags_array(1 / queries.counts, dtype=np.float32) @ queries.train
-    return _through(neighbours[queries.nodes], shares), size
+def _resource_allocation(queries: Queries, neighbours: sparse.csr_array, _: object) -> tuple[Scorer, int]:
+    shares = sparse.diags_array(1 / queries.train_counts, dtype=np.float32) @ queries.train
+    return _through(neighbours, shares), shares.shape[1]
 
 
-def _item_knn(queries: Queries, params: ItemKnn) -> tuple[Scorer, int]:
-    size, roots = len(queries.counts), np.sqrt(queries.counts)
+def _item_knn(queries: Queries, given: sparse.csr_array, params: ItemKnn) -> tuple[Scorer, int]:
+    size, roots = queries.train.shape[1], np.sqrt(queries.train_counts)
     holders = queries.train.T.tocsr()
     train = (holders.indptr, holders.indices), (queries.train.indptr, queries.train.indices)
 
@@ -54,38 +79,39 @@ def _item_knn(queries: Queries, params: ItemKnn) -> tuple[Scorer, int]:
         return sparse.csr_array(parts, shape=(block.stop - block.start, size))
 
     similarities = sparse.vstack(list(map_in_threads(nearest, slices(size, 4096))), format="csr")
-    return _through(queries.given[:, :size], similarities.T.tocsr()), size
+    return _through(given, similarities.T.tocsr()), size
 
 
 def _through(sources: sparse.csr_array, weights: sparse.csr_array) -> Scorer:
     return lambda block: (sources[block] @ weights).toarray()
 
 
-def _ease(queries: Queries, params: Ease) -> tuple[Scorer, int]:
-    """Steck (2019). With P = (XᵀX + λ)⁻¹, an item j that is not given scores −Σᵢ P[i, j] / P[j, j].
+def _ease(queries: Queries, given: sparse.csr_array, params: Ease) -> tuple[Scorer, int]:
+    """EASE (Steck 2019). With P = (XᵀX + λ)⁻¹, an item j scores −Σᵢ P[i, j] / P[j, j] over the given i ≠ j.
 
     With fewer baskets than items, λP = 1 − Xᵀ(XXᵀ + λ)⁻¹X needs only the smaller inverse.
     """
     baskets, size = queries.train.shape
     if baskets < size and baskets <= params.max_items:
-        train, given = queries.train, queries.given[:, :size]
-        holders = train.T.tocsr()
+        train, holders = queries.train, queries.train.T.tocsr()
         inverse = _inverse_gram(train, params.penalty)
-        overlaps = [
-            holders[part].multiply(holders[part] @ inverse).sum(axis=1) for part in _blocks(size, baskets)
-        ]
-        diagonal = 1 - np.concatenate(overlaps)
+        overlaps = np.concatenate(
+            [holders[part].multiply(holders[part] @ inverse).sum(axis=1) for part in _blocks(size, baskets)]
+        )
 
         def by_baskets(block: slice) -> np.ndarray:
-            shared = (given[block] @ holders).toarray()
-            return np.divide((shared @ inverse) @ train, diagonal, order="C")
+            scores = ((given[block] @ holders).toarray() @ inverse) @ train
+            askers, own = given[block].nonzero()
+            scores[askers, own] -= overlaps[own]  # an item is no reason to offer itself
+            return np.divide(scores, 1 - overlaps, order="C")
 
         return by_baskets, size
 
     reach = min(size, params.max_items)
-    given = queries.given[:, :reach]
+    given = given[:, :reach]
     weights = _inverse_gram(queries.train[:, :reach].T.tocsr(), params.penalty)
     weights /= -weights.diagonal()
+    np.fill_diagonal(weights, 0)
     return lambda block: np.pad(given[block] @ weights, ((0, 0), (0, size - reach))), reach
 
 
@@ -160,8 +186,8 @@ def _count_from(values: np.ndarray, lowest: int) -> int:
     return count
 
 
-# Each gives a scorer, and how many of the most popular items it scores.
-_BUILDERS: dict[str, Callable[[Queries, Any], tuple[Scorer, int]]] = {
+# From the items that make each query, each gives a scorer of train's items, and how many of them it scores.
+_BUILDERS: dict[str, Callable[[Queries, sparse.csr_array, Any], tuple[Scorer, int]]] = {
     "popularity": _popularity,
     "item_knn": _item_knn,
     "ease": _ease,

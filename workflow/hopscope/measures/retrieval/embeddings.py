@@ -1,6 +1,8 @@
 """Recommending the items that are nearest to a query."""
 
 import threading
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,57 +12,134 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import listed, places_among
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import Scorer, rank_catalogue
-from hopscope.measures.retrieval.settings import RetrievalSettings
+from hopscope.measures.retrieval.settings import Query, RetrievalSettings
 from hopscope.measures.settings import Distance
 
 _TILE_ITEMS = 512
 
 
-def retrieve(
-    queries: Queries, ids: np.ndarray, vectors: np.ndarray, distance: Distance, settings: RetrievalSettings
-) -> pd.DataFrame:
-    """The results of `rank_catalogue` for every prior of the settings, with `distance` and `strangers`.
+class Points(NamedTuple):
+    """Vectors in float32 whose product, `queries @ items.T`, is the nearness of each item to each query.
 
-    Ids must be spelled as the items are. A row of NaN is no vector, and under cosine nor is a row of zeros.
-    `strangers` counts the vectors of wanted items that train lacks: a sign that the model saw the test.
+    They are at a scale and origin that change no ranking, and avoid overflow and rounding. Under euclidean,
+    items end in minus half their squared length and queries in 1. Zeros stand where there is no vector.
     """
-    size = len(queries.counts)
-    rows = places_among(queries.items, ids)
-    points = vectors[rows].astype(np.result_type(vectors, np.float32), copy=False)
-    present = (rows >= 0) & ~np.isnan(points[:, 0])
-    points[~present] = 0
-    peaks = np.maximum(points.max(axis=1), -points.min(axis=1))
+
+    items: np.ndarray  # a row for each item of the catalogue
+    queries: np.ndarray  # a row for each query
+    offerable: np.ndarray  # whether each item of the catalogue has a vector
+    answerable: np.ndarray  # whether each query has one
+    members: np.ndarray  # a row for each of `Queries.items`, without that ending: a query is their mean
+    strangers: int  # the vectors of items that only the test has: a sign that the model saw the test
+
+
+def retrieve(
+    queries: Queries,
+    ids: np.ndarray,
+    vectors: np.ndarray,
+    distance: Distance,
+    settings: RetrievalSettings,
+    users: np.ndarray | None = None,
+) -> pd.DataFrame:
+    """The results of `rank_points` for every prior of the settings, with `distance` and `query`.
+
+    The query is the one that the settings name, or with `users`, each basket's own vector.
+    """
+    query = settings.query if users is None else "user"
+    points = prepared_points(queries, ids, vectors, distance, query, users)
+    results = rank_points(queries, points, settings, settings.priors)
+    return results.assign(distance=distance, query="node" if queries.graph else query)
+
+
+def prepared_points(
+    queries: Queries,
+    ids: np.ndarray,
+    vectors: np.ndarray,
+    distance: Distance,
+    query: Query = "mean",
+    users: np.ndarray | None = None,
+) -> Points:
+    """The points of these items' `vectors`. The query `user` takes `users`, which has a row for each query.
+
+    Ids must be spelled as the items are. A row of NaN is no vector. Nor is a row of zeros for an item under
+    cosine, or for a user under cosine or dot.
+    """
+    size, rows = len(queries.counts), places_among(queries.items, ids)
+    members = vectors[rows].astype(np.result_type(vectors, np.float32), copy=False)
+    present = (rows >= 0) & ~np.isnan(members[:, 0])
+    members[~present] = 0
+    peaks = _peaks(members)
     if not peaks[:size].any():
         raise InputError(
-            "No item of the training part has a vector, other than of zeros.\n"
+            "No item of the catalogue has a vector, other than of zeros.\n"
             f"Items: {listed(queries.catalogue)}\nIds of vectors: {listed(ids)}\n"
             "Check that the two belong together, with ids spelled alike."
         )
     if distance == "cosine":
         present = peaks > 0
-    points = _prepared(points, present, peaks, distance)
-
-    if queries.nodes is None:
-        members = queries.given @ present.astype(np.float32)
-        centres = (queries.given @ points) / np.maximum(members, 1)[:, None]
+        _make_unit(members, peaks)
     else:
-        members, centres = present[queries.nodes], points[queries.nodes]
-    points = points[:size]
+        members /= peaks.max()
+    origin = np.zeros(members.shape[1])
+    if distance == "euclidean":
+        origin = members[present].mean(axis=0, dtype=np.float64)
+        members[present] -= origin
+    members = members.astype(np.float32, copy=False)
+
+    if query == "user":
+        centres, answerable = _user_points(users, distance, peaks.max(), origin)
+    else:
+        makers = queries.members(query)
+        with_vector = makers @ present.astype(np.float32)
+        centres, answerable = (makers @ members) / np.maximum(with_vector, 1)[:, None], with_vector > 0
+    items = members[:size]
     if distance == "euclidean":  # minus half the squared distance, but for a term that all items share
-        points = np.column_stack([points, -0.5 * np.einsum("ij,ij->i", points, points)])
+        items = np.column_stack([items, -0.5 * np.einsum("ij,ij->i", items, items)])
         centres = np.column_stack([centres, np.ones(len(centres), np.float32)])
-    results = rank_catalogue(
-        queries,
-        _products(centres, points),
-        settings,
-        settings.priors,
-        lacking=np.flatnonzero(~present[:size]),
-        mute=members == 0,
+    return Points(
+        items, centres, present[:size], answerable, members, np.count_nonzero(peaks[queries.test_only])
     )
-    strangers = np.setdiff1d(queries.wanted.indices[queries.wanted.indices >= size], queries.given.indices)
-    if queries.graph:  # a node is given itself
-        strangers = np.arange(size, len(queries.items))
-    return results.assign(distance=distance, strangers=np.count_nonzero(peaks[strangers]))
+
+
+def rank_points(
+    queries: Queries, points: Points, settings: RetrievalSettings, priors: Sequence[float] = (0.0,)
+) -> pd.DataFrame:
+    """The results of `rank_catalogue` for these points, with `strangers`."""
+    scorer = _products(points.queries, points.items)
+    lacking = np.flatnonzero(~points.offerable)
+    results = rank_catalogue(queries, scorer, settings, priors, lacking=lacking, mute=~points.answerable)
+    return results.assign(strangers=points.strangers)
+
+
+def _user_points(
+    users: np.ndarray | None, distance: Distance, scale: float, origin: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The users' vectors in the space of the items' points, and which of them are vectors at all."""
+    if users is None:
+        raise InputError("The query `user` needs user vectors. Give them with `users` (--users FILE).")
+    if users.shape[1] != len(origin):
+        raise InputError(
+            f"The user vectors have {users.shape[1]} dimensions, and the item vectors {len(origin)}. "
+            "Both must come from one model, with any bias as a column of each."
+        )
+    points, present = users.astype(np.result_type(users, np.float32)), ~np.isnan(users[:, 0])
+    points[~present] = 0
+    if distance == "euclidean":
+        points[present] = points[present] / scale - origin
+    else:  # a query's length changes no ranking
+        peaks = _peaks(points)
+        present = peaks > 0
+        _make_unit(points, peaks)
+    return points.astype(np.float32, copy=False), present
+
+
+def _peaks(points: np.ndarray) -> np.ndarray:
+    return np.maximum(points.max(axis=1), -points.min(axis=1))
+
+
+def _make_unit(points: np.ndarray, peaks: np.ndarray) -> None:
+    points /= np.where(peaks > 0, peaks, 1)[:, None]
+    points /= np.sqrt(np.where(peaks > 0, np.einsum("ij,ij->i", points, points), 1))[:, None]
 
 
 def _products(centres: np.ndarray, points: np.ndarray) -> Scorer:
@@ -77,15 +156,3 @@ def _products(centres: np.ndarray, points: np.ndarray) -> Scorer:
         return out
 
     return scores
-
-
-def _prepared(points: np.ndarray, present: np.ndarray, peaks: np.ndarray, distance: Distance) -> np.ndarray:
-    """In float32, at a scale and origin that change no ranking and avoid overflow and rounding."""
-    if distance == "cosine":
-        points /= np.where(present, peaks, 1)[:, None]
-        points /= np.sqrt(np.where(present, np.einsum("ij,ij->i", points, points), 1))[:, None]
-    else:
-        points /= peaks.max()
-    if distance == "euclidean":
-        points[present] -= points[present].mean(axis=0, dtype=np.float64)
-    return points.astype(np.float32, copy=False)

@@ -1,5 +1,6 @@
 """A split as numbered queries and items."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,31 +13,70 @@ from hopscope.core.ids import listed, places_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.data.baskets import Baskets
+from hopscope.data.splits import last_rows
 
 
 @dataclass(frozen=True, eq=False)
 class Queries:
     """The queries that want something, in the order of their keys.
 
-    `items` starts with the catalogue, in order of falling count, and goes on with the items that are only
-    given or wanted. All matrices hold ones, with sorted indices.
+    `items` starts with the catalogue, in order of falling count, and goes on with the items that cannot be
+    offered. All matrices hold ones, with sorted indices.
     """
 
     keys: np.ndarray
     items: np.ndarray
-    train: sparse.csr_array  # training baskets × catalogue; in a graph, the adjacency in the items' order
+    # Training baskets × the items that they hold, in order of falling count; in a graph, the adjacency.
+    train: sparse.csr_array
     given: sparse.csr_array  # queries × items
     wanted: sparse.csr_array  # queries × items
     nodes: np.ndarray | None = None  # in a graph, each query's own item
+    given_rows: Interactions | None = None  # of baskets, with their order and their repeats
+    repeats: bool = False  # given items may be offered
+    # For each item of the user's own catalogue, its column of `train`, or -1 for a new item.
+    train_columns: np.ndarray | None = None
 
     @property
     def graph(self) -> bool:
         return self.nodes is not None
 
     @cached_property
-    def counts(self) -> np.ndarray:
-        """Of the catalogue's items."""
+    def train_counts(self) -> np.ndarray:
+        """How many training baskets hold the item of each column of `train`."""
         return np.bincount(self.train.indices, minlength=self.train.shape[1])
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The count of each item of the catalogue. A new item's is 1."""
+        if self.train_columns is None:
+            return self.train_counts
+        return np.append(self.train_counts, 1)[self.train_columns]
+
+    @cached_property
+    def train_places(self) -> np.ndarray:
+        """Where the item of each column of `train` is among `items`."""
+        if self.train_columns is None:
+            return np.arange(self.train.shape[1])
+        places, known = np.full(self.train.shape[1], -1), self.train_columns >= 0
+        places[self.train_columns[known]] = np.flatnonzero(known)
+        places[places < 0] = len(known) + np.arange(np.count_nonzero(places < 0))
+        return places
+
+    @cached_property
+    def new(self) -> np.ndarray:
+        """Whether train lacks each of the `items`."""
+        new = np.ones(len(self.items), bool)
+        new[self.train_places] = False
+        return new
+
+    @cached_property
+    def test_only(self) -> np.ndarray:
+        """Whether each of the `items` is known from the test alone, so that knowing it suggests a leak."""
+        unknown = self.new.copy()
+        unknown[: len(self.counts)] = False
+        if not self.graph:  # a node is given itself
+            unknown[self.given.indices] = False
+        return unknown
 
     @property
     def catalogue(self) -> np.ndarray:
@@ -47,43 +87,104 @@ class Queries:
         """How many items each query is given, a node itself aside."""
         return np.diff(self.given.indptr) - self.graph
 
+    @cached_property
+    def askers(self) -> np.ndarray:
+        """The query of each entry of `wanted`."""
+        return np.repeat(np.arange(len(self.keys)), np.diff(self.wanted.indptr))
+
+    @property
+    def hidden(self) -> sparse.csr_array:
+        """The items that are left out of each query's ranking."""
+        return _ones(np.zeros(0), np.zeros(0), self.given.shape) if self.repeats else self.given
+
+    def members(self, query: str) -> sparse.csr_array:
+        """The items that make each query: a node itself, the `last` given item, or else all given items."""
+        if self.nodes is not None:
+            return _ones(np.arange(len(self.keys)), self.nodes, self.given.shape)
+        if query != "last" or self.given_rows is None:
+            return self.given
+        return _pairs(self.given_rows.subset(last_rows(self.given_rows)), self.keys, self.items)
+
+    def history(self) -> sparse.csr_array:
+        """How often each query was given each item: its plays, or else its rows."""
+        assert self.given_rows is not None
+        rows = self.given_rows
+        plays = rows.rows["plays"].fillna(1) if "plays" in rows.rows else np.ones(len(rows.rows))
+        places = rows.places("basket", self.keys), rows.places("item", self.items)
+        return sparse.csr_array((np.asarray(plays, np.float32), places), shape=self.given.shape)
+
     def halves(self, seed: int) -> np.ndarray:
         """0 or 1 for each query. What is chosen on one half is measured on the other."""
         return (np.random.default_rng(seed).permutation(len(self.keys)) % 2).astype(np.uint8)
 
 
-def basket_queries(train: Baskets | Interactions, given: Interactions, wanted: Interactions) -> Queries:
-    """The parts are those of a `Split`. `train` may have passed a dataset's filters since."""
+def basket_queries(
+    train: Baskets | Interactions,
+    given: Interactions,
+    wanted: Interactions,
+    *,
+    repeats: bool = False,
+    catalogue: np.ndarray | None = None,
+) -> Queries:
+    """The queries of the parts of a `Split`. `train` may have passed a dataset's filters since.
+
+    `catalogue` has the ids of the items that may be offered, which are otherwise those of train.
+    """
     ids, contents = (
         (train.items, train.contents) if isinstance(train, Baskets) else (train.ids("item"), train.counts())
     )
     order = _by_falling_count(ids, np.bincount(contents.indices, minlength=len(ids)))
-    items = _extended(ids[order], given.names("item"), wanted.names("item"))
+    first, columns = _catalogue_first(ids[order], catalogue)
+    items = _extended(first, given.names("item"), wanted.names("item"))
     keys = wanted.names("basket").sort_values()
-
-    def matrix(part: Interactions) -> sparse.csr_array:
-        return _ones(part.places("basket", keys), part.places("item", items), (len(keys), len(items)))
-
     baskets, held = contents[:, order].nonzero()
-    catalogue = _ones(baskets, held, (contents.shape[0], len(order)))
+    queries = Queries(
+        keys.to_numpy(object),
+        items.to_numpy(object),
+        _ones(baskets, held, (contents.shape[0], len(order))),
+        _pairs(given, keys, items),
+        _pairs(wanted, keys, items),
+        given_rows=given,
+        repeats=repeats,
+        train_columns=columns,
+    )
+    return _checked(queries)
+
+
+def edge_queries(train: Network, wanted: Network, catalogue: np.ndarray | None = None) -> Queries:
+    """Each node with a wanted edge is a query, and is given itself and its training neighbours."""
+    order = _by_falling_count(train.ids, train.degrees)
+    first, train_columns = _catalogue_first(train.ids[order], catalogue)
+    items = _extended(first, wanted.ids)
+    rows, columns = train.adjacency[order][:, order].nonzero()
+    by_key = np.argsort(wanted.ids, kind="stable")
+    numbers, places = places_among(wanted.ids, items), places_among(train.ids[order], items)
+    nodes = numbers[by_key]
+    itself = np.arange(len(items))
+    given = _ones(np.append(places[rows], itself), np.append(places[columns], itself), (len(items),) * 2)[
+        nodes
+    ]
+    askers, asked = wanted.adjacency[by_key].nonzero()
+    matrices = _ones(rows, columns, (len(order),) * 2), given, _ones(askers, numbers[asked], given.shape)
     return _checked(
-        Queries(keys.to_numpy(object), items.to_numpy(object), catalogue, matrix(given), matrix(wanted))
+        Queries(wanted.ids[by_key], items.to_numpy(object), *matrices, nodes, train_columns=train_columns)
     )
 
 
-def edge_queries(train: Network, wanted: Network) -> Queries:
-    """Each node with a wanted edge is a query, and is given itself and its training neighbours."""
-    order = _by_falling_count(train.ids, train.degrees)
-    items = _extended(train.ids[order], wanted.ids)
-    rows, columns = train.adjacency[order][:, order].nonzero()
-    by_key = np.argsort(wanted.ids, kind="stable")
-    numbers = places_among(wanted.ids, items)
-    nodes = numbers[by_key]
-    itself = np.arange(len(items))
-    given = _ones(np.append(rows, itself), np.append(columns, itself), (len(items),) * 2)[nodes]
-    askers, asked = wanted.adjacency[by_key].nonzero()
-    matrices = _ones(rows, columns, (len(order),) * 2), given, _ones(askers, numbers[asked], given.shape)
-    return _checked(Queries(wanted.ids[by_key], items.to_numpy(object), *matrices, nodes))
+def _catalogue_first(
+    trained: np.ndarray, catalogue: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """The catalogue followed by the rest of the `trained` items, and the catalogue's `train_columns`."""
+    if catalogue is None:
+        return trained, None
+    offered = places_among(trained, catalogue) >= 0
+    new = np.unique(catalogue[places_among(catalogue, trained) < 0])
+    columns = np.append(np.flatnonzero(offered), np.full(len(new), -1))
+    return np.concatenate([trained[offered], new, trained[~offered]]), columns
+
+
+def _pairs(part: Interactions, keys: Collection[str], items: Collection[str]) -> sparse.csr_array:
+    return _ones(part.places("basket", keys), part.places("item", items), (len(keys), len(items)))
 
 
 def _by_falling_count(ids: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -98,7 +199,7 @@ def _extended(catalogue: np.ndarray, *others: np.ndarray | pd.Index) -> pd.Index
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    """With 32-bit indices, so that the kernels are compiled once."""
+    """A matrix of ones with 32-bit indices, so that the kernels are compiled once."""
     places = rows.astype(np.int32), columns.astype(np.int32)
     matrix = sparse.csr_array((np.ones(len(rows), np.float32), places), shape=shape)
     matrix.data[:] = 1
@@ -107,9 +208,11 @@ def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> spar
 
 def _checked(queries: Queries) -> Queries:
     if queries.wanted.indices.min() >= len(queries.counts):
+        source = "training part" if queries.train_columns is None else "catalogue"
         raise InputError(
-            "No held-out item is in the training part, so none can be recommended.\n"
+            f"No held-out item is in the {source}, so none can be recommended.\n"
             f"Held out: {listed(queries.items[np.unique(queries.wanted.indices)])}\n"
-            f"Train: {listed(queries.catalogue)}\nCheck that the ids are spelled alike, and the filters."
+            f"The {source}: {listed(queries.catalogue)}\n"
+            "Check that the ids are spelled alike, and the filters."
         )
     return queries

@@ -9,16 +9,18 @@ The results are a table with a row for each prior, which can be stored as parque
 - `queries_without_vector`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from hopscope.core.compute import map_in_threads, slices
+from hopscope.core.progress import progress
 from hopscope.measures.retrieval.kernels import rank_block
 from hopscope.measures.retrieval.queries import Queries
-from hopscope.measures.retrieval.settings import RetrievalSettings
+from hopscope.measures.retrieval.settings import RANKED, RetrievalSettings
 
 Scorer = Callable[[slice], np.ndarray]  # those queries × the catalogue, in float32, to be overwritten
 
@@ -35,14 +37,17 @@ def rank_catalogue(
     lacking: np.ndarray | None = None,
     mute: np.ndarray | None = None,
 ) -> pd.DataFrame:
-    """`lacking` items are never offered, and `scorer` gives them 0. `mute` queries are offered nothing."""
+    """The results of ranking by `scorer`.
+
+    `lacking` items are never offered, and `scorer` gives them 0. `mute` queries are offered nothing.
+    """
     size, count = len(queries.counts), len(queries.keys)
     lacking = np.zeros(0, np.int64) if lacking is None else lacking
     mute = np.zeros(count, bool) if mute is None else mute
     ranks = np.zeros((len(priors), queries.wanted.nnz), np.uint16)
     matched_auc = np.zeros((len(priors), count), np.float32)
     salts = np.random.default_rng([settings.seed, 1]).integers(0, 2**64, count, dtype=np.uint64)
-    given, wanted = ((part.indptr, part.indices) for part in (queries.given, queries.wanted))
+    given, wanted = ((part.indptr, part.indices) for part in (queries.hidden, queries.wanted))
     log_counts, bands = np.log(queries.counts).astype(np.float32), _bands(queries.counts)
     options = log_counts, bands, np.array(priors, float), min(settings.k, size), salts, mute
 
@@ -52,7 +57,8 @@ def rank_catalogue(
     blocks = slices(count, int(np.clip(_BLOCK_BYTES // (4 * size), 8, _BLOCK_QUERIES)))
     halves = queries.halves(settings.seed)
     offered = np.zeros((len(priors), 2, size + 1), np.uint8)  # the spare place takes the padding
-    for block, items in zip(blocks, map_in_threads(rank, blocks), strict=True):
+    ranked = progress(map_in_threads(rank, blocks), "Ranking blocks of queries", len(blocks))
+    for block, items in zip(blocks, ranked, strict=True):
         offered[np.arange(len(priors))[:, None, None], halves[block, None], items] = 1
     return pd.DataFrame(
         {
@@ -75,7 +81,7 @@ def gains(ranks: np.ndarray, measure: str) -> np.ndarray:
 
 def averaging(queries: Queries, measure: str, k: int, entries: np.ndarray | None = None) -> sparse.csr_array:
     """The matrix that turns `gains` into each query's measure, as if only the `entries` were wanted."""
-    askers = np.repeat(np.arange(len(queries.keys)), np.diff(queries.wanted.indptr))
+    askers = queries.askers
     entries = np.arange(len(askers)) if entries is None else entries
     ideal = np.bincount(askers[entries])[askers[entries]]
     if measure == "ndcg":
@@ -83,9 +89,15 @@ def averaging(queries: Queries, measure: str, k: int, entries: np.ndarray | None
     return sparse.csr_array((1 / ideal, (askers[entries], entries)), shape=(len(queries.keys), len(askers)))
 
 
-def per_query(queries: Queries, result: pd.Series, measure: str) -> np.ndarray:
-    """Each query's `recall` or `ndcg` under one row of results."""
-    return averaging(queries, measure, result["k"]) @ gains(result["ranks"], measure)
+def per_query(queries: Queries, result: Mapping[str, Any] | pd.Series, measure: str) -> np.ndarray:
+    """Each query's `recall`, `ndcg`, `precision`, `hit_rate` or `mrr` under one row of results."""
+    ranks, starts = result["ranks"], queries.wanted.indptr[:-1]
+    if measure in RANKED:
+        return averaging(queries, measure, result["k"]) @ gains(ranks, measure)
+    if measure == "precision":
+        return np.add.reduceat(ranks > 0, starts, dtype=float) / result["k"]
+    first = np.minimum.reduceat(np.where(ranks > 0, ranks, np.inf), starts)
+    return 1 / first if measure == "mrr" else np.isfinite(first).astype(float)
 
 
 def _bands(counts: np.ndarray) -> np.ndarray:

@@ -1,0 +1,117 @@
+"""Measuring ranked lists that another system made."""
+
+import numpy as np
+import pandas as pd
+
+from hopscope.core.compute import kernel
+from hopscope.core.errors import InputError
+from hopscope.core.ids import counted, listed, places_among
+from hopscope.core.interactions import Interactions
+from hopscope.core.notes import tell
+from hopscope.measures.retrieval.queries import Queries
+from hopscope.measures.retrieval.settings import RetrievalSettings
+
+
+def rank_lists(
+    queries: Queries, lists: Interactions, settings: RetrievalSettings, name: str = "The lists"
+) -> pd.DataFrame:
+    """One row of results, as `rank_catalogue` gives them. A basket's rows of `lists` are best first.
+
+    A list is cut to k after dropping given items, repeated items, and those outside the user's own catalogue.
+    """
+    count, size = len(queries.keys), len(queries.counts)
+    askers, codes = lists.places("basket", queries.keys).astype(np.int32), lists.codes("item")
+    places = places_among(lists.names("item"), queries.items).astype(np.int32)
+    _require_shared_ids(queries, lists, askers, places, name)
+    if (askers < 0).any() or (askers[1:] < askers[:-1]).any():
+        order = np.argsort(askers, kind="stable")[np.count_nonzero(askers < 0) :]
+        askers, codes = askers[order], codes[order]
+    starts = np.searchsorted(askers, np.arange(count + 1, dtype=np.int32))
+    ranks, offered = np.zeros(queries.wanted.nnz, np.uint16), np.zeros(len(queries.items), np.uint8)
+    hidden, wanted = ((part.indptr, part.indices) for part in (queries.hidden, queries.wanted))
+    stocked = (places >= 0) & (places < size) | (queries.train_columns is None)
+    halves = queries.halves(settings.seed)
+    lengths, dropped = _walk(
+        starts, codes, places, stocked, hidden, wanted, halves, settings.k, ranks, offered
+    )
+
+    reasons = ("that the basket was given", "that a list repeats", "outside the catalogue")
+    for number, reason in zip(dropped, reasons, strict=True):
+        if number:
+            tell(f"{name}: dropped {counted(number, 'listed item', 'listed items')} {reason}.")
+    if short := np.count_nonzero((lengths > 0) & (lengths < min(settings.k, size))):
+        tell(
+            f"{name}: {counted(short, 'list has', 'lists have')} fewer than {settings.k} items to offer, and "
+            "the empty places count as misses. Give longer lists, or lower `k` (--k)."
+        )
+    result = {
+        "k": settings.k,
+        "prior": 0.0,
+        "offerable": 1.0,
+        "queries_without_vector": np.count_nonzero(np.diff(starts) == 0),
+        "ranks": ranks,
+        "matched_auc": np.full(count, np.nan, np.float32),
+        "offered": offered[:size],
+        "query": "list",
+        "strangers": np.count_nonzero(offered[queries.test_only]),
+    }
+    return pd.DataFrame([result])
+
+
+def _require_shared_ids(
+    queries: Queries, lists: Interactions, askers: np.ndarray, places: np.ndarray, name: str
+) -> None:
+    for column, found, known in (("basket", askers, queries.keys), ("item", places, queries.items)):
+        if (found < 0).all():
+            raise InputError(
+                f"{name}: no listed {column} is in the {'test' if column == 'basket' else 'training'} rows.\n"
+                f"Listed: {listed(lists.ids(column))}\nIn the rows: {listed(known)}\n"
+                "Check that the lists have the basket first and the item second, with ids spelled alike."
+            )
+
+
+@kernel
+def _walk(
+    starts: np.ndarray,
+    codes: np.ndarray,
+    places: np.ndarray,
+    stocked: np.ndarray,
+    hidden: tuple[np.ndarray, np.ndarray],
+    wanted: tuple[np.ndarray, np.ndarray],
+    halves: np.ndarray,
+    k: int,
+    ranks: np.ndarray,
+    offered: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Fill `ranks` and `offered`, and give each list's length and the items dropped for each reason.
+
+    `codes` are the listed items by query, from `starts`. `places[code]` is that item's number, or -1.
+    """
+    lengths, dropped = np.zeros(len(halves), np.int32), np.zeros(3, np.int64)
+    last_listed = np.full(len(places), -1, np.int32)  # by which query
+    last_hidden = np.full(len(offered), -1, np.int32)
+    entry_of = np.full(len(offered), -1, np.int64)
+    for query in range(len(halves)):
+        for entry in range(hidden[0][query], hidden[0][query + 1]):
+            last_hidden[hidden[1][entry]] = query
+        for entry in range(wanted[0][query], wanted[0][query + 1]):
+            entry_of[wanted[1][entry]] = entry
+        for row in range(starts[query], starts[query + 1]):
+            code = codes[row]
+            item = places[code]
+            if item >= 0 and last_hidden[item] == query:
+                dropped[0] += 1
+            elif last_listed[code] == query:
+                dropped[1] += 1
+            elif not stocked[code]:
+                dropped[2] += 1
+            else:
+                last_listed[code] = query
+                lengths[query] += 1
+                if item >= 0:
+                    offered[item] |= 1 + halves[query]
+                    if entry_of[item] >= wanted[0][query]:
+                        ranks[entry_of[item]] = lengths[query]
+                if lengths[query] == k:
+                    break
+    return lengths, dropped
