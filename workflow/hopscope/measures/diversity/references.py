@@ -11,7 +11,7 @@ from hopscope.core.network import Network
 from hopscope.data.baskets import Baskets
 from hopscope.data.build import filter_degrees, pairs_from_baskets
 from hopscope.data.funnel import Funnel
-from hopscope.data.labels import group_numbers
+from hopscope.data.labels import group_members
 from hopscope.data.settings import DegreeFilter
 from hopscope.measures.diversity.chance import chance_test
 from hopscope.measures.diversity.profiles import Profiles
@@ -41,10 +41,8 @@ def reference_values(
 
 
 def group_rows(items: pd.Index, labels: pd.DataFrame) -> sparse.csr_array:
-    """An axis per group, so that two items are 0 apart within a group and 1 apart otherwise."""
-    groups = group_numbers(items.to_numpy(object), labels)
-    kept = np.flatnonzero(groups >= 0)
-    return sparse.csr_array((np.ones(len(kept)), (kept, groups[kept])), shape=(len(items), groups.max() + 2))
+    """The items' vectors have an axis per group, so items that share no group are 1 apart."""
+    return group_members(items.to_numpy(object), labels)[0]
 
 
 def network_rows(items: pd.Index, network: Network) -> sparse.csr_array:

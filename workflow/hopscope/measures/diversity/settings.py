@@ -15,6 +15,6 @@ class DiversitySettings(Settings):
     equal_items: int | None = Field(
         default=None,
         ge=2,
-        description="The items per owner in comparisons at equal numbers. By default, what 99% of them have.",
+        description="Owners are also compared on this many items each. By default, it is what 99% have.",
     )
-    seed: NonNegativeInt = 0
+    seed: NonNegativeInt = Field(default=0, description="This seeds every sample and permutation.")
