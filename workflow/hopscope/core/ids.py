@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hopscope.core.errors import InputError
+from hopscope.core.frames import as_pandas
 
 # How Python, R and np.savetxt print floats. `1e5` and `007.0` are not among them, and stay as they are.
 _FLOAT_SPELLING = re.compile(r"-?(?:(?:0|[1-9][0-9]*)\.0+|[0-9](?:\.[0-9]+)?[eE]\+[0-9]{2})")
@@ -32,6 +33,7 @@ def id_text(value: object) -> str:
 
 def id_array(values: Iterable[object]) -> np.ndarray:
     """An object array of the ids as text."""
+    values = as_pandas(values)
     if isinstance(values, str) or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
         raise InputError("`ids` must be a flat list with one id per row.")
     if isinstance(values, set | frozenset | dict):

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, StrictInt, field_validator
 
+from hopscope.core.conditions import parse_condition
 from hopscope.core.settings import Settings
 
 ColumnKey = StrictInt | str
@@ -15,25 +16,36 @@ class TableOptions(Settings):
     """What a table's contents cannot tell. None means: find it out, and refuse if that is ambiguous."""
 
     format: Literal["csv", "parquet", "xlsx", "json", "jsonl", "lines"] | None = Field(
-        None, description="The file's format, if its suffix does not say. `lines` is one basket per line."
+        None, description="The table's format, if its suffix does not say. `lines` is one basket a line."
     )
     separator: str | None = Field(
-        None, min_length=1, description="The text between fields, or `tab`, or `whitespace`."
+        None, min_length=1, description="The text between a row's fields, or `tab`, or `whitespace`."
     )
-    header: bool | None = Field(None, description="Whether a row of column names comes first.")
-    quoting: bool | None = Field(None, description="False if quotation marks are plain text.")
-    encoding: str = Field("utf-8", description="The text encoding. It is never guessed.")
-    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
+    header: bool | None = Field(None, description="Whether the table starts with a row of column names.")
+    quoting: bool | None = Field(
+        None, description="Whether quotation marks enclose values, or are plain text."
+    )
+    encoding: str = Field("utf-8", description="The encoding of text files, such as cp1252 or utf-16.")
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark: a point or a comma.")
     date_order: Literal["day-first", "month-first"] | None = Field(
         None, description="How to read a date such as 01/02/2024."
     )
-    time_unit: Literal["s", "ms"] | None = Field(None, description="The unit of numeric timestamps.")
+    time_unit: Literal["s", "ms"] | None = Field(
+        None, description="Whether times that are numbers count seconds or milliseconds."
+    )
     sheet: int | str | None = Field(None, description="A workbook's sheet, by name or position from 0.")
     records: str | None = Field(
         None, min_length=1, description="The dotted path to the rows in JSON, such as `playlists.tracks`."
     )
     missing: tuple[str, ...] | None = Field(
-        None, description="Values that stand for a missing one, beside a spreadsheet's errors such as #N/A."
+        None,
+        description='A value that stands for none, such as NA, or "" for a blank. '
+        "Rows with it in place of an id are left out.",
+    )
+    where: tuple[str, ...] = Field(
+        (),
+        description='Count only the rows that pass a condition, such as "rating >= 4" or '
+        '"event in cart, buy". With several, a row must pass all.',
     )
 
     @classmethod
@@ -51,6 +63,18 @@ class TableOptions(Settings):
         """YAML reads -1 as a number."""
         listed = values if isinstance(values, list | tuple) else [values]
         return None if values is None else [str(v) if type(v) is int else v for v in listed]
+
+    @field_validator("where", mode="before")
+    @classmethod
+    def _as_several(cls, where: object) -> object:
+        return [where] if isinstance(where, str) else () if where is None else where
+
+    @field_validator("where")
+    @classmethod
+    def _are_conditions(cls, where: tuple[str, ...]) -> tuple[str, ...]:
+        for text in where:
+            parse_condition(text)
+        return where
 
     @field_validator("encoding")
     @classmethod
@@ -76,18 +100,31 @@ class InteractionOptions(TableOptions):
 class GraphOptions(TableOptions):
     """The layout of a graph's file."""
 
-    bipartite: bool | None = Field(None, description="Whether sources and targets are different nodes.")
+    bipartite: bool | None = Field(
+        None,
+        description="Whether the graph has two sides, such as users in one column and items in the other.",
+    )
     one_based: bool = Field(False, description="Whether a matrix's nodes are numbered from 1.")
 
 
 class VectorOptions(TableOptions):
     """The layout of a file of vectors."""
 
-    ids_column: StrictInt | str | None = Field(None, description="The column of ids in the file `ids`.")
-    first_id: int | None = Field(None, description="The number of the first row, for rows without ids.")
-    array: str | None = Field(None, description="The name of the vectors in an npz file.")
-    side: Literal["user", "item", "both"] | None = Field(None, description="Of a two-sided graph.")
-    raw_dimensions: PositiveInt | None = Field(None, description="A vector's length, in bare float32.")
+    ids_column: StrictInt | str | None = Field(
+        None, description="The column of ids in the separate file of ids."
+    )
+    first_id: int | None = Field(
+        None, description="The id of the first row, where rows have no ids and are numbered on from it."
+    )
+    array: str | None = Field(
+        None, description="The name of the vectors in a file that holds several arrays."
+    )
+    side: Literal["user", "item", "both"] | None = Field(
+        None, description="Whose vectors to take, from a model or for a graph that has two sides."
+    )
+    raw_dimensions: PositiveInt | None = Field(
+        None, description="The length of a vector, in a file of bare float32 values."
+    )
 
 
 DEFAULT_OPTIONS = TableOptions()

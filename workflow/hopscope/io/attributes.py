@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from hopscope.core.errors import InputError
+from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed, require_distinct
 from hopscope.core.table_options import TableOptions
 from hopscope.io.columns import INDEX_NAMES, bare_name
@@ -39,6 +40,7 @@ def as_attributes(
     table: object, owners: pd.Index, source: str, options: TableOptions | None = None
 ) -> tuple[pd.DataFrame, list[str]]:
     """A row per owner, with columns of floats or categories, and notes. `options` are those of a file."""
+    table = as_pandas(table)
     if isinstance(table, pd.Series):
         table = table.to_frame("attribute" if table.name is None else table.name).reset_index()
     elif isinstance(table, pd.DataFrame) and (table.index.name is not None or table.index.dtype.kind == "O"):

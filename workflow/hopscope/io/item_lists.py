@@ -40,7 +40,7 @@ def one_item_a_row(rows: pd.DataFrame, separator: str | None, origin: str) -> tu
     items = pd.Categorical(pd.array([item for items in lists for item in items], dtype="str"))
     repeats = sizes[cells.codes]
     shift = np.repeat((np.cumsum(sizes) - sizes)[cells.codes] - (np.cumsum(repeats) - repeats), repeats)
-    rows = rows.take(np.repeat(np.arange(len(rows)), repeats)).reset_index(drop=True)
+    rows = rows.take(np.repeat(np.arange(len(rows)), repeats))
     return rows.assign(item=items[np.arange(len(shift)) + shift]), []
 
 

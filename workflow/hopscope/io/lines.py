@@ -16,6 +16,7 @@ from hopscope.io.first_fields import check_first_fields
 from hopscope.io.tables.cells import TextColumn
 from hopscope.io.tables.delimited import first_lines
 from hopscope.io.tables.splitting import WHITESPACE, Dialect, flags, lines_of, split_rows
+from hopscope.io.tables.where import refuse_where
 
 _COMMENT = r"^\s*#+( |$)"
 _WIDEST_WRAP = 120
@@ -30,6 +31,7 @@ def read_basket_lines(
     A basket goes by its line's number, counted through all files, unless `first_field` is "key".
     """
     files = existing_files(paths)
+    refuse_where(options, files[0])
     baskets, items, lines_before, notes = TextColumn(), TextColumn(), 0, []
     for path in files:
         head = first_lines(path, options.encoding)

@@ -44,6 +44,11 @@ def short_names(files: Sequence[str | Path]) -> list[str]:
     return list(map(str, files))
 
 
+def files_name(files: Sequence[str | Path]) -> str:
+    """What messages call the files of one table."""
+    return str(files[0]) + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
+
+
 def partition_values(path: Path) -> dict[str, str]:
     """Spark and Arrow keep a column that a table is partitioned by in folder names, such as `user=17`."""
     pairs = (unquote(folder).split("=", 1) for folder in path.parent.parts if "=" in folder)

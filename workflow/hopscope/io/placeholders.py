@@ -31,10 +31,11 @@ def placeholder_rows(
     def holding(values: Collection[str]) -> tuple[np.ndarray, list[str]]:
         rows, found = np.zeros(len(next(iter(columns))), bool), set()
         for column in columns:
-            marked = column.categories.isin(values)
+            # The last place is for a blank, whose code is -1.
+            marked = np.append(column.categories.isin(values), "" in values and column.isna().any())
             if marked.any():
-                rows |= np.append(marked, False)[column.codes]
-                found |= set(column.categories[marked])
+                rows |= marked[column.codes]
+                found |= set(column.categories[marked[:-1]]) | ({""} if marked[-1] else set())
         return rows, sorted(found)
 
     dropped, found = holding(placeholders(missing))

@@ -18,13 +18,15 @@ from hopscope.io.graphs.columns import Chosen, EdgeColumns, find_edge_columns
 from hopscope.io.graphs.edges import check_weights
 from hopscope.io.graphs.listings import Listing
 from hopscope.io.graphs.roles import check_ends, check_unnamed_weights
+from hopscope.io.patterns import files_name
 from hopscope.io.tables.cells import TextColumn, as_text
 from hopscope.io.tables.delimited import Rewrite, first_lines, open_delimited
 from hopscope.io.tables.headers import is_number_or_time
 from hopscope.io.tables.numbers import parse_numbers
-from hopscope.io.tables.raw import Origin, RawTable
-from hopscope.io.tables.readers import cell_place, collect, column_names, open_table, table_format
+from hopscope.io.tables.raw import Origin, RawTable, cell_place, collect
+from hopscope.io.tables.readers import column_names, open_table, table_format
 from hopscope.io.tables.times import parse_times
+from hopscope.io.tables.where import refuse_where, tell_tallies
 
 _ATTRIBUTES = r"\{(['\"].*)?\}\s*$"
 _KIND = re.compile(r"(?i)\s*(?:#.*?\b((?:un)?directed)|% *(asym|bip))\b")
@@ -51,10 +53,12 @@ class _Part(NamedTuple):
 
 def read_edge_lists(paths: Sequence[Path], options: GraphOptions, wanted: Wanted) -> Listing:
     texts, parts, times, notes, stated = (TextColumn(), TextColumn()), [], [], [], set()
+    tallies = []
     for path in paths:
         lines = first_lines(path, options.encoding) if table_format(path, options) == "csv" else []
         table, chosen = _open(path, lines, options, wanted)
         sample = _sample(table)
+        tallies.append(table.tally())
         if not sample:
             continue
         columns = _find_columns(table, sample, chosen)
@@ -65,11 +69,13 @@ def read_edge_lists(paths: Sequence[Path], options: GraphOptions, wanted: Wanted
             times.append(parse_times(cells[-1], options, cell_place(origin, table.label(chosen.time))))
         notes += columns.notes + _numbered_header_notes(table, sample, lines, options)
         stated |= _stated_kinds(table, sample, lines)
-    name = str(paths[0]) + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
+    name = files_name(paths)
+    tell_tallies(tallies, options, name)
     if not parts:
         raise InputError(f"{name} has no edges, only a header. Export it again.")
     ends = [column.finish() for column in texts]
-    _refuse_blank_ids(ends[0].isna() | ends[1].isna(), [part.origin for part in parts])
+    if "" not in (options.missing or ()):
+        _refuse_blank_ids(ends[0].isna() | ends[1].isna(), [part.origin for part in parts])
     table, columns = parts[0].table, parts[0].columns
     if columns.next_column is not None:
         labels = [table.label(i) for i in (*columns[:2], columns.next_column)]
@@ -104,6 +110,7 @@ def _open(path: Path, lines: Sequence[str], options: TableOptions, wanted: Wante
     attribute, weight = weight, weight if weighted else None
     written = [line for line in lines if line.strip() and not line.startswith("#")]
     if written and all(re.search(r"[\s,;]" + _ATTRIBUTES, line) for line in written):
+        refuse_where(options, path)
         headerless = options.model_copy(update={"header": bool(options.header)})
         table = open_delimited(path, headerless, rewrite=_attribute_reader(written, attribute, path))
         weight = None
@@ -212,5 +219,5 @@ def _refuse_blank_ids(blank: np.ndarray, origins: Sequence[Origin]) -> None:
         if here.any():
             raise InputError(
                 f"{origin.at(np.argmax(here))}: the edge has a blank source or target. "
-                "Fill it in or remove the row."
+                'Fill it in, or leave such rows out with `missing: [""]` (--missing "").'
             )

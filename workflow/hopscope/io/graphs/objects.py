@@ -1,6 +1,6 @@
 """Graphs that are already in memory."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +9,11 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
+from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed, require_distinct
 from hopscope.core.network import Network
+from hopscope.core.table_options import TableOptions
+from hopscope.core.validation import validated
 from hopscope.io.arrays import untensored
 from hopscope.io.columns import LIKELY_WEIGHT_NAMES, WEIGHT_NAMES, bare_name, means_none
 from hopscope.io.graphs.columns import Chosen, find_edge_columns
@@ -24,6 +27,7 @@ from hopscope.io.graphs.matrices import (
     two_sided,
 )
 from hopscope.io.graphs.roles import check_ends, check_unnamed_weights
+from hopscope.io.tables.where import passing_rows, refuse_where
 
 
 def as_network(
@@ -32,12 +36,17 @@ def as_network(
     ids: Iterable[object] | None = None,
     repeated: Repeated = "max",
     bipartite: bool | None = None,
+    where: str | Sequence[str] | None = None,
+    missing: object = None,
 ) -> Network:
     """The network of an adjacency matrix, an `edge_index`, a NetworkX graph or a DataFrame of edges.
 
     `ids` names the rows of a matrix. `bipartite` says whether sources and targets, or rows and columns, are
-    different nodes. The input is never changed.
+    different nodes. `where` and `missing` leave out rows of a DataFrame. The input is never changed.
     """
+    graph, options = as_pandas(graph), validated(TableOptions, {"where": where, "missing": missing})
+    if not isinstance(graph, pd.DataFrame):
+        refuse_where(options, "The graph")
     graph = untensored(graph) if getattr(graph, "shape", ())[:1] == (2,) else graph
     if is_edge_index(graph) and ids is None:
         return edge_index_network(graph, None, repeated, "The graph", bipartite)
@@ -54,7 +63,7 @@ def as_network(
     if isinstance(graph, Network):
         return graph
     if isinstance(graph, pd.DataFrame):
-        return _frame_network(graph, repeated, bipartite)
+        return _frame_network(passing_rows(graph, options, "The graph"), repeated, bipartite, options.missing)
     if bipartite:
         raise InputError(
             "`bipartite` is for a DataFrame of edges or a matrix, whose two sides may share ids."
@@ -124,7 +133,9 @@ def _without_duplicates(matrix: Any) -> Any:
     return summed
 
 
-def _frame_network(frame: pd.DataFrame, repeated: Repeated, bipartite: bool | None) -> Network:
+def _frame_network(
+    frame: pd.DataFrame, repeated: Repeated, bipartite: bool | None, missing: Sequence[str] | None
+) -> Network:
     origin = "The graph's DataFrame"
     names = id_array(frame.columns).tolist()
     square = len(frame) == len(names) and all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
@@ -140,7 +151,7 @@ def _frame_network(frame: pd.DataFrame, repeated: Repeated, bipartite: bool | No
         Chosen(),
         origin,
     )
-    ends = [_id_column(frame.iloc[:, position], origin) for position in columns[:2]]
+    ends = [_id_column(frame.iloc[:, position], origin, missing) for position in columns[:2]]
     if (third := columns.next_column) is not None:
         check_ends(
             [end.categories for end in ends],
@@ -156,7 +167,7 @@ def _frame_network(frame: pd.DataFrame, repeated: Repeated, bipartite: bool | No
             place = f"{origin}, column {names[columns.weight]!r}"
             notes += check_unnamed_weights(weights, place, False, "Drop the column, or name it weight.")
     listing = Listing(ends, weights, origin, [names[i] for i in columns[:2]], notes=notes)
-    return listing.tidied(bipartite).network(repeated)
+    return listing.tidied(bipartite, missing).network(repeated)
 
 
 def _adjacency_frame_network(
@@ -173,10 +184,10 @@ def _adjacency_frame_network(
     return matrix_network(matrix, ids, repeated, origin)
 
 
-def _id_column(column: pd.Series, origin: str) -> pd.Categorical:
+def _id_column(column: pd.Series, origin: str, missing: Sequence[str] | None) -> pd.Categorical:
     codes, values = pd.factorize(column, use_na_sentinel=False)
     texts = pd.Categorical(pd.array(id_array(values), dtype="str"))[codes]
-    if "" in texts.categories:
+    if "" in texts.categories and "" not in (missing or ()):
         raise InputError(
             f"{origin}, row {column.index[np.argmax(texts == '')]}: the column {column.name!r} has no id.\n"
             "Remove the row. If the id was NA or null, read the file with `keep_default_na=False`."

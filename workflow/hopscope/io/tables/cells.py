@@ -1,5 +1,6 @@
 """Cells of any type as text, and text columns as compact categories."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -62,6 +63,15 @@ def as_text(cells: pa.Array, place: str) -> pa.Array:
             "Choose another column, or save the table with one value in each cell. "
             "In JSON, set `records` to a list's dotted path to get one row for each entry."
         ) from None
+
+
+def written(cells: pa.Array) -> pa.Array:
+    """The cells as text to be saved again, in which a list or an object is JSON."""
+    try:
+        return as_text(cells.cast(pa.string()) if cells.type == pa.float32() else cells, "")
+    except InputError:
+        values = cells.to_pylist()
+        return pa.array(["" if v is None else json.dumps(v, default=str, ensure_ascii=False) for v in values])
 
 
 class TextColumn:

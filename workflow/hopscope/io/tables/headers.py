@@ -132,7 +132,8 @@ def is_header(row: Line, below: Sequence[Line], width: int, recurs: Callable[[Li
         return False
     if _all_usual(cells):
         return None if recurs(row) else True
-    if all(is_usual_name(cell) or kind_of_thing(cell) for cell in cells if cell) and not recurs(row):
+    usual = [bool(is_usual_name(cell) or kind_of_thing(cell)) for cell in cells if cell]
+    if sum(usual) >= min(len(usual), 2) and not recurs(row):
         return True
     if any(map(is_usual_name, cells)):
         return None

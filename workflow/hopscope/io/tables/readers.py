@@ -7,20 +7,20 @@ from types import MappingProxyType
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from hopscope.core.conditions import parse_condition
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.io.files import existing_files, format_suffix, open_seekable, parsing
-from hopscope.io.patterns import partition_values, short_names
-from hopscope.io.placeholders import placeholders
-from hopscope.io.tables.cells import TextColumn, as_text, joined
+from hopscope.io.patterns import files_name, partition_values, short_names
+from hopscope.io.tables.cells import TextColumn, written
 from hopscope.io.tables.delimited import open_delimited
 from hopscope.io.tables.grids import open_workbook
-from hopscope.io.tables.numbers import Place, parse_numbers
-from hopscope.io.tables.raw import FILE_COLUMN, Batch, Origin, RawTable
+from hopscope.io.tables.numbers import parse_numbers
+from hopscope.io.tables.raw import FILE_COLUMN, Batch, RawTable, cell_place, collect
 from hopscope.io.tables.records import open_json, open_json_lines
 from hopscope.io.tables.times import parse_times
+from hopscope.io.tables.where import blanked, tell_tallies, with_passing_rows
 
 _NO_COLUMNS: Mapping[str, ColumnKey] = MappingProxyType({})
 _FORMATS = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".xlsm": "xlsx", ".json": "json"}
@@ -60,11 +60,7 @@ def read_table(
     texts = {key: TextColumn(key in lists) for key in text}
     floats: dict[str, list[np.ndarray]] = {key: [] for key in (*numbers, *times)}
     row_count = 0
-    for path, file_name in zip(files, short_names(files), strict=True):
-        from_path = {FILE_COLUMN: file_name} | partition_values(path)
-        table = open_table(path, options, [name for name in names if name not in from_path])
-        if not table.width:
-            continue
+    for table, from_path in open_tables(files, options, names):
         constant = {key: from_path[c] for key, c in text.items() if c in from_path and not table.has(c)}
         try:
             sinks = [(texts[key], table.position(c)) for key, c in text.items() if key not in constant]
@@ -75,10 +71,10 @@ def read_table(
         cells, origin = collect(table, sinks, list(positions.values()))
         row_count += len(origin.rows)
         for key, value in constant.items():
-            texts[key].add(pa.repeat(value, len(origin.rows)), str(path))
+            texts[key].add(pa.repeat(value, len(origin.rows)), str(table.path))
         for (key, position), column in zip(positions.items(), cells, strict=False):
             place = cell_place(origin, table.label(position))
-            known = _blanked(column, options, place) if options.missing or key in times else column
+            known = blanked(column, options, place) if options.missing or key in times else column
             floats[key].append(
                 parse_times(known, options, place)
                 if key in times
@@ -91,12 +87,29 @@ def read_table(
     return pd.DataFrame(columns | {key: np.concatenate(parts) for key, parts in floats.items()}, copy=False)
 
 
-def _blanked(cells: pa.Array, options: TableOptions, place: Place) -> pa.Array:
-    """The cells, with nothing in place of each placeholder."""
-    if not (options.missing or cells.type in (pa.string(), pa.large_string())):
-        return cells
-    marked = pc.is_in(as_text(cells, place(0)), pa.array(list(placeholders(options.missing))))
-    return pc.if_else(marked, pa.scalar(None, cells.type), cells)
+def read_cells(paths: Sequence[str | Path], options: TableOptions, names: Sequence[str]) -> pd.DataFrame:
+    """Every column as the text that it holds, in the rows that `read_table` gives for the columns `names`."""
+    parts = []
+    for table, from_path in open_tables(existing_files(paths), options, names):
+        added = {k: v for k, v in from_path.items() if not table.has(k) and (k != FILE_COLUMN or k in names)}
+        for columns, _ in table.batches(range(table.width)):
+            texts = (pd.array(written(cells), dtype="str") for cells in columns)
+            parts.append(pd.DataFrame(dict(zip(table.distinct_names, texts, strict=True)) | added))
+    return pd.concat(parts, ignore_index=True).fillna("")
+
+
+def open_tables(
+    files: Sequence[Path], options: TableOptions, names: Sequence[str]
+) -> Iterator[tuple[RawTable, dict[str, str]]]:
+    """Each file's table, with the columns that its path gives. At the end, say what passed `where`."""
+    tallies = []
+    for path, file_name in zip(files, short_names(files), strict=True):
+        from_path = {FILE_COLUMN: file_name} | partition_values(path)
+        table = open_table(path, options, names, from_path)
+        if table.width:
+            yield table, from_path
+            tallies.append(table.tally())
+    tell_tallies(tallies, options, files_name(files))
 
 
 def column_names(*columns: ColumnKey | None) -> list[str]:
@@ -111,8 +124,20 @@ def table_format(path: Path, options: TableOptions) -> str:
     return options.format or _FORMATS.get(suffix, "csv")
 
 
-def open_table(path: Path, options: TableOptions, names: Sequence[str] = ()) -> RawTable:
-    """Find a file's columns. `names` are those that the caller expects, and help to find the header."""
+def open_table(
+    path: Path, options: TableOptions, names: Sequence[str] = (), from_path: Mapping[str, str] | None = None
+) -> RawTable:
+    """Find a file's columns. `names` are those that the caller expects, and help to find the header.
+
+    The table has only the rows that pass `options.where`, which may also use the columns `from_path`.
+    """
+    from_path = from_path or {FILE_COLUMN: path.stem} | partition_values(path)
+    expected = [*names, *column_names(*(parse_condition(text).column for text in options.where))]
+    table = _open_format(path, options, [name for name in expected if name not in from_path])
+    return with_passing_rows(table, options, from_path)
+
+
+def _open_format(path: Path, options: TableOptions, names: Sequence[str]) -> RawTable:
     match table_format(path, options):
         case "parquet":
             return _open_parquet(path)
@@ -125,32 +150,6 @@ def open_table(path: Path, options: TableOptions, names: Sequence[str] = ()) -> 
         case "lines":
             raise InputError(f"{path}: `format: lines` is for baskets and playlists only. Leave it out.")
     return open_delimited(path, options, names)
-
-
-def collect(
-    table: RawTable, sinks: Sequence[tuple[TextColumn, int]], positions: Sequence[int]
-) -> tuple[list[pa.Array], Origin]:
-    """Stream text columns into their sinks, and return the columns at `positions` whole, if there are rows.
-
-    Numbers and times are parsed whole, because any one value may settle how all the others are read.
-    """
-    parts: list[list[pa.Array]] = [[] for _ in positions]
-    rows = []
-    for batch in table.batches([*(position for _, position in sinks), *positions]):
-        for (sink, position), cells in zip(sinks, batch.columns, strict=False):
-            sink.add(cells, f"{table.path}, column {table.label(position)}")
-        for part, cells in zip(parts, batch.columns[len(sinks) :], strict=True):
-            part.append(cells)
-        rows.append(batch.rows)
-    if not rows:
-        return [], Origin(table.path, table.unit, np.empty(0, dtype=np.uint32))
-    return [joined(part, str(table.path)) for part in parts], Origin(
-        table.path, table.unit, np.concatenate(rows)
-    )
-
-
-def cell_place(origin: Origin, label: str) -> Place:
-    return lambda index: f"{origin.at(index)}, column {label}"
 
 
 def _open_parquet(path: Path) -> RawTable:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
+from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, is_numbering, listed, require_distinct
 from hopscope.core.network import SIDES
 from hopscope.core.vectors import Vectors
@@ -108,6 +109,7 @@ def _counts_rows(index: pd.Index) -> bool:
 
 
 def _found(vectors: Any, source: str) -> Vectors:
+    vectors = as_pandas(vectors)
     if isinstance(vectors, Vectors):
         return vectors
     if isinstance(vectors, pd.Series):

@@ -54,6 +54,8 @@ def with_ids_from(
 
 
 def _read_file(path: Path, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
+    if options.where:
+        raise InputError(f"{path}: `where` chooses among a dataset's rows, not among vectors. Leave it out.")
     suffix, vectors = format_suffix(path), None
     if suffix in (".npy", ".npz") and options.format is None:
         vectors = _read_numpy(path, options)

@@ -1,0 +1,206 @@
+"""Choosing rows, in every kind of table; other libraries' frames; and rows with all their columns."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from scipy import sparse
+
+from hopscope.config.datasets import KINDS
+from hopscope.core.errors import InputError
+from hopscope.core.notes import listening
+from hopscope.core.table_options import InteractionOptions, TableOptions
+from hopscope.core.validation import validated
+from hopscope.io.graphs.objects import as_network
+from hopscope.io.graphs.readers import read_graph
+from hopscope.io.interactions import as_rows, as_whole_rows, read_rows, read_whole_rows
+from hopscope.io.vectors.objects import as_vectors
+from hopscope.pipeline.plan import chosen
+
+FIRST_TWO = {"basket": None, "item": None}
+LOG = pd.DataFrame(
+    {
+        "user": ["u1", "u1", "u2", "u2", "u3"],
+        "item": list("abcde"),
+        "rating": [5, 2.5, 4, None, 10],
+        "event type": ["buy", "view", "add to cart", "view", None],
+        "clicked": [True, False, True, False, False],
+        "code": ["007", "7", "9007199254740993", "9007199254740992", "x"],
+        "day": pd.to_datetime([f"2024-01-0{day}" for day in range(1, 6)]),
+    }
+)
+SAVE = {
+    "log.csv": lambda path: LOG.to_csv(path, index=False),
+    "german.csv": lambda path: LOG.to_csv(path, index=False, sep=";", decimal=","),
+    "log.parquet": LOG.to_parquet,
+    "log.jsonl": lambda path: LOG.to_json(path, orient="records", lines=True, date_format="iso"),
+    "log.xlsx": lambda path: LOG.to_excel(path, index=False),
+}
+PASSING = {
+    ("rating >= 4",): "ace",
+    ("rating<4",): "b",
+    ("Rating = 4",): "c",
+    ("rating == 2.5",): "b",
+    ("2 > 4.5",): "ae",
+    ("rating != ''",): "abce",
+    ("event type != view",): "ace",
+    ("event type in buy, add to cart",): "ac",
+    ("`event type` not in ['buy', 'view']",): "ce",
+    ("clicked == true",): "ac",
+    ("clicked == 0",): "bde",
+    ("code == 007",): "a",
+    ("code == 7",): "b",
+    ("code == 9007199254740993",): "c",
+    ("day < 2024-01-03",): "ab",
+    ("rating >= 4", "user != u1"): "ce",
+}
+
+
+def items(rows):
+    return "".join(rows["item"])
+
+
+@pytest.mark.parametrize("name", SAVE)
+def test_where_keeps_the_same_rows_of_every_format(tmp_path, name):
+    SAVE[name](tmp_path / name)
+    for where, passing in PASSING.items():
+        assert items(read_rows([tmp_path / name], TableOptions(where=where), FIRST_TWO)) == passing, where
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pa.table, pl.from_pandas])
+def test_where_keeps_the_same_rows_in_memory(convert):
+    for where, passing in PASSING.items():
+        assert items(as_rows(convert(LOG), "`log`", where=where)) == passing, where
+
+
+@pytest.mark.parametrize(
+    "text", ["rating", "rating => 4", "rating >= 4 and user == 1", "rating >", "== 4", "__import__('os')"]
+)
+def test_what_is_not_one_condition_is_refused(text):
+    with pytest.raises(InputError, match="not one column, a comparison and a value"):
+        validated(TableOptions, {"where": text})
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [
+        ("event type == Buy", "no row has event type == Buy.*\n.*holds 'buy', 'view'"),
+        ("stars > 3", "no column 'stars'"),
+        ("code > 3", "row 4, column 'code': 'x' is not a finite number"),
+        ("rating > high", "'high' is no number or time"),
+    ],
+)
+def test_a_condition_that_cannot_hold_names_the_cause(where, message):
+    with pytest.raises(InputError, match=message):
+        as_rows(LOG, "`log`", where=where)
+
+
+def test_where_counts_over_all_files_and_may_use_their_folders(write, tmp_path):
+    for part in ("early", "late"):
+        (tmp_path / f"period={part}").mkdir()
+        write(f"user,item\nu,{part}\nv,{part}\n", f"period={part}/part.csv")
+    with listening() as notes:
+        rows = read_rows([tmp_path], TableOptions(where="period == late"), FIRST_TWO)
+    assert rows["item"].tolist() == ["late", "late"]
+    assert ["2 of 4 rows have period == late" in note for note in notes] == [True]
+
+
+def test_where_chooses_edges_and_is_refused_where_it_would_do_nothing(write):
+    edges = pd.DataFrame({"source": list("abc"), "target": list("bcd"), "label": [1, 1, 0]})
+    options = InteractionOptions(where="label == 1")
+    assert list(read_graph([write(edges.to_csv(index=False))], options).ids) == list("abc")
+    assert list(as_network(pl.from_pandas(edges), where="label == 1").ids) == list("abc")
+    with pytest.raises(InputError, match="no columns to choose rows by"):
+        as_network(np.eye(3), where="label == 1")
+    with pytest.raises(InputError, match="no columns to choose rows by"):
+        read_rows([write("a b\n")], options.model_copy(update={"format": "lines"}), FIRST_TWO)
+
+
+def test_where_is_no_part_of_the_key_of_a_config_without_it():
+    keys = {"kind": "baskets", "path": "log.csv"}
+    assert chosen(KINDS["baskets"](**keys)) == {"kind": "baskets", "path": "-"}
+    assert chosen(KINDS["baskets"](**keys, where="rating > 3"))["where"] == ["rating > 3"]
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("user,item,label\nu,a,1\nu,b,1\nv,a,0\n", "label >= 1"),
+        ("user,item,Event_Type\nu,a,buy\nu,b,view\n", "Event_Type == buy"),
+        ("1::22::5::1426541449\n1::62::3::1429994090\n2::22::10::1429994091\n", "2 >= 10"),
+        ("user,item,rating\nu,a,5\nu,b,5\n", None),
+        ("user,item,quantity\nu,a,1\nu,b,2\n", None),
+    ],
+)
+def test_an_unused_rating_gets_a_note_whose_advice_works(write, text, advice):
+    with listening() as notes:
+        every = read_rows([write(text)], TableOptions(), FIRST_TWO)
+    assert [f'--where "{advice}"' in note for note in notes if "`where`" in note] == (
+        [True] if advice else []
+    )
+    with listening() as notes:
+        fewer = read_rows([write(text)], TableOptions(where=advice), FIRST_TWO)
+    assert (len(fewer) < len(every)) == bool(advice)
+    assert not any("`where`" in note for note in notes)
+
+
+def test_blank_baskets_are_refused_until_missing_names_the_blank(write):
+    path = write("invoice,item,customer\n1,a,\n2,b,7.0\n2,c,7.0\n")
+    columns = {"basket": "customer", "item": "item"}
+    with pytest.raises(InputError, match=r"(?s)data.csv: 1 row has .* 'customer'.*--missing \"\""):
+        read_rows([path], TableOptions(), columns)
+    for rows in (
+        read_rows([path], TableOptions(missing=""), columns),
+        as_rows(pd.read_csv(path), "`log`", columns, missing=""),
+    ):
+        assert rows.to_dict("list") == {"basket": ["7", "7"], "item": ["b", "c"]}
+    assert list(read_graph([write("source,target\na,b\n,c\n")], TableOptions(missing="")).ids) == ["a", "b"]
+
+
+def test_a_sparse_matrix_is_rows_in_a_file_as_in_memory(tmp_path):
+    matrix = sparse.csr_array([[0, 5, 1], [4, 0, -1]])
+    sparse.save_npz(tmp_path / "train.npz", matrix)
+    for rows in (as_rows(matrix, "`train`"), read_rows([tmp_path / "train.npz"], TableOptions(), FIRST_TWO)):
+        assert rows.to_dict("list") == {"basket": ["0", "0", "1"], "item": ["1", "2", "0"]}
+    assert items(read_rows([tmp_path / "train.npz"], TableOptions(where="value >= 4"), FIRST_TWO)) == "10"
+
+
+def test_other_libraries_frames_give_the_vectors_that_pandas_does():
+    frame = pd.DataFrame({"item_id": [7, 3], "x": [0.5, 1.5], "y": [2.5, 3.5]})
+    whole = pl.DataFrame({"item_id": ["7", "3"], "vector": [[0.5, 2.5], [1.5, 3.5]]})
+    typed = whole.cast({"item_id": pl.Categorical, "vector": pl.Array(pl.Float32, 2)})
+    for table in (pa.table(frame), pa.record_batch(frame), pl.from_pandas(frame), whole, typed):
+        vectors = as_vectors(table)
+        assert (vectors.ids.tolist(), vectors.values.tolist()) == (["7", "3"], [[0.5, 2.5], [1.5, 3.5]])
+    for ids in (pa.array([7, 3]), pa.chunked_array([[7], [3]]), pl.Series([7, 3]), typed["item_id"]):
+        assert as_vectors(np.eye(2), ids=ids).ids.tolist() == ["7", "3"]
+    long_ids = pl.DataFrame({"user": [2**60 + 1, None], "item": ["a", "b"]})
+    assert as_rows(long_ids, "`log`", missing="")["basket"].tolist() == [str(2**60 + 1)]
+
+
+def test_whole_rows_keep_every_column_as_it_was_written(write):
+    first = write("user;item;price;ok\nu;a|b;1,50;1\nNA;c;2;1\nv;;3;1\nv;d;4;0\n", "1.csv")
+    second = write("ok;item;user;note\n1;e;w;007\n", "2.csv")
+    options = InteractionOptions(item_separator="|", missing="NA", where="ok == 1")
+    rows, table, roles = read_whole_rows([first, second], options, FIRST_TWO)
+    assert table.to_dict("list") == {
+        "user": ["u", "u", "w"],
+        "item": ["a", "b", "e"],
+        "price": ["1,50", "1,50", ""],
+        "ok": ["1", "1", "1"],
+        "note": ["", "", "007"],
+    }
+    assert (rows["basket"].tolist(), items(rows)) == (["u", "u", "w"], "abe")
+    assert roles == {"basket": "user", "item": "item"}
+    headerless = read_whole_rows([write("1::2::4.50\n1::3::3\n")], TableOptions(), FIRST_TWO)
+    assert headerless.table["column_2"].tolist() == ["4.50", "3"]
+    assert headerless.roles["item"] == "column_1"
+    lines = read_whole_rows([write("a b\nc\n")], TableOptions(format="lines"), FIRST_TWO)
+    assert items(lines.table) == items(lines.rows) == "abc"
+
+
+def test_whole_rows_in_memory_keep_their_types_and_index():
+    frame = pd.DataFrame({"user": [1, 2, 3], "items": [[7, 8], [9], []], "n": [1, 0, 1]}, index=[10, 20, 30])
+    rows, table, _ = as_whole_rows(frame, "`data`", where="n > 0")
+    assert (items(rows), table["items"].tolist(), table.index.tolist()) == ("78", [7, 8], [10, 10])
