@@ -35,6 +35,7 @@ def run(model, hits, offered=(3, 0, 0), **labels):
         "offerable": 1.0,
         "queries_without_vector": 0,
         "offered": np.uint8(offered),
+        "can_offer": np.ones(3, bool),
     }
     row |= {"ranks": np.uint16(hits), "matched_auc": np.float32(hits)}
     kind = {"baseline": True} if model in ("popularity", "ease") else {"distance": "cosine"}
@@ -95,23 +96,29 @@ def test_a_lead_on_a_few_queries_or_within_the_noise_of_seeds_does_not_hold():
             [run("m", NUMBER < 90), run("m", NUMBER < 200, prior=0.5), run("ease", NUMBER < 100), POPULARITY],
             "m",
             [],
-            "Use m by cosine with a popularity prior of 0.5: NDCG@20 0.500 (0.225 without the prior). "
-            "The best baseline, EASE, reaches 50% of that",
+            "Use m to recommend items. Search m by cosine from the mean of each basket's items, with a bonus "
+            "for popular items (prior 0.5). m scores 0.500 (0.225 with no prior) in NDCG@20, where 1 means "
+            "that held-out items top every list. The best method without an embedding, EASE, scores 0.250.",
         ),
-        ([run("m", NUMBER < 100), run("ease", NUMBER < 200), POPULARITY], "ease", [], "EASE wins"),
-        ([run("m", NUMBER % 2), run("ease", NUMBER < 204), POPULARITY], "ease", ["m"], "is tied with it"),
-        ([run("m", NUMBER < 10), POPULARITY], "popularity", [], "Popularity wins"),
+        ([run("m", NUMBER < 100), run("ease", NUMBER < 200), POPULARITY], "ease", [], "clear: EASE beats m"),
+        ([run("m", NUMBER % 2), run("ease", NUMBER < 204), POPULARITY], "ease", ["m"], "EASE is tied with m"),
+        ([run("m", NUMBER < 10), POPULARITY], "popularity", [], "Recommend the most popular items"),
         ([run("m", NUMBER < 42), POPULARITY], "popularity", ["m"], "nothing is shown to beat"),
-        ([run("m", NUMBER >= 350), POPULARITY], None, [], "cannot tell whether anything beats popularity"),
+        ([run("m", NUMBER >= 350), POPULARITY], None, [], "cannot tell whether anything beats the most"),
         (
             [run("m", NUMBER < 200), run("m", NUMBER < 204, prior=0.5)],
             "m",
             [],
-            "with no prior: NDCG@20 0.500",
+            "basket's items. m scores 0.500 in",
         ),
-        ([run("m", NUMBER < 0)], None, [], "None of these"),
-        ([run("m", NUMBER < 200, offerable=0.4)], "m", [], "no baseline. Measured"),
-        ([run("m", NUMBER < 200, offerable=0.4)], "m", [], "m can offer 40% of them and did offer 33%"),
+        ([run("m", NUMBER < 0)], None, [], "Use none of these"),
+        ([run("m", NUMBER < 200, offerable=0.4)], "m", [], "No baseline was tried"),
+        (
+            [run("m", NUMBER < 200, offerable=0.4)],
+            "m",
+            [],
+            "m can offer 40% of the items, and ever offered 33%",
+        ),
         ([run("m", NUMBER < 200, strangers=3), POPULARITY], "m", [], "if training saw the test"),
     ],
 )
@@ -126,7 +133,7 @@ def test_a_model_that_saw_the_test_is_flagged_and_never_best():
     found = compared(run("file", NUMBER < 400), run("m", NUMBER < 200), POPULARITY, seen={"file"})
     assert (found.verdict.model, found.verdict.tied) == ("m", [])
     assert found.table.loc[0, ["seen", "best", "tied"]].tolist() == [True, False, False]
-    assert "seen the held-out rows: file" in found.verdict.certainty
+    assert "file probably saw the held-out rows" in found.verdict.alert
     assert compared(run("file", NUMBER < 400), seen={"file"}).verdict.model is None
 
 

@@ -95,7 +95,7 @@ def test_what_was_left_out_or_looks_like_a_leak_is_said():
         "no vector for 3 of",
     ):
         assert words in " ".join(result.notes)
-    assert "if training saw the test" in result.verdict.certainty
+    assert "if training saw the test" in result.verdict.alert
 
 
 @pytest.mark.parametrize(
@@ -151,7 +151,7 @@ def test_the_commands_give_what_python_gives(hopscope, tmp_path, flags, options)
     printed = hopscope("evaluate out/train.csv out/test.csv places.csv --format csv")
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(printed.out))[FIGURES], expected.table[FIGURES])
     printed = hopscope("evaluate out/train.csv out/test.csv places.csv --slices")
-    assert "by the wanted item's count" in printed.out
+    assert "by how many training baskets" in printed.out
     assert " ".join(printed.out.split()).endswith(expected.verdict.sentence)
 
 
@@ -204,7 +204,7 @@ def test_the_report_has_the_verdict_the_notes_and_names_as_text(hopscope, tmp_pa
     hopscope("split data.csv out --by time --time time")
     hopscope("evaluate out/train.csv out/test.csv places.csv --baseline none --report command.html")
     python, command = ((tmp_path / f"{name}.html").read_text() for name in ("python", "command"))
-    assert "Use &lt;b&gt;m&lt;/b&gt; by cosine" in python
+    assert "Use &lt;b&gt;m&lt;/b&gt; to recommend" in python
     assert "no vector for 3 of" in python
     assert "<b>m" not in python + result._repr_html_()
     assert "start from their rows in out/given.csv" in command

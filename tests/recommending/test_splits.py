@@ -69,7 +69,7 @@ def test_test_rows_that_are_in_train_or_given_are_dropped_with_a_note():
     split = own_split(train, test, rows({"w": "a", "x": "d"}))
     assert contents(split.wanted) == {"x": {"c"}, "w": {"c"}, "z": {"b", "d"}}
     assert contents(split.given) == {"x": {"d"}, "w": {"a"}, "z": {"a"}}
-    assert split.notes == ("3 test rows are also in train or given, and left out of the test.",)
+    assert split.notes[0].startswith("3 test rows are also in train or given, and left out of the test.")
 
 
 def test_unseen_baskets_give_their_first_half_whatever_their_keys():

@@ -13,7 +13,7 @@ from hopscope.data.holdout import Holdout
 
 @dataclass(frozen=True, eq=False)
 class EdgeSplit:
-    """No wanted edge is in train."""
+    """The two parts of a graph. No wanted edge is in train."""
 
     train: Network
     wanted: Network
@@ -22,6 +22,8 @@ class EdgeSplit:
 
 def split_edges(graph: Network, holdout: Holdout) -> EdgeSplit:
     """Hold out a random share of the edges, but never a node's last one."""
+    if holdout.by == "last":
+        raise InputError("A graph has no last items. Split its edges at random, or by time.")
     if holdout.by == "time":
         raise InputError(
             "A split by time needs times, and these edges have none. "

@@ -8,20 +8,25 @@ from hopscope.core.settings import Settings
 
 
 class Holdout(Settings):
-    by: Literal["random", "time"] = Field(
+    by: Literal["random", "time", "last"] = Field(
         default="random",
-        description="What is held out: half of some baskets' items, or all that follows one moment.",
+        description="What is held out: half of some baskets' items, all after one moment, or each last item.",
     )
     share: float = Field(
         default=0.2, gt=0, le=1, description="The share of the baskets, of the rows by time, or of the edges."
     )
     seed: NonNegativeInt = Field(default=0, description="The seed of a random split.")
+    repeats: bool = Field(default=False, description="Items that a basket was given may be wanted again.")
     path: str | None = Field(default=None, min_length=1, description="A file of your own test rows.")
 
     @model_validator(mode="after")
     def _one_way_to_split(self) -> Self:
         if self.path is not None and (self.by, self.share, self.seed) != ("random", 0.2, 0):
             raise ValueError("`path` names the test rows, so leave out `by`, `share` and `seed`")
+        if self.by == "last" and self.share != 0.2:
+            raise ValueError("a split by `last` takes the last item of every basket, so leave out `share`")
+        if self.by == "random" and self.repeats and self.path is None:
+            raise ValueError("a random split never wants an item again, so `repeats` needs `by` time or last")
         if self.by == "time" and self.share == 1:
             raise ValueError("`share` must be below 1 for a split by time, or nothing is left to train on")
         return self

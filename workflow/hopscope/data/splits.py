@@ -13,8 +13,8 @@ from hopscope.data.holdout import Holdout
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """`given` has the rows of the baskets in `wanted` that a recommender may see. No wanted pair of
-    basket and item is given, or in train."""
+    """The parts of a split. `given` has the rows of the baskets in `wanted` that a recommender may see.
+    Unless repeats count, no wanted pair of basket and item is given, or in train."""
 
     train: Interactions
     given: Interactions
@@ -24,7 +24,7 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """Masks over the rows of a dataset. A row after a cut-off that repeats a given item is in none."""
+    """Masks over the rows of a dataset. A late row that repeats a given item may be in none."""
 
     train: np.ndarray
     given: np.ndarray
@@ -40,7 +40,7 @@ def split_baskets(data: Interactions, holdout: Holdout) -> Split:
 
 
 def choose_parts(data: Interactions, holdout: Holdout) -> Parts:
-    parts = _by_time(data, holdout.share) if holdout.by == "time" else _at_random(data, holdout)
+    parts = {"random": _at_random, "time": _by_time, "last": _by_last}[holdout.by](data, holdout)
     if not parts.wanted.any():
         raise InputError(
             "Nothing can be held out: that takes a basket with two different items"
@@ -49,32 +49,47 @@ def choose_parts(data: Interactions, holdout: Holdout) -> Parts:
     return parts
 
 
-def own_split(train: Interactions, test: Interactions, given: Interactions | None = None) -> Split:
-    """A basket is given its rows in `given`, or else its rows in train."""
+def own_split(
+    train: Interactions, test: Interactions, given: Interactions | None = None, *, repeats: bool = False
+) -> Split:
+    """The user's own split. A basket is given its rows in `given`, or else its rows in train."""
     _require_shared_ids(train, test, given)
     known = train.subset(_in_baskets_of(train, test))
     leaked = _pairs_among(test, known)
     if given is not None:
         leaked |= _pairs_among(test, given)
         known = _joined(known.subset(~_in_baskets_of(known, given)), given)
+    if repeats:
+        return Split(train, known.subset(_in_baskets_of(known, test)), test, _repeat_notes(leaked))
     if leaked.all():
         raise InputError(
-            "Every test row is also a training row. Take the test rows out of the training data."
+            "Every test row is also a training row. Take the test rows out of the training data, "
+            "or set `repeats` (--repeats) if they are items that were wanted again."
         )
     notes = []
     if leaked.any():
         rows = counted(leaked.sum(), "test row is", "test rows are")
         notes.append(
-            f"{rows} also in train{' or given' if given is not None else ''}, and left out of the test."
+            f"{rows} also in train{' or given' if given is not None else ''}, and left out of the test. "
+            "If they are items that were wanted again, set `repeats` (--repeats)."
         )
     wanted = test.subset(~leaked)
     return Split(train, known.subset(_in_baskets_of(known, wanted)), wanted, tuple(notes))
 
 
-def unseen_baskets_split(train: Interactions, test: Interactions) -> Split:
-    """For test baskets that are all new, whatever their keys, as sessions and sentences are: each gives
-    its first half and wants the rest."""
-    given = _in_first_half(test, _first_rows(test))
+def _repeat_notes(repeated: np.ndarray) -> tuple[str, ...]:
+    if not repeated.all():
+        return ()
+    return (
+        "Every test row repeats an item that its basket was given. If the test rows were never taken out "
+        "of the training data, every figure is too high.",
+    )
+
+
+def unseen_baskets_split(train: Interactions, test: Interactions, *, repeats: bool = False) -> Split:
+    """The split for test baskets that are all new, whatever their keys, as sessions and sentences are: each
+    gives its first half and wants the rest."""
+    given = _in_first_half(test, _first_rows(test, repeats))
     if given.all():
         raise InputError("Nothing can be held out: no basket of the test rows has two different items.")
     wanted = test.subset(~given)
@@ -102,8 +117,7 @@ def rows_after_cut_off(data: Interactions, share: float) -> tuple[np.ndarray, st
 
 def last_rows(data: Interactions) -> np.ndarray:
     """Whether each row is its basket's last: by time, and at equal times or without any, by row."""
-    order = np.argsort(data.rows["time"].to_numpy(), kind="stable") if "time" in data.rows else None
-    order = np.arange(len(data.rows)) if order is None else order
+    order = np.argsort(np.asarray(data.rows.get("time", data.rows.index)), kind="stable")
     last = np.zeros(len(order), bool)
     last[order] = ~pd.Index(data.codes("basket")[order]).duplicated(keep="last")
     return last
@@ -122,17 +136,35 @@ def _at_random(data: Interactions, holdout: Holdout) -> Parts:
     return Parts(~wanted, ~wanted & chosen[data.codes("basket")], wanted)
 
 
-def _by_time(data: Interactions, share: float) -> Parts:
-    after, note = rows_after_cut_off(data, share)
-    basket, first = data.codes("basket"), _first_rows(data)
+def _by_last(data: Interactions, holdout: Holdout) -> Parts:
+    basket, wanted = data.codes("basket"), last_rows(data)
+    if not holdout.repeats:  # the item's earlier rows would give it away
+        pairs = _pair_numbers(data)
+        wanted = np.isin(pairs, pairs[wanted])
+    wanted &= (np.bincount(basket, ~wanted) > 0)[basket]
+    order = (
+        "by time" if "time" in data.rows else "by the order of the rows, since no `time` (--time) is named"
+    )
+    note = (
+        f"Each basket's last item is held out, {order}. Other baskets' later rows are then in train, so a "
+        "model sees some of the future. A split by time has no such leak."
+    )
+    return Parts(~wanted, ~wanted & (np.bincount(basket, wanted) > 0)[basket], wanted, (note,))
+
+
+def _by_time(data: Interactions, holdout: Holdout) -> Parts:
+    after, note = rows_after_cut_off(data, holdout.share)
+    basket, first = data.codes("basket"), _first_rows(data, holdout.repeats)
     spans = (np.bincount(basket, ~after) > 0)[basket]
     given = np.where(spans, ~after, _in_first_half(data, first))
     wanted = np.where(spans, after[first], ~given)
     return Parts(~after, given & (np.bincount(basket, wanted) > 0)[basket], wanted, (note,))
 
 
-def _first_rows(data: Interactions) -> np.ndarray:
-    """For each row, the earliest row of its basket and item."""
+def _first_rows(data: Interactions, repeats: bool) -> np.ndarray:
+    """For each row, the earliest row of its basket and item. Where repeats count, each row is its own."""
+    if repeats:
+        return np.arange(len(data.rows))
     order = np.argsort(_sequence(data))
     _, first, pair = np.unique(_pair_numbers(data)[order], return_index=True, return_inverse=True)
     found = np.empty_like(order)
@@ -177,8 +209,10 @@ def _pairs_among(data: Interactions, other: Interactions) -> np.ndarray:
 
 
 def _joined(*parts: Interactions) -> Interactions:
-    rows = pd.concat([part.rows[["basket", "item"]].astype("str") for part in parts], ignore_index=True)
-    return Interactions(rows.astype("category"))
+    ids = ["basket", "item"]
+    columns = [name for name in (*ids, "time", "plays") if all(name in part.rows for part in parts)]
+    rows = pd.concat([part.rows[columns].astype(dict.fromkeys(ids, "str")) for part in parts])
+    return Interactions(rows.astype(dict.fromkeys(ids, "category")).reset_index(drop=True))
 
 
 def _require_shared_ids(train: Interactions, test: Interactions, given: Interactions | None) -> None:

@@ -106,7 +106,7 @@ class ThreadedParams(ModelParams):
 
 
 class DeviceParams(ThreadedParams):
-    """Of a model that torch trains."""
+    """The parameters of a model that torch trains."""
 
     device: Literal["auto", "cpu", "cuda"] = "auto"
 

@@ -7,7 +7,7 @@ from hopscope.models.base import Cost, ModelParams, Training, Unchecked
 
 
 class Params(ModelParams, VectorOptions):
-    """`{dataset}` in a path stands for the dataset's name."""
+    """The files of the vectors. `{dataset}` in a path stands for the dataset's name."""
 
     needs = ("network", "vectors")
 

@@ -10,6 +10,7 @@ import pandas as pd
 from hopscope.core.compute import slices
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed, places_among
+from hopscope.measures.retrieval.chance import at_chance
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import Scorer, rank_catalogue
 from hopscope.measures.retrieval.settings import Query, RetrievalSettings
@@ -31,6 +32,8 @@ class Points(NamedTuple):
     answerable: np.ndarray  # whether each query has one
     members: np.ndarray  # a row for each of `Queries.items`, without that ending: a query is their mean
     strangers: int  # the vectors of items that only the test has: a sign that the model saw the test
+    scale: float  # but under cosine, a member is its vector / scale - origin
+    origin: np.ndarray
 
 
 def retrieve(
@@ -41,14 +44,15 @@ def retrieve(
     settings: RetrievalSettings,
     users: np.ndarray | None = None,
 ) -> pd.DataFrame:
-    """The results of `rank_points` for every prior of the settings, with `distance` and `query`.
+    """The results of `rank_points` for every prior of the settings, with `distance`, `query` and `at_chance`.
 
     The query is the one that the settings name, or with `users`, each basket's own vector.
     """
     query = settings.query if users is None else "user"
     points = prepared_points(queries, ids, vectors, distance, query, users)
     results = rank_points(queries, points, settings, settings.priors)
-    return results.assign(distance=distance, query="node" if queries.graph else query)
+    chance = at_chance(queries, results["matched_auc"], points.offerable, points.answerable)
+    return results.assign(distance=distance, query="node" if queries.graph else query, at_chance=chance)
 
 
 def prepared_points(
@@ -92,22 +96,27 @@ def prepared_points(
         makers = queries.members(query)
         with_vector = makers @ present.astype(np.float32)
         centres, answerable = (makers @ members) / np.maximum(with_vector, 1)[:, None], with_vector > 0
-    items = members[:size]
+    items, strangers = members[:size], np.count_nonzero(peaks[queries.test_only])
     if distance == "euclidean":  # minus half the squared distance, but for a term that all items share
         items = np.column_stack([items, -0.5 * np.einsum("ij,ij->i", items, items)])
         centres = np.column_stack([centres, np.ones(len(centres), np.float32)])
-    return Points(
-        items, centres, present[:size], answerable, members, np.count_nonzero(peaks[queries.test_only])
-    )
+    return Points(items, centres, present[:size], answerable, members, strangers, float(peaks.max()), origin)
 
 
 def rank_points(
-    queries: Queries, points: Points, settings: RetrievalSettings, priors: Sequence[float] = (0.0,)
+    queries: Queries,
+    points: Points,
+    settings: RetrievalSettings,
+    priors: Sequence[float] = (0.0,),
+    *,
+    keep_lists: bool = False,
 ) -> pd.DataFrame:
     """The results of `rank_catalogue` for these points, with `strangers`."""
     scorer = _products(points.queries, points.items)
     lacking = np.flatnonzero(~points.offerable)
-    results = rank_catalogue(queries, scorer, settings, priors, lacking=lacking, mute=~points.answerable)
+    results = rank_catalogue(
+        queries, scorer, settings, priors, lacking=lacking, mute=~points.answerable, keep_lists=keep_lists
+    )
     return results.assign(strangers=points.strangers)
 
 

@@ -49,10 +49,12 @@ def rank_lists(
         "prior": 0.0,
         "offerable": 1.0,
         "queries_without_vector": np.count_nonzero(np.diff(starts) == 0),
+        "can_offer": np.ones(size, bool),
         "ranks": ranks,
         "matched_auc": np.full(count, np.nan, np.float32),
         "offered": offered[:size],
         "query": "list",
+        "served": True,
         "strangers": np.count_nonzero(offered[queries.test_only]),
     }
     return pd.DataFrame([result])

@@ -6,7 +6,9 @@ The results are a table with a row for each prior, which can be stored as parque
 - `ranks`: for each entry of `queries.wanted`, its rank from 1, or 0 if it is not in the top k;
 - `matched_auc`: for each query, or NaN if no wanted item shares its band with another;
 - `offered`: for each item of the catalogue, bit h is set if a query of half h was offered it;
-- `queries_without_vector`.
+- `can_offer`: for each item of the catalogue, whether it has a vector;
+- `queries_without_vector`;
+- `lists`, if they are kept: queries × k places in the catalogue, best first and padded with -1.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -36,6 +38,7 @@ def rank_catalogue(
     *,
     lacking: np.ndarray | None = None,
     mute: np.ndarray | None = None,
+    keep_lists: bool = False,
 ) -> pd.DataFrame:
     """The results of ranking by `scorer`.
 
@@ -48,7 +51,7 @@ def rank_catalogue(
     matched_auc = np.zeros((len(priors), count), np.float32)
     salts = np.random.default_rng([settings.seed, 1]).integers(0, 2**64, count, dtype=np.uint64)
     given, wanted = ((part.indptr, part.indices) for part in (queries.hidden, queries.wanted))
-    log_counts, bands = np.log(queries.counts).astype(np.float32), _bands(queries.counts)
+    log_counts, bands = np.log(queries.counts).astype(np.float32), popularity_bands(queries.counts)
     options = log_counts, bands, np.array(priors, float), min(settings.k, size), salts, mute
 
     def rank(block: slice) -> np.ndarray:
@@ -58,17 +61,25 @@ def rank_catalogue(
     halves = queries.halves(settings.seed)
     offered = np.zeros((len(priors), 2, size + 1), np.uint8)  # the spare place takes the padding
     ranked = progress(map_in_threads(rank, blocks), "Ranking blocks of queries", len(blocks))
+    lists = []
     for block, items in zip(blocks, ranked, strict=True):
+        if keep_lists:
+            lists.append(items)
         offered[np.arange(len(priors))[:, None, None], halves[block, None], items] = 1
+    can_offer = np.ones(size, bool)
+    can_offer[lacking] = False
+    kept = {"lists": list(np.concatenate(lists, axis=1))} if keep_lists else {}
     return pd.DataFrame(
         {
             "k": settings.k,
             "prior": priors,
             "offerable": 1 - len(lacking) / size,
             "queries_without_vector": np.count_nonzero(mute),
+            "can_offer": [can_offer] * len(priors),
             "ranks": list(ranks),
             "matched_auc": list(matched_auc),
             "offered": list(offered[:, 0, :size] + 2 * offered[:, 1, :size]),
+            **kept,
         }
     )
 
@@ -100,7 +111,7 @@ def per_query(queries: Queries, result: Mapping[str, Any] | pd.Series, measure: 
     return 1 / first if measure == "mrr" else np.isfinite(first).astype(float)
 
 
-def _bands(counts: np.ndarray) -> np.ndarray:
+def popularity_bands(counts: np.ndarray) -> np.ndarray:
     """For each item, the first item of its band and the first of the next."""
     rising = -np.floor(4 * np.log2(counts))
     return np.stack([np.searchsorted(rising, rising, side) for side in ("left", "right")], axis=1)

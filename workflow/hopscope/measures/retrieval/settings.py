@@ -12,7 +12,8 @@ from hopscope.core.validation import unknown, validated
 # Equal results go to the first, so the mildest come first.
 PRIORS = (0.0, 0.03, 0.1, -0.1, 0.25, -0.25, 0.5, -0.5, 0.75, 1.0, -1.0, 1.5, 2.0, 3.0, 5.0)
 RANKED = ("recall", "ndcg")  # the measures that add up over wanted items, and so can be sliced
-MEASURES = (*RANKED, "matched_auc")
+TOP_MEASURES = (*RANKED, "precision", "hit_rate", "mrr")
+MEASURES = (*TOP_MEASURES, "matched_auc")
 Query = Literal["mean", "last", "user"]
 
 

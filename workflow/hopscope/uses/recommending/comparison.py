@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 
 from hopscope.comparison.margins import Seeds, judged, with_seeds
-from hopscope.core.compute import slices
-from hopscope.measures.bootstrap import CONFIDENCE
+from hopscope.core.nouns import Nouns
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import averaging
 from hopscope.measures.retrieval.settings import MEASURES, RANKED, RetrievalSettings
 from hopscope.measures.retrieval.slices import wanted_slices
+from hopscope.uses.recommending.contest import Contest, Shared
+from hopscope.uses.recommending.samples import Sample
 from hopscope.uses.recommending.tuning import Recommender, cross_fitted
-from hopscope.uses.recommending.verdict import judge
+from hopscope.uses.recommending.verdict import judge, standings
 
-ROW = ["model", "distance", "prior", "tuned"]  # what tells the table's rows apart
-_FIRST = ["model", "distance", "prior", "k", "queries", *MEASURES, "catalogue_share"]
-_RESAMPLES = 1000
-_FEWEST_DIFFERING = 10  # a bootstrap of fewer queries is too sure of itself
+ROW = ["model", "distance", "prior", "tuned", "query"]  # what tells the table's rows apart
+_FIRST = ["model", "distance", "prior", "k", "queries", *RANKED, "matched_auc", "catalogue_share"]
+_FIRST += ["precision", "hit_rate", "mrr", "query", "served"]
 
 
 def compare_recommenders(
@@ -30,19 +30,20 @@ def compare_recommenders(
     select_by: str = "ndcg",
     seen: Collection[str] = (),
     groups: pd.Series | None = None,
+    nouns: Nouns | None = None,
 ) -> "Recommending":
-    """Gather the results of `retrieve_baselines` and of `retrieve`, the latter labelled with `model` and
-    optionally `point`, `params` and `seed`.
+    """Gather the results of `retrieve_baselines`, `rank_vectors` and `rank_lists`, the latter two labelled
+    with `model` and optionally `point`, `params` and `seed`.
 
     `select_by` is `ndcg` or `recall`. The models in `seen` have probably seen the held-out rows: they are
     flagged, and never best. `groups` has each item's group, indexed by id.
     """
     recommenders = list(cross_fitted(queries, results, settings, select_by))
-    return Recommending(queries, recommenders, settings, select_by, seen, groups)
+    return Recommending(queries, recommenders, settings, select_by, seen, groups, nouns or Nouns())
 
 
 class Recommending:
-    """`table` has a row per model, distance and prior, and `differences` one per measure and pair."""
+    """The comparison of recommenders. `table` has a row per model, query, distance and prior."""
 
     def __init__(
         self,
@@ -52,24 +53,45 @@ class Recommending:
         select_by: str,
         seen: Collection[str],
         groups: pd.Series | None,
+        nouns: Nouns,
     ) -> None:
         self._queries, self._recommenders, self._settings = queries, recommenders, settings
-        self._groups = groups
+        self._groups, self._select_by, self.nouns = groups, select_by, nouns
         table = pd.DataFrame([one.label | one.by_seed.mean().to_dict() for one in recommenders])
         table = table.assign(k=settings.k, queries=len(queries.keys), seen=table["model"].isin(seen))
-        table["distance"] = table["distance"].where(~table["baseline"])
-        samples = {measure: self._sample(measure) for measure in MEASURES}
-        for measure, sample in samples.items():
-            table[f"{measure}_low"], table[f"{measure}_high"] = sample.interval()
-        margins = {measure: self._margins(measure, sample) for measure, sample in samples.items()}
-        self.verdict, marks = judge(table, margins[select_by], select_by, queries)
-        self.table = table[[*_FIRST, *table.columns.drop(_FIRST)]].assign(**marks)
-        self._select_by, self._pair_margins = select_by, margins
+        table["distance"] = table["distance"].where(~table["baseline"] & (table["query"] != "list"))
+        table["query"] = table["query"].where(~table["baseline"] | (table["query"] == "last"))
+        self._pair_margins = {}
+        for measure in MEASURES:
+            rows, sample = self._whole_sample(measure)
+            ends = pd.DataFrame(np.transpose(sample.interval()), rows).reindex(table.index)
+            table[f"{measure}_low"], table[f"{measure}_high"] = ends[0], ends[1]
+            self._pair_margins[measure] = self._margins(measure, rows, sample)
+
+        contest = Contest(table, self._pair_margins[select_by], select_by, queries)
+        competing = [recommenders[row].can_offer for row in contest.eligible.index]
+        self._common = np.logical_and.reduce([np.ones(len(queries.counts), bool), *competing])
+        best, self.verdict = judge(contest, self._shared(), nouns)
+        self.standings = standings(contest, nouns)
+        self.table = table[[*_FIRST, *table.columns.drop(_FIRST)]].assign(**contest.marks(best))
 
     @cached_property
     def differences(self) -> pd.DataFrame:
+        """A row for each measure and ordered pair of the table's rows."""
         parts = [_differences(self.table, measure, self._pair_margins[measure]) for measure in MEASURES]
         return pd.concat(parts, ignore_index=True)
+
+    @cached_property
+    def queries(self) -> pd.DataFrame:
+        """Every query's own measures under each row of the table."""
+        count, rows = len(self._queries.keys), np.arange(len(self.table))
+        kinds = self.table[[*ROW, "served"]].astype(dict.fromkeys(["model", "distance", "query"], "category"))
+        found = kinds.take(np.repeat(rows, count)).reset_index(drop=True)
+        found.insert(
+            0, "basket", pd.array(self._queries.keys, dtype="str").take(np.tile(np.arange(count), len(rows)))
+        )
+        values = {m: np.concatenate([one.values[m] for one in self._recommenders]) for m in MEASURES}
+        return found.assign(**values)
 
     @cached_property
     def slices(self) -> pd.DataFrame:
@@ -78,10 +100,10 @@ class Recommending:
         `difference` and `margin` are in the measure of selection, against the best baseline overall.
         """
         baselines, parts = self.table.loc[self.table["baseline"], self._select_by], []
-        for kind, name, entries in wanted_slices(self._queries, self._groups):
+        for kind, name, entries in wanted_slices(self._queries, self._groups, self._common):
             part = self.table[ROW].assign(by=kind, slice=name, wanted=len(entries))
             for measure in RANKED:
-                sample = self._sample(measure, entries)
+                sample = self._sample_within(measure, entries)
                 part["queries"], part[measure] = len(sample.values), sample.means
                 part[f"{measure}_low"], part[f"{measure}_high"] = sample.interval()
                 if measure == self._select_by:
@@ -92,70 +114,44 @@ class Recommending:
             parts.append(part.assign(**against))
         return pd.concat(parts, ignore_index=True)
 
-    def _sample(self, measure: str, entries: np.ndarray | None = None) -> "_Sample":
-        if measure in RANKED:
-            means = averaging(self._queries, measure, self._settings.k, entries)
-            asked = np.diff(means.indptr) > 0
-            columns = [means @ one.gains[measure] for one in self._recommenders]
-        else:
-            columns = [one.matched_auc for one in self._recommenders]
-            asked = ~np.isnan(columns[0])
-        return _Sample(np.column_stack(columns)[asked], self._settings.seed)
+    def _shared(self) -> Shared | None:
+        """How the rows do on the wanted items that all can offer, unless that is the whole catalogue."""
+        if self._common.all():
+            return None
+        entries = np.flatnonzero(np.isin(self._queries.wanted.indices, np.flatnonzero(self._common)))
+        sample, rows = self._sample_within(self._select_by, entries), np.arange(len(self._recommenders))
+        margins = self._margins(self._select_by, rows, sample)
+        return Shared(self._common.mean(), len(sample.values), sample.means, margins)
 
-    def _margins(self, measure: str, sample: "_Sample") -> np.ndarray:
-        """The margin of each pair of rows."""
-        seeds = [Seeds(one.by_seed[measure].std(), len(one.by_seed)) for one in self._recommenders]
-        return np.array(
-            [
-                [
-                    with_seeds(paired, own, other)
-                    for paired, other in zip(sample.margins_against(row), seeds, strict=True)
-                ]
-                for row, own in enumerate(seeds)
-            ]
-        )
+    def _whole_sample(self, measure: str) -> tuple[np.ndarray, Sample]:
+        """The rows that have the measure, which for `matched_auc` lists do not, and their sample."""
+        values = np.column_stack([one.values[measure] for one in self._recommenders])
+        known = ~np.isnan(values)
+        rows = np.flatnonzero(known.any(axis=0))
+        return rows, Sample(values[np.ix_(known.any(axis=1), rows)], self._settings.seed)
 
+    def _sample_within(self, measure: str, entries: np.ndarray) -> Sample:
+        means = averaging(self._queries, measure, self._settings.k, entries)
+        values = np.column_stack([means @ one.gains[measure] for one in self._recommenders])
+        return Sample(values[np.diff(means.indptr) > 0], self._settings.seed)
 
-class _Sample:
-    """A measure for each query and row of the table, and a bootstrap over queries that all rows share.
-
-    A resample takes each query twice or not at all, which has the usual variance and costs one random bit.
-    """
-
-    def __init__(self, values: np.ndarray, seed: int) -> None:
-        self.values = values
-        self.means = pd.DataFrame(values, dtype=float).mean().to_numpy()
-        centred = np.column_stack([values - self.means, np.ones(len(values))]).astype(np.float32)
-        totals = np.zeros((_RESAMPLES, centred.shape[1]))
-        random = np.random.default_rng(seed)
-        for part in slices(len(values), 256):
-            bits = random.integers(0, 256, (part.stop - part.start, _RESAMPLES // 8), np.uint8)
-            totals += np.unpackbits(bits, axis=1).astype(np.float32).T @ centred[part]
-        self._deviations = totals[:, :-1] / np.maximum(totals[:, -1:], 1)
-
-    def interval(self) -> tuple[np.ndarray, np.ndarray]:
-        margin = _margin(self._deviations) if len(self.values) >= _FEWEST_DIFFERING else np.nan
-        return np.maximum(self.means - margin, 0), np.minimum(self.means + margin, 1)
-
-    def margins_against(self, row: int) -> np.ndarray:
-        """Where few queries differ, the margin takes in the whole difference, so that nothing holds."""
-        margins = _margin(self._deviations - self._deviations[:, [row]])
-        differing = np.count_nonzero(self.values != self.values[:, [row]], axis=0)
-        whole = 1.001 * np.abs(self.means - self.means[row])
-        return np.where(differing < _FEWEST_DIFFERING, np.maximum(margins, whole), margins)
-
-
-def _margin(deviations: np.ndarray) -> np.ndarray:
-    return np.quantile(np.abs(deviations), CONFIDENCE, axis=0)
+    def _margins(self, measure: str, rows: np.ndarray, sample: Sample) -> np.ndarray:
+        """The margin of each pair of the table's rows, or NaN outside the `rows` of the sample."""
+        by_seed = [self._recommenders[row].by_seed[measure] for row in rows]
+        seeds = [Seeds(values.std(), len(values)) for values in by_seed]
+        margins = np.full((len(self._recommenders),) * 2, np.nan)
+        for place, own in enumerate(seeds):
+            paired = zip(sample.margins_against(place), seeds, strict=True)
+            margins[rows[place], rows] = [with_seeds(margin, own, other) for margin, other in paired]
+        return margins
 
 
 def _differences(table: pd.DataFrame, measure: str, margins: np.ndarray) -> pd.DataFrame:
-    one, other = np.nonzero(~np.eye(len(table), dtype=bool))
-    difference, margin = (
-        table[measure].to_numpy()[one] - table[measure].to_numpy()[other],
-        margins[one, other],
-    )
+    values, has_measure = table[measure].to_numpy(), (table["query"] != "list") | (measure != "matched_auc")
+    one, other = np.nonzero(~np.eye(len(table), dtype=bool) & np.outer(has_measure, has_measure))
+    difference, margin = values[one] - values[other], margins[one, other]
     rows = [table[ROW].iloc[side].reset_index(drop=True) for side in (one, other)]
-    verdict = judged(difference, margin)
     pairs = rows[0].join(rows[1].add_prefix("other_"))
-    return pairs.assign(measure=measure, difference=difference, margin=margin, verdict=verdict)
+    return pairs.assign(
+        measure=measure, difference=difference, margin=margin, verdict=judged(difference, margin)
+    )

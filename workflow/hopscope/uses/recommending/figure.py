@@ -1,4 +1,4 @@
-"""I against held-out NDCG."""
+"""The figure of the interpretability score against held-out NDCG."""
 
 from itertools import cycle
 
@@ -17,7 +17,7 @@ _KEY_HEIGHT = 0.16
 
 @style.house_style()
 def retrieval_figure(points: pd.DataFrame, baselines: pd.DataFrame, *, narrow: bool = False) -> Figure:
-    """`points` are the embeddings' rows of the retrieval table, with `I`. If `narrow`, the key is below."""
+    """The figure of `points`, rows of the retrieval table with `I`. If `narrow`, the key is below."""
     embeddings = points.groupby(["model", "distance"], sort=False)
     key_height = _KEY_HEIGHT * (embeddings.ngroups + len(baselines) + 1)
     if narrow:
@@ -34,7 +34,7 @@ def retrieval_figure(points: pd.DataFrame, baselines: pd.DataFrame, *, narrow: b
         name = f"{labels[model]}, {distance}" + (" †" if rows["seen"].any() else "")
         handles.append(Line2D([], [], marker=marker, ms=5, color=colour, ls="", label=name))
     if points["tuned"].any():
-        label = "hollow: with its tuned prior"
+        label = "hollow: with a bonus for popularity"
         handles.append(Line2D([], [], label=label, marker="o", ms=5, color=style.MUTED, mfc="white", ls=""))
     for row, dashes in zip(baselines.itertuples(), cycle([":", "--", "-."])):
         handles.append(
@@ -42,7 +42,9 @@ def retrieval_figure(points: pd.DataFrame, baselines: pd.DataFrame, *, narrow: b
         )
     top = np.append(points["ndcg"], baselines["ndcg"]).max()
     panel.set(
-        xlabel="mean I of the three orders", ylabel=f"NDCG@{points['k'].iloc[0]}", ylim=(0, 1.08 * top or 1)
+        xlabel="interpretability score (mean I)",
+        ylabel=f"NDCG@{points['k'].iloc[0]}",
+        ylim=(0, 1.08 * top or 1),
     )
     panel.legend(handles=handles, loc="upper left", bbox_to_anchor=(0, -0.2) if narrow else (1.01, 1))
     return figure

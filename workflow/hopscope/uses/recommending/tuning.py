@@ -1,5 +1,6 @@
 """Choosing a prior and a grid point on one half of the queries, and measuring them on the other."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,18 +9,22 @@ import numpy as np
 import pandas as pd
 
 from hopscope.measures.retrieval.queries import Queries
-from hopscope.measures.retrieval.ranking import averaging, gains
-from hopscope.measures.retrieval.settings import RANKED, RetrievalSettings
+from hopscope.measures.retrieval.ranking import averaging, gains, per_query
+from hopscope.measures.retrieval.settings import RANKED, TOP_MEASURES, RetrievalSettings
 
 _SETTING = ["point", "params", "prior"]
 _UNLABELLED = {
     "distance": "",
+    "query": "mean",
     "point": "",
     "params": "{}",
     "seed": 0,
     "baseline": False,
+    "served": False,
+    "at_chance": False,
     "strangers": 0,
 }
+_LABELS = ["model", "distance", *_SETTING, "query", "served", "baseline", "offerable", "at_chance"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,64 +36,70 @@ class Recommender:
     """
 
     label: dict[str, Any]
-    gains: dict[str, np.ndarray]  # by measure, for each wanted item
-    matched_auc: np.ndarray  # for each query
+    gains: dict[str, np.ndarray]  # by measure of RANKED, for each wanted item
+    values: dict[str, np.ndarray]  # by measure, for each query
+    can_offer: np.ndarray  # for each item of the catalogue
     by_seed: pd.DataFrame  # each measure's mean, and `catalogue_share`
 
 
 def cross_fitted(
     queries: Queries, parts: Iterable[pd.DataFrame], settings: RetrievalSettings, select_by: str
 ) -> Iterator[Recommender]:
-    """For each model and distance, the recommender without a prior and the tuned one, or the only one."""
+    """Each model's recommender under each query and distance, and a second where priors are tuned."""
     labelled = [
         part.assign(**{key: v for key, v in _UNLABELLED.items() if key not in part}) for part in parts
     ]
     results = pd.concat([part for part in labelled if len(part)], ignore_index=True)
     halves = queries.halves(settings.seed)
-    means = {measure: averaging(queries, measure, settings.k) for measure in RANKED}
-    to_halves = np.stack([halves == 0, halves == 1]) @ means[select_by]
+    to_halves = np.stack([halves == 0, halves == 1]) @ averaging(queries, select_by, settings.k)
     totals = np.array([to_halves @ gains(ranks, select_by) for ranks in results["ranks"]])
     results = results.assign(half_0=totals[:, 0], half_1=totals[:, 1]).sort_values("seed", kind="stable")
-    entry_halves = np.repeat(halves, np.diff(queries.wanted.indptr))
-
-    def fitted(runs: pd.DataFrame, tuned: bool) -> Recommender:
-        tried = [seeds for _, seeds in runs.groupby(_SETTING, sort=False)]
-        merit = np.array([seeds[["half_0", "half_1"]].mean() for seeds in tried])
-        for_half_1, for_half_0 = (tried[best].itertuples() for best in merit.argmax(axis=0))
-        total, aucs, by_seed = (
-            {measure: np.zeros(len(entry_halves), np.float32) for measure in RANKED},
-            [],
-            [],
-        )
-        for first, second in zip(for_half_0, for_half_1, strict=True):
-            ranks = np.where(entry_halves, second.ranks, first.ranks)
-            aucs.append(np.where(halves, second.matched_auc, first.matched_auc))
-            figures = {"catalogue_share": np.mean((first.offered & 1 | second.offered & 2) > 0)}
-            for measure in RANKED:
-                found = gains(ranks, measure)
-                total[measure] += found
-                figures[measure] = (means[measure] @ found).mean()
-            by_seed.append(figures | {"matched_auc": pd.Series(aucs[-1], dtype=float).mean()})
-        chosen = tried[merit.sum(axis=1).argmax()].iloc[0]
-        kept = [
-            "model",
-            "distance",
-            *_SETTING,
-            "baseline",
-            "offerable",
-            "queries_without_vector",
-            "strangers",
-        ]
-        return Recommender(
-            chosen[kept].rename({"strangers": "test_only_vectors"}).to_dict()
-            | {"tuned": tuned, "seeds": len(aucs)},
-            {measure: found / len(aucs) for measure, found in total.items()},
-            np.mean(aucs, axis=0),
-            pd.DataFrame(by_seed),
-        )
-
-    for _, runs in results.groupby(["baseline", "model", "distance"], sort=False):
+    for _, runs in results.groupby(["baseline", "model", "query", "distance"], sort=False):
         several_priors = runs["prior"].nunique() > 1
         if several_priors:
-            yield fitted(runs[runs["prior"] == 0], False)
-        yield fitted(runs, several_priors or (runs["baseline"].any() and len(runs) > 1))
+            yield _fitted(queries, runs[runs["prior"] == 0], halves, tuned=False)
+        yield _fitted(
+            queries, runs, halves, tuned=several_priors or (runs["baseline"].any() and len(runs) > 1)
+        )
+
+
+def _fitted(queries: Queries, runs: pd.DataFrame, halves: np.ndarray, *, tuned: bool) -> Recommender:
+    tried = [seeds for _, seeds in runs.groupby(_SETTING, sort=False)]
+    merit = np.array([seeds[["half_0", "half_1"]].mean() for seeds in tried])
+    for_half_1, for_half_0 = (tried[best].itertuples() for best in merit.argmax(axis=0))
+    found, values, shares = [], [], []
+    for first, second in zip(for_half_0, for_half_1, strict=True):
+        result = {"k": first.k, "ranks": np.where(halves[queries.askers], second.ranks, first.ranks)}
+        found.append({measure: gains(result["ranks"], measure).astype(np.float32) for measure in RANKED})
+        values.append(
+            {measure: per_query(queries, result, measure) for measure in TOP_MEASURES}
+            | {"matched_auc": np.where(halves, second.matched_auc, first.matched_auc)}
+        )
+        shares.append(np.mean((first.offered & 1 | second.offered & 2) > 0))
+    means = [
+        {measure: pd.Series(one, dtype=float).mean() for measure, one in seed.items()} for seed in values
+    ]
+    chosen = tried[merit.sum(axis=1).argmax()].iloc[0]
+    label = chosen[[*_LABELS, "queries_without_vector"]].to_dict() | _grid(runs, chosen)
+    label |= {"test_only_vectors": chosen["strangers"], "tuned": tuned, "seeds": len(values)}
+    by_seed = pd.DataFrame(means).assign(catalogue_share=shares)
+    return Recommender(label, _over_seeds(found), _over_seeds(values), chosen["can_offer"], by_seed)
+
+
+def _over_seeds(seeds: list[dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+    return {measure: np.mean([seed[measure] for seed in seeds], axis=0) for measure in seeds[0]}
+
+
+def _grid(runs: pd.DataFrame, chosen: pd.Series) -> dict[str, str]:
+    """The values that were `tried`, and the chosen ones that lie `at_edge` of them, as JSON by parameter."""
+    points = [json.loads(run.params) | {"prior": run.prior} for run in runs.itertuples()]
+    tried, at_edge = {}, {}
+    for name, value in (json.loads(chosen["params"]) | {"prior": chosen["prior"]}).items():
+        values = list({json.dumps(point.get(name)): point.get(name) for point in points}.values())
+        numeric = all(type(one) in (int, float) for one in values)
+        if len(values) > 1:
+            tried[name] = sorted(values) if numeric else values
+            # No parameter but the prior can go below 0.
+            if numeric and value in (min(values), max(values)) and value != 0:
+                at_edge[name] = value
+    return {"tried": json.dumps(tried), "at_edge": json.dumps(at_edge)}

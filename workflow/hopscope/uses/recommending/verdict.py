@@ -1,199 +1,183 @@
 """The verdict for recommending."""
 
-import json
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from hopscope.comparison.margins import holds
-from hopscope.comparison.verdicts import Verdict
+from hopscope.comparison.verdicts import Standing, Verdict, standings_table
+from hopscope.core.nouns import Nouns
 from hopscope.core.words import with_and
-from hopscope.measures.retrieval.queries import Queries
+from hopscope.measures.retrieval.chance import FEWEST_QUERIES
+from hopscope.uses.recommending import caveats
+from hopscope.uses.recommending.contest import Contest, Shared
+from hopscope.uses.recommending.words import gap, name, parameters, subject, way
 
 USE = "recommending"
-FEWEST_QUERIES = 50
-MEASURE_NAMES = {"ndcg": "NDCG", "recall": "Recall"}
-BASELINE_NAMES = {"item_knn": "item kNN", "ease": "EASE", "resource_allocation": "resource allocation"}
 _VAGUE = 0.25  # a tie whose margin is over this share of the score shows too little data, not equal merit
-_MORE = "Hold out more (`share`), or use more data."
+_MORE = "Hold out more rows (`share`) or use more data"
 
 
-def judge(
-    table: pd.DataFrame, margins: np.ndarray, measure: str, queries: Queries
-) -> tuple[Verdict, dict[str, np.ndarray]]:
-    """The verdict, and the table's `entered`, `best` and `tied`. `margins` is for each pair of its rows."""
-    entered = table[~table["seen"] & _preferred(table, margins, measure)]
-    standing = _Standing(
-        entered.sort_values(measure, ascending=False, kind="stable"), table, margins, measure
+class _Conclusion(NamedTuple):
+    best: pd.Series | None  # the row to use, if there is one
+    answer: str
+    certainty: str = ""
+
+
+def judge(contest: Contest, shared: Shared | None, nouns: Nouns) -> tuple[pd.Series | None, Verdict]:
+    """The row to use, if there is one, and the verdict."""
+    best, answer, certainty = _conclusion(contest, nouns)
+    uneven, overturned = caveats.unevenness(contest, shared, nouns)
+    alerts, shown = caveats.alerts(contest, nouns), []
+    model, distance, tied = None, None, []
+    if best is not None:
+        model, distance = best["model"], None if pd.isna(best["distance"]) else best["distance"]
+        tied = [other for other in contest.tied()["model"].unique() if other != model]
+        shown = [row for row in (best, contest.counterpart(best)) if row is not None]
+        certainty = _joined(certainty, *_other_ways(contest, shown, nouns))
+    opening, *limits = caveats.coverage(contest, shown, nouns)
+    coverage = _joined(opening, "" if overturned else uneven, *limits)
+    alert = _joined(*alerts, uneven if overturned else "")
+    return best, Verdict(USE, model, distance, tied, answer, certainty, coverage, alert)
+
+
+def standings(contest: Contest, nouns: Nouns) -> pd.DataFrame:
+    """Each model's competing row, or else its best and why that could not be chosen."""
+    table, measure, found = contest.table, contest.measure, []
+    rest = table.assign(plain=contest.void & table["tuned"]).sort_values(
+        ["served", "plain", measure], ascending=[False, True, False], kind="stable"
     )
-    best, answer, certainty = standing.conclusion()
-    tied = pd.Series(False, table.index)
-    if best is None:
-        model, distance, others = None, None, []
-    else:
-        model, distance = best["model"], None if best["baseline"] else best["distance"]
-        tied |= standing.level() & ~table["seen"] & (table.index != best.name)
-        others = [name for name in standing.tied()["model"].unique() if name != model]
-    doubts = " ".join(filter(None, [certainty, *_leaks(table, queries)]))
-    verdict = Verdict(USE, model, distance, others, answer, doubts, standing.coverage(best, queries))
-    is_best = table.index == getattr(best, "name", None)
-    return verdict, {"entered": table.index.isin(entered.index), "best": is_best, "tied": tied.to_numpy()}
+    for _, row in pd.concat([contest.rows, rest]).drop_duplicates("model").iterrows():
+        caveat = ""
+        if row["seen"]:
+            caveat = "probably saw the held-out rows"
+        elif contest.void[row.name]:
+            caveat = "no better than chance"
+        elif row.name not in contest.rows.index:
+            caveat = "not served: it has no user vectors or lists"
+        figures = (row[measure + end] for end in ("", "_low", "_high"))
+        distance = None if pd.isna(row["distance"]) else row["distance"]
+        found.append(Standing(row["model"], *figures, distance, row["baseline"], caveat))
+    return standings_table(_title(contest, nouns), found)
 
 
-def _preferred(table: pd.DataFrame, margins: np.ndarray, measure: str) -> np.ndarray:
-    """One row of each model and distance: that with a tuned prior only if its gain over none holds."""
-    preferred = np.ones(len(table), bool)
-    for tuned in np.flatnonzero(table.duplicated(["model", "distance"])):
-        plain = tuned - 1
-        gains = holds(table[measure][tuned] - table[measure][plain], margins[tuned, plain])
-        preferred[plain if gains else tuned] = False
-    return preferred
-
-
-class _Standing:
-    """The rows that compete, best first."""
-
-    def __init__(self, rows: pd.DataFrame, table: pd.DataFrame, margins: np.ndarray, measure: str) -> None:
-        self.rows, self.table, self.margins, self.measure = rows, table, margins, measure
-        self.title = f"{MEASURE_NAMES[measure]}@{table['k'].iloc[0]}"
-
-    def level(self) -> pd.Series:
-        """Which rows of the table are not shown to be worse than the leader."""
-        leader = self.rows.iloc[0]
-        return ~holds(leader[self.measure] - self.table[self.measure], self.margins[leader.name])
-
-    def tied(self) -> pd.DataFrame:
-        return self.rows[self.level()[self.rows.index]]
-
-    def conclusion(self) -> tuple[pd.Series | None, str, str]:
-        """The row to use, if there is one, the answer, and how sure it is."""
-        if self.rows.empty:
-            return None, "This data cannot tell, since no model is known to be trained without the test.", ""
-        leader, tied = self.rows.iloc[0], self.tied()
-        if leader["queries"] < FEWEST_QUERIES:
-            reason = f"there are too few queries, {leader['queries']} where a verdict takes {FEWEST_QUERIES}"
-            return None, f"This data cannot tell: {reason}. {_MORE}", ""
-        if not leader[self.measure]:
-            return None, f"None of these: nothing found a held-out item in its top {leader['k']}.", ""
-        popularity = tied[tied["baseline"] & (tied["model"] == "popularity")]
-        if len(popularity) and len(tied) > 1:
-            return self._level_with_popularity(popularity.iloc[0], tied)
-        other_kind = self.rows[self.rows["baseline"] != leader["baseline"]]
-        counterpart = None if other_kind.empty else other_kind.iloc[0]
-        return leader, self._answer(leader, counterpart), self._certainty(leader, tied.iloc[1:])
-
-    def _level_with_popularity(
-        self, popularity: pd.Series, tied: pd.DataFrame
-    ) -> tuple[pd.Series | None, str, str]:
-        other = tied.drop(popularity.name).iloc[0]
-        figures = (
-            f"{_capital(_name(other))} has {self._score(other)} against popularity's "
-            f"{popularity[self.measure]:.3f}, {self._gap(other, popularity)}."
+def _conclusion(contest: Contest, nouns: Nouns) -> _Conclusion:
+    table, count = contest.table, len(contest.queries.keys)
+    broken = contest.void & ~table["seen"]
+    repair = ""
+    if broken.any() and contest.rows["baseline"].all():  # so a baseline's lead says nothing of embeddings
+        repair = f"Check the {caveats.chance_subject(contest, broken)} before you choose a recommender."
+    if contest.rows.empty:
+        retrain = "Train a model without the held-out rows: every model here has probably seen them."
+        return _Conclusion(None, repair or retrain)
+    if count < FEWEST_QUERIES:
+        return _Conclusion(
+            None,
+            f"{_MORE}: this data cannot tell which model recommends best. There are too few queries, "
+            f"{count} where a verdict takes {FEWEST_QUERIES}.",
         )
-        if self.margins[popularity.name, other.name] > _VAGUE * tied[self.measure].max():
-            return None, f"This data cannot tell whether anything beats popularity. {_MORE}", figures
-        return popularity, "Popularity wins: nothing is shown to beat offering the commonest items.", figures
+    leader, tied = contest.leader, contest.tied()
+    if not leader[contest.measure]:
+        nothing = f"Use none of these: no model found a held-out {nouns.item} in its top {leader['k']}."
+        return _Conclusion(None, repair or nothing)
+    best, certainty = leader, _certainty(contest)
+    popularity = tied[tied["baseline"] & (tied["model"] == "popularity")]
+    if len(popularity) and len(tied) > 1:
+        best = popularity.iloc[0]
+        other = tied.drop(best.name).iloc[0]
+        certainty = (
+            f"{subject(other, tied)} and popularity are tied: they differ by {_gap(contest, other, best)} "
+            "(a 95% margin)."
+        )
+        if contest.margins[best.name, other.name] > _VAGUE * leader[contest.measure]:
+            unsure = f"{_MORE}: this data cannot tell whether anything beats the most popular {nouns.item}s."
+            return _Conclusion(None, _joined(repair, unsure), certainty)
+    advice = f"Until then, use {name(best)}{parameters(best)}." if repair else _advice(best, nouns)
+    return _Conclusion(best, _joined(repair, advice, _figures(contest, best, nouns)), certainty)
 
-    def _answer(self, leader: pd.Series, counterpart: pd.Series | None) -> str:
-        if leader["baseline"]:
-            clear = len(self.tied()) == 1
-            opening = f"{_capital(_name(leader))}{_setting(leader)} {'wins' if clear else 'leads'}, "
-            opening += f"with {self._score(leader)}, and needs no embedding."
-        else:
-            opening = f"Use {_name(leader)}{_setting(leader)}: {self._score(leader)}{self._plain(leader)}."
-        if counterpart is None:
-            return opening if leader["baseline"] else f"{opening} It was compared with no baseline."
-        kind = "baseline" if counterpart["baseline"] else "embedding"
-        share = counterpart[self.measure] / leader[self.measure]
-        standing = "is tied with it" if self.level()[counterpart.name] else f"reaches {share:.0%} of that"
+
+def _advice(best: pd.Series, nouns: Nouns) -> str:
+    if best["baseline"] and best["model"] == "popularity":
+        return f"Recommend the most popular {nouns.item}s: nothing is shown to beat that."
+    if best["baseline"]:
+        seed = f" from each {nouns.basket}'s last {nouns.item}" if best["query"] == "last" else ""
         return (
-            f"{opening} The best {kind}, {_name(counterpart)}{_setting(counterpart)}, {standing}: "
-            f"{counterpart[self.measure]:.3f}{self._plain(counterpart)}."
+            f"Use {name(best)}, a standard method that needs no embedding, to recommend {nouns.item}s{seed}."
         )
+    if best["query"] == "list":
+        return f"Use the lists of {name(best)} to recommend {nouns.item}s."
+    search = f"Search {name(best)}{parameters(best)} {way(best, nouns)}."
+    return f"Use {name(best)} to recommend {nouns.item}s. {search}"
 
-    def _certainty(self, leader: pd.Series, tied: pd.DataFrame) -> str:
-        if len(self.rows) == 1:
-            return ""
-        second = self.rows.iloc[1]
-        if tied.empty:
-            return f"Its lead holds: over the next, {_name(second)}, it has {self._gap(leader, second)}."
-        names = with_and(_name(row) for _, row in tied.iterrows())
-        return f"It cannot be told from {names}: over the next it has {self._gap(leader, second)}."
 
-    def coverage(self, best: pd.Series | None, queries: Queries) -> str:
-        size = len(queries.counts)
-        parts = [f"Measured on {len(queries.keys):,} held-out queries, over a catalogue of {size:,} items."]
-        embeddings = self.rows[~self.rows["baseline"]]
-        shown = [] if best is None else [best]
-        if best is not None and best["baseline"] and len(embeddings):
-            shown.append(embeddings.iloc[0])
-        for row in shown:
-            reach = "all" if row["offerable"] == 1 else _percent(row["offerable"])
-            text = f"{_capital(_name(row)) if row['baseline'] else row['model']} can offer {reach} of them"
-            text += " (its `max_items` most popular)" if row["baseline"] and row["offerable"] < 1 else ""
-            text += f" and did offer {_percent(row['catalogue_share'])}"
-            parts.append(
-                text
-                + (
-                    f"; {row['queries_without_vector']:,} of its queries had no vector"
-                    if row["queries_without_vector"]
-                    else ""
-                )
-                + "."
+def _figures(contest: Contest, best: pd.Series, nouns: Nouns) -> str:
+    own = parameters(best) if best["baseline"] else ""
+    text = f"{subject(best)}{own} scores {_score(contest, best)} in {_title(contest, nouns)}."
+    other = contest.counterpart(best)
+    if other is None:
+        return text if best["baseline"] else f"{text} No baseline was tried."
+    if other["baseline"]:
+        return f"{text} The best method without an embedding, {name(other)}, scores {_score(contest, other)}."
+    how = "by its own lists" if other["query"] == "list" else f"when searched {way(other, nouns)}"
+    kind = "served model" if other["served"] else "embedding"
+    return f"{text} The best {kind}, {name(other)}{parameters(other)}, scores {_score(contest, other)} {how}."
+
+
+def _certainty(contest: Contest) -> str:
+    rows, leader, tied = contest.rows, contest.leader, contest.tied().iloc[1:]
+    if len(rows) == 1:
+        return ""
+    lead = f"{name(rows.iloc[1], rows)} by {_gap(contest, leader, rows.iloc[1])} (a 95% margin)"
+    if tied.empty:
+        return f"The lead is clear: {name(leader, rows)} beats {lead}."
+    names = with_and(name(row, rows) for _, row in tied.iterrows())
+    return f"{subject(leader, rows)} is tied with {names}: {name(leader)} leads {lead}."
+
+
+def _other_ways(contest: Contest, shown: list[pd.Series], nouns: Nouns) -> list[str]:
+    """Whether the best served vectors would gain by another query, and what else beats all that is served."""
+    unserved = contest.eligible.drop(contest.rows.index)
+    if unserved.empty:
+        return []
+    found, told = [], None
+    for served in (row for row in shown if row["served"]):
+        if len(own := unserved[unserved["model"] == served["model"]]):
+            told = own.iloc[0]
+            gains = contest.beats(told, served)
+            change = (
+                "would gain"
+                if gains
+                else "would lose"
+                if contest.beats(served, told)
+                else "would be tied, at"
             )
-        if unknown := np.mean(queries.wanted.indices >= size):
-            parts.append(f"{_percent(unknown)} of the wanted items are not in train, and count as misses.")
-        return " ".join(parts)
-
-    def _score(self, row: pd.Series) -> str:
-        return f"{self.title} {row[self.measure]:.3f}"
-
-    def _gap(self, one: pd.Series, other: pd.Series) -> str:
-        margin = self.margins[one.name, other.name]
-        places = 3 if margin >= 0.002 else 4
-        return f"{one[self.measure] - other[self.measure]:+z.{places}f} ± {margin:.{places}f} (95%, paired)"
-
-    def _plain(self, row: pd.Series) -> str:
-        """What the prior is worth, where it is shown to matter."""
-        table = self.table
-        plain = table[(table["model"] == row["model"]) & (table["distance"] == row["distance"])].head(1)
-        if plain.empty or not holds(
-            row[self.measure] - plain[self.measure].item(), self.margins[row.name, plain.index[0]]
-        ):
-            return ""
-        return f" ({plain[self.measure].item():.3f} without the prior)"
-
-
-def _leaks(table: pd.DataFrame, queries: Queries) -> list[str]:
-    notes = []
-    if len(seen := table.loc[table["seen"], "model"].unique()):
-        notes.append(f"Left out, for having probably seen the held-out rows: {with_and(seen)}.")
-    if len(doubtful := table.loc[~table["seen"] & (table["test_only_vectors"] > 0), "model"].unique()):
-        notes.append(
-            f"Vectors in {with_and(doubtful)} cover {'nodes' if queries.graph else 'items'} that only the "
-            "test has: if training saw the test, their figures are too high."
+            pair = (served, told) if change == "would lose" else (told, served)
+            found.append(f"Searched {way(told, nouns)}, {name(told)} {change} {_gap(contest, *pair)}.")
+    rival = unserved.iloc[0]
+    if (told is None or told.name != rival.name) and contest.beats(rival, contest.leader):
+        found.append(
+            f"Only served models competed, but {name(rival)}, searched {way(rival, nouns)}, would gain "
+            f"{_gap(contest, rival, contest.leader)} over {name(contest.leader)}."
         )
-    return notes
+    return found
 
 
-def _name(row: pd.Series) -> str:
-    if row["baseline"]:
-        return BASELINE_NAMES.get(row["model"], row["model"])
-    return f"{row['model']} by {row['distance']}"
+def _title(contest: Contest, nouns: Nouns) -> str:
+    """The deciding measure's name, and what it means."""
+    k = contest.table["k"].iloc[0]
+    if contest.measure == "recall":
+        return f"recall@{k}, the share of held-out {nouns.item}s that the lists hold"
+    return f"NDCG@{k}, where 1 means that held-out {nouns.item}s top every list"
 
 
-def _capital(name: str) -> str:
-    """Of a baseline. A user's own name keeps its spelling."""
-    return name[0].upper() + name[1:] if name in (*BASELINE_NAMES.values(), "popularity") else name
+def _score(contest: Contest, row: pd.Series) -> str:
+    """A row's figure, with what its prior is worth where that is shown to matter."""
+    plain, text = contest.without_prior(row), f"{row[contest.measure]:.3f}"
+    return f"{text} ({plain[contest.measure]:.3f} with no prior)" if contest.beats(row, plain) else text
 
 
-def _setting(row: pd.Series) -> str:
-    if not row["baseline"]:
-        point = f" at {row['point']}" if row["point"] else ""
-        return point + (f" with a popularity prior of {row['prior']:g}" if row["prior"] else " with no prior")
-    params = [f"{key} {value:g}" for key, value in json.loads(row["params"]).items() if key != "max_items"]
-    return f" ({', '.join(params)})" if params else ""
+def _gap(contest: Contest, one: pd.Series, other: pd.Series) -> str:
+    return gap(one[contest.measure] - other[contest.measure], contest.margins[one.name, other.name])
 
 
-def _percent(share: float) -> str:
-    return "under 1%" if 0 < share < 0.01 else "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
