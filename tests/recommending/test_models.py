@@ -2,12 +2,15 @@ from importlib import import_module
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from hopscope.core.errors import InputError
+from hopscope.core.notes import listening
 from hopscope.data.baskets import filtered_baskets
 from hopscope.data.funnel import Funnel
 from hopscope.data.settings import BasketFilters
 from hopscope.models.base import Training
+from hopscope.models.baskets import als
 from tests.recommending.dense import rows
 
 RANDOM = np.random.default_rng(0)
@@ -45,3 +48,24 @@ def test_too_many_dimensions_and_a_lack_of_baskets_are_refused(method):
         embed(method, dimensions=37)
     with pytest.raises(InputError, match="trained on baskets"):
         embed(method, baskets=None)
+
+
+@pytest.mark.parametrize(
+    ("regularization", "said"), [(3, ""), (70, "use only 3 of their 16"), (1000, "nearly all zero")]
+)
+def test_als_says_when_its_factors_have_collapsed(regularization, said):
+    with listening() as notes:
+        embed("als", dimensions=16, regularization=regularization)
+    assert len(notes) == bool(said)
+    assert said in "".join(notes)
+
+
+def test_als_solves_a_user_from_the_item_factors():
+    items, given = (
+        RANDOM.normal(size=(30, 4)),
+        sparse.csr_array(RANDOM.random((5, 30)) < 0.2, dtype=np.float32),
+    )
+    solved = als.Params(dimensions=4, regularization=2, alpha=7).solved_users(items, given)
+    for user, held in zip(solved, given.toarray(), strict=True):
+        expected = np.linalg.solve(items.T * (1 + 6 * held) @ items + 2 * np.eye(4), 7 * held @ items)
+        np.testing.assert_allclose(user, expected, atol=1e-5)

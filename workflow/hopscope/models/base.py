@@ -16,6 +16,7 @@ from hopscope.core.settings import Settings
 
 if TYPE_CHECKING:
     import numpy as np
+    from scipy import sparse
 
     from hopscope.core.network import Network
     from hopscope.core.vectors import Vectors
@@ -82,6 +83,10 @@ class ModelParams(Settings):
     def for_training_part(self) -> ModelParams | None:
         """What gives vectors that have not seen a dataset's held-out rows, if anything does."""
         return self
+
+    def solved_users(self, items: np.ndarray, given: sparse.csr_array) -> np.ndarray | None:
+        """A user vector for each row of `given`, which is baskets × `items`, if the model can make one."""
+        return None
 
     def made_wrongly(self, network: Network, vectors: np.ndarray) -> bool:
         """Whether vectors stored under format 1 show an error that has since been corrected."""
