@@ -21,15 +21,27 @@ CEILING = math.sqrt(math.log(2))  # of I
 
 
 class ScoreOptions(Settings):
-    control: Control = "outside-order"
-    null_model: NullModel = "all-pairs"
-    min_neighbours: PositiveInt | None = None
-    permutations: NonNegativeInt = 3
-    bootstrap: NonNegativeInt = 200
+    control: Control = Field(
+        "outside-order", description="Which pairs count as having no tie in an order: its control, W0."
+    )
+    null_model: NullModel = Field(
+        "all-pairs", description="Whose distances a node's attraction is relative to: everyone's or its own."
+    )
+    min_neighbours: PositiveInt | None = Field(
+        None,
+        description="How many ties of one strength a node needs to count for the score I. "
+        "Unless it is set, a node needs ties to more than 1 in 200 of the nodes.",
+    )
+    permutations: NonNegativeInt = Field(
+        3, description="How often, at least, the vectors are shuffled to find what chance scores."
+    )
+    bootstrap: NonNegativeInt = Field(
+        200, description="How often the nodes are resampled for the intervals and margins."
+    )
 
 
 class ScoreSettings(ScoreOptions):
-    seed: NonNegativeInt = 0
+    seed: NonNegativeInt = Field(0, description="The seed of every sample and shuffle.")
 
     def fewest_neighbours(self, nodes: int) -> int:
         """How many neighbours a target needs in a class for its attraction to be fitted."""
@@ -39,4 +51,4 @@ class ScoreSettings(ScoreOptions):
 class ScoreRequest(ScoreSettings):
     """The options of the command line and of Python, where `distance` is one name or several."""
 
-    distance: OneOrSeveral = ("cosine",)
+    distance: OneOrSeveral = Field(("cosine",), description="The distance to score. Give one or several.")
