@@ -64,3 +64,11 @@ def test_without_a_limit_or_without_cgroups_it_is_the_machines_memory(confine):
     assert memory.total_memory() == psutil.virtual_memory().total
     with pytest.raises(InputError, match=r"this machine has [\d.,]+ GB\. Do less\.$"):
         memory.require_memory(1e15, "Work", "Do less.")
+
+
+def test_what_ulimit_leaves_of_the_address_space_refuses_work(monkeypatch):
+    limit = psutil.Process().memory_info().vms + int(1e9)
+    monkeypatch.setattr(memory.resource, "getrlimit", lambda _: (limit, limit))
+    memory.require_memory(5e8, "Work", "Do less.")
+    with pytest.raises(InputError, match=r"`ulimit -v` leaves this process 1\.0 GB"):
+        memory.require_memory(2e9, "Work", "Do less.")

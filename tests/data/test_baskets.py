@@ -78,7 +78,7 @@ def test_a_filter_that_leaves_nothing_names_its_key(filters, key):
 
 def test_a_huge_basket_is_refused_with_its_cost():
     huge = group_rows(pd.DataFrame({"basket": "1", "item": np.arange(100_000).astype(str)}), Funnel())
-    with pytest.raises(InputError, match=r"4,999,950,000 pairs, about 120 GB.*max_items"):
+    with pytest.raises(InputError, match=r"(?s)4,999,950,000 pairs, about 120 GB.*max_items"):
         filtered_baskets(huge, BasketFilters(), Funnel())
 
 

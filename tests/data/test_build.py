@@ -8,13 +8,15 @@ from scipy import sparse
 
 from hopscope import InputError
 from hopscope.core import memory
+from hopscope.core.notes import listening
 from hopscope.data import cooccurrence, paths
-from hopscope.data.baskets import Baskets
+from hopscope.data.baskets import Baskets, filtered_baskets
 from hopscope.data.build import filter_degrees, pairs_from_baskets, pairs_from_graph
 from hopscope.data.funnel import Funnel
 from hopscope.data.labels import labels_of, tidy_labels
 from hopscope.data.modularity import edge_modularity
-from hopscope.data.settings import DegreeFilter
+from hopscope.data.settings import BasketFilters, DegreeFilter
+from hopscope.io.interactions import as_interactions
 from tests import reference
 from tests.graphs import from_edges, network_of, ring_world
 
@@ -66,6 +68,25 @@ def test_pairs_past_the_memory_are_refused(monkeypatch):
     monkeypatch.setattr(memory, "total_memory", lambda: 10**6)
     with pytest.raises(InputError, match=r"124,750 pairs.*min_count"):
         pairs_from_baskets(baskets_of([[1] * 500]), 1, Funnel())
+
+
+def log_with_bots(shared_items):
+    people = {f"p{number}": [number % 7, number % 5 + 7, number % 3 + 12] for number in range(200)}
+    return as_interactions(people | dict.fromkeys(["bot1", "bot2"], range(shared_items)), "the log")
+
+
+def test_bots_are_refused_by_name_with_the_option_that_leaves_them_out():
+    log = log_with_bots(20_000)
+    with pytest.raises(InputError, match=r"2 baskets have up to 20,000 .*'bot1', 'bot2'\. .*--max-items 3\)"):
+        cooccurrence.count_pairs(filtered_baskets(log, BasketFilters(), Funnel()), 2)
+    assert cooccurrence.count_pairs(filtered_baskets(log, BasketFilters(max_items=3), Funnel()), 2).nnz < 100
+
+
+def test_smaller_bots_get_a_note(monkeypatch):
+    monkeypatch.setattr(cooccurrence, "_MANY_PAIRS", 1000)
+    with listening() as notes:
+        cooccurrence.count_pairs(filtered_baskets(log_with_bots(200), BasketFilters(), Funnel()), 2)
+    assert ["'bot1', 'bot2'" in note for note in notes] == [True]
 
 
 def test_the_degree_filter_makes_one_pass_and_drops_the_nodes_it_strands():

@@ -4,6 +4,7 @@ import gzip
 import io
 import lzma
 import pickle
+import subprocess
 import zipfile
 
 import numpy as np
@@ -18,7 +19,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
 from hopscope.io import files
 from hopscope.io.tables import delimited
-from hopscope.io.tables.readers import read_table
+from hopscope.io.tables.readers import open_table, read_table
 
 CLEAN = "user,item,plays\nu1,Björk,1.5\nu1,007,2\nu2,NA,30\n"
 ROWS = [["u1", "Björk", 1.5], ["u1", "007", 2.0], ["u2", "NA", 30.0]]
@@ -250,7 +251,7 @@ def test_sheets(tmp_path):
         ("a.xlsx", CLEAN.encode(), "as xlsx"),
         ("a.xls", b"old", "save it as"),
         ("a.json", b'[{"user": ', "line 1: not JSON"),
-        ("a.json", b"{}\n{}\n", "format: jsonl"),
+        ("a.json", b"{}\n{}\n", "--table-format. to jsonl"),
         ("a.json", b"[1, 2]", "not a table"),
         ("a.json", b"[]", "no rows"),
         ("a.jsonl", b"{}\n\n{oops\n", "line 3: not JSON"),
@@ -279,3 +280,19 @@ def test_real_tables(shared):
     radio = read_table([path], options, text={"artist": "artist"})
     expected = pd.read_csv(path, dtype=str, keep_default_na=False)["artist"].str.strip()
     assert radio["artist"].astype(object).fillna("").tolist() == expected.tolist()
+
+
+def test_two_usual_names_make_a_header(write):
+    table = open_table(write("user,artist,Remarks\nann,ABBA,\nbob,Blur,live\n"), TableOptions())
+    assert table.names == ["user", "artist", "Remarks"]
+
+
+def test_blocks_under_headings_are_named_with_a_command_that_makes_a_table(write, tmp_path):
+    path = write(
+        "1:\r\n70,5,2005-03-13\r\n71,4,2005-03-14\r\n72,4,2005-03-14\r\n2:\r\n70,1,2005-03-15\r\n", "FILE"
+    )
+    with pytest.raises(InputError, match="line 1: '1:' is a heading") as refusal:
+        read_table([path], TableOptions(), text={"user": 0})
+    subprocess.run(str(refusal.value).splitlines()[-1], shell=True, cwd=tmp_path, check=True)
+    rows = read_table([tmp_path / "rows.csv"], TableOptions(), text={"user": 0, "item": 3})
+    assert rows.to_dict("list") == {"user": ["70", "71", "72", "70"], "item": ["1", "1", "1", "2"]}

@@ -64,6 +64,13 @@ def test_junk_is_refused_by_line(column, junk):
         "1/31/2024 6:30 PM",
         "31 Jan 2024, 18:30",
         "Wed Jan 31 18:30:00 +0000 2024",
+        "Wed Jan 31 2024 19:30:00 GMT+0100",
+        "Wed Jan 31 2024 13:30:00 GMT-0500 (Eastern Standard Time)",
+        "31 Jan 2024 19:30 UTC+01:00",
+        "January 31, 2024 at 7:30:00 PM UTC+1",
+        "2024-01-31 19:30:00 GMT+1",
+        "1 Feb 2024 00:00 GMT+5:30",
+        "Jan 31 2024 08:30:00 (GMT-10:00)",
         f"{EVENING}",
         f"{EVENING}.0",
         f"{EVENING}000",
@@ -108,7 +115,7 @@ def test_small_numbers_are_seconds_unless_the_unit_is_set(column):
     assert column("times", [0, 45000], time_unit="ms") == [0, 45]
 
 
-@pytest.mark.parametrize("junk", ["now", "18:30", "2024-13-01", "March"])
+@pytest.mark.parametrize("junk", ["now", "18:30", "2024-13-01", "March", "31 Jan 2024 18:30 CET-1"])
 def test_what_is_no_time_is_refused_by_line(column, junk):
     with pytest.raises(InputError, match=f"line 3, column 'value': '{junk}' is not a time"):
         column("times", ["2024-01-31", junk])

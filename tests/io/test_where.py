@@ -204,3 +204,9 @@ def test_whole_rows_in_memory_keep_their_types_and_index():
     frame = pd.DataFrame({"user": [1, 2, 3], "items": [[7, 8], [9], []], "n": [1, 0, 1]}, index=[10, 20, 30])
     rows, table, _ = as_whole_rows(frame, "`data`", where="n > 0")
     assert (items(rows), table["items"].tolist(), table.index.tolist()) == ("78", [7, 8], [10, 10])
+
+
+def test_a_later_column_that_may_hold_the_items_is_named(write):
+    path = write("timestamp,visitorid,event,itemid\n1426541449,1,view,22\n1426541450,1,buy,62\n")
+    (note,) = read_rows([path], TableOptions(), FIRST_TWO | {"time": "timestamp"}).attrs["notes"]
+    assert "column 'event' as the item, though 'itemid' may hold the items" in note

@@ -1,5 +1,7 @@
 """Refusing work that cannot fit, before it starts."""
 
+import math
+import resource
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -13,14 +15,19 @@ _PROCESS = Path("/proc/self")
 
 def require_memory(needed_bytes: float, work: str, fix: str) -> None:
     """Raise InputError, with the estimate and the `fix`, if `work` needs more memory than there is."""
-    total = total_memory()
-    if needed_bytes > total:
-        limited = total in _cgroup_limits()
-        holder = "this job or container is limited to" if limited else "this machine has"
-        raise InputError(
-            f"{work} would need about {needed_bytes / 1e9:,.1f} GB of memory, "
-            f"and {holder} {total / 1e9:,.1f} GB. {fix}" + (" Or ask for more memory." if limited else "")
-        )
+    total, room = total_memory(), _address_space_left()
+    if needed_bytes <= min(total, room):
+        return
+    if room < total:
+        holder, more = "`ulimit -v` leaves this process", " Or raise that limit."
+    elif total in _cgroup_limits():
+        holder, more = "this job or container is limited to", " Or ask for more memory."
+    else:
+        holder, more = "this machine has", ""
+    raise InputError(
+        f"{work} would need about {needed_bytes / 1e9:,.1f} GB of memory, "
+        f"and {holder} {min(total, room) / 1e9:,.1f} GB. {fix}{more}"
+    )
 
 
 def total_memory() -> int:
@@ -28,8 +35,14 @@ def total_memory() -> int:
     return min([psutil.virtual_memory().total, *_cgroup_limits()])
 
 
+def _address_space_left() -> float:
+    """What `ulimit -v` still allows. That limit is each process's own, and counts its libraries too."""
+    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
+    return math.inf if limit == resource.RLIM_INFINITY else limit - psutil.Process().memory_info().vms
+
+
 def _cgroup_limits() -> Iterator[int]:
-    """Of this process's cgroup and all above it: Slurm limits the job, and runs it a few levels down."""
+    """The limits of this process's cgroup and all above it: Slurm runs a job a few levels below its own."""
     groups: dict[str, PurePosixPath] = {}
     for line in _lines(_PROCESS / "cgroup"):
         _, controllers, path = line.split(":", 2)

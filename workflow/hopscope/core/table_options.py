@@ -117,13 +117,16 @@ class VectorOptions(TableOptions):
         None, description="The id of the first row, where rows have no ids and are numbered on from it."
     )
     array: str | None = Field(
-        None, description="The name of the vectors in a file that holds several arrays."
+        None, description="The name of the vectors in a file that holds several arrays or columns of them."
     )
     side: Literal["user", "item", "both"] | None = Field(
         None, description="Whose vectors to take, from a model or for a graph that has two sides."
     )
     raw_dimensions: PositiveInt | None = Field(
         None, description="The length of a vector, in a file of bare float32 values."
+    )
+    packed_bits: bool | None = Field(
+        None, description="Whether the vectors are binary codes, with eight dimensions packed in each byte."
     )
 
 

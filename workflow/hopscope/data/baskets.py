@@ -6,9 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from hopscope.core.errors import InputError
+from hopscope.core.ids import counted, listed
 from hopscope.core.interactions import Interactions
 from hopscope.data.funnel import Funnel
 from hopscope.data.settings import MAX_BASKET_ITEMS, BasketFilters, PlaylistFilters, SessionFilters
+
+_NAMED_BASKETS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,15 +25,29 @@ class Baskets:
     contents: sparse.csr_array
     weights: np.ndarray
     numbers: np.ndarray
+    largest_keys: tuple[str, ...] = ()  # of the few largest baskets, from the largest down, for messages
 
     @property
     def distinct_items(self) -> np.ndarray:
         return np.diff(self.contents.indptr)
 
+    def only(self, mask: np.ndarray) -> "Baskets":
+        if mask.all():
+            return self
+        return Baskets(self.items, self.contents[mask], self.weights[mask], self.numbers[mask])
+
+    def advice_on_largest(self, largest: np.ndarray) -> str:
+        """Name the baskets that `largest` marks, and the `max_items` that leaves just them out."""
+        sizes, keys = self.distinct_items, self.largest_keys[: largest.sum()]
+        bound = max(int(sizes[~largest].max(initial=0)), 2)
+        return (
+            f"{counted(largest.sum(), 'basket has', 'baskets have up to')} {sizes.max():,} distinct items, "
+            f"as a bot's may{f': {listed(keys)}' if keys else ''}. "
+            f"Leave such baskets out with `max_items` (--max-items {bound})."
+        )
+
     def keep(self, mask: np.ndarray, funnel: Funnel, step: str, fix: str) -> "Baskets":
-        kept = self
-        if not mask.all():
-            kept = Baskets(self.items, self.contents[mask], self.weights[mask], self.numbers[mask])
+        kept = self.only(mask)
         funnel.record(
             step,
             fix,
@@ -51,6 +68,8 @@ def filtered_baskets(interactions: Interactions, filters: BasketFilters, funnel:
         baskets = _filter_sessions(baskets, interactions, filters, funnel)
     elif filters.min_items > 1 or filters.max_items is not None:
         baskets = _filter_by_size(baskets, filters, funnel)
+    largest = baskets.numbers[np.argsort(-baskets.distinct_items, kind="stable")[:_NAMED_BASKETS]]
+    baskets = replace(baskets, largest_keys=tuple(interactions.names("basket")[largest]))
     _refuse_huge_baskets(baskets)
     return baskets
 
@@ -115,7 +134,7 @@ def _refuse_huge_baskets(baskets: Baskets) -> None:
     if largest > MAX_BASKET_ITEMS:
         pairs = largest * (largest - 1) // 2
         raise InputError(
-            f"One basket has {largest:,} distinct items, and the limit is {MAX_BASKET_ITEMS:,}. "
-            f"It alone makes {pairs:,} pairs, about {pairs * 24 / 1e9:,.0f} GB as a network. "
-            "Set `max_items` to leave such baskets out."
+            f"A basket may have {MAX_BASKET_ITEMS:,} distinct items, and the largest alone makes {pairs:,} "
+            f"pairs, about {pairs * 24 / 1e9:,.0f} GB as a network.\n"
+            + baskets.advice_on_largest(baskets.distinct_items > MAX_BASKET_ITEMS)
         )

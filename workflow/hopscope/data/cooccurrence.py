@@ -3,40 +3,78 @@
 Matrices here hold each pair once, above the diagonal, which halves the memory.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
 from hopscope.core.compute import kernel, map_in_threads, slices
+from hopscope.core.errors import InputError
 from hopscope.core.memory import require_memory
+from hopscope.core.notes import tell
 from hopscope.data.baskets import Baskets
 
 _SMALLEST_PMI = 1e-9  # anything less is rounding
 _ITEMS_PER_BLOCK = 2048
 _PROBED_ITEMS = 500
 _PEAK_BYTES_PER_PAIR = 40
+_MANY_PAIRS = 5e6
+_MOST_PAIRS_OF_FEW_BASKETS = 1e8
+_FEW_BASKETS = 20
+_Counter = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
 
 
 def count_pairs(baskets: Baskets, min_count: int) -> sparse.csr_array:
     """The summed weight of the baskets that hold both items, for pairs in `min_count` baskets or more."""
-    by_basket, by_item = baskets.contents, baskets.contents.tocsc()
-    size = len(baskets.items)
-
-    def count(items: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        structure = (by_item.indptr, by_item.indices, by_basket.indptr, by_basket.indices)
-        lengths, partners, totals = _count_partners(items, *structure, baskets.weights, min_count)
-        rows = sparse.csr_array((totals, partners, np.append(0, np.cumsum(lengths))), (len(items), size))
-        rows.sort_indices()  # not in the kernel, where a sort takes over a second to compile
-        return lengths, rows.indices.astype(np.int32, copy=False), rows.data
-
-    probed = np.arange(0, size, max(1, size // _PROBED_ITEMS))
-    pairs = count(probed)[0].mean() * size
-    fix = "Raise `min_count`, or set `max_items` or `sample` to count fewer pairs."
+    count, size = _counter(baskets, min_count), len(baskets.items)
+    pairs = _estimated_pairs(count, size)
+    if pairs > _MANY_PAIRS:
+        _check_largest_baskets(baskets, min_count, pairs)
+    fix = (
+        "Raise `min_count` (--min-count), or set `max_items` (--max-items) or `sample` to count fewer pairs."
+    )
     require_memory(pairs * _PEAK_BYTES_PER_PAIR, f"A network of about {pairs:,.0f} pairs", fix)
 
     blocks = map_in_threads(count, (np.arange(size)[block] for block in slices(size, _ITEMS_PER_BLOCK)))
     lengths, partners, totals = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
     indptr = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32 if len(totals) < 2**31 else np.int64)
     return sparse.csr_array((totals, partners, indptr), shape=(size, size))
+
+
+def _counter(baskets: Baskets, min_count: int) -> _Counter:
+    """A function that gives the rows of some items: their lengths, their columns and their values."""
+    by_basket, by_item = baskets.contents, baskets.contents.tocsc()
+
+    def count(items: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        structure = (by_item.indptr, by_item.indices, by_basket.indptr, by_basket.indices)
+        lengths, partners, totals = _count_partners(items, *structure, baskets.weights, min_count)
+        starts = np.append(0, np.cumsum(lengths))
+        rows = sparse.csr_array((totals, partners, starts), (len(items), len(baskets.items)))
+        rows.sort_indices()  # not in the kernel, where a sort takes over a second to compile
+        return lengths, rows.indices.astype(np.int32, copy=False), rows.data
+
+    return count
+
+
+def _estimated_pairs(count: _Counter, size: int) -> float:
+    return float(count(np.arange(0, size, max(1, size // _PROBED_ITEMS)))[0].mean() * size)
+
+
+def _check_largest_baskets(baskets: Baskets, min_count: int, pairs: float) -> None:
+    """Name the few baskets that make most of the pairs, if any do, and refuse them past a limit."""
+    largest = baskets.distinct_items > np.sqrt(pairs) / 4
+    if largest.all() or not 0 < largest.sum() <= max(_FEW_BASKETS, len(largest) / 1000):
+        return
+    rest = _estimated_pairs(_counter(baskets.only(~largest), min_count), len(baskets.items))
+    if rest > pairs / 4:
+        return
+    message = (
+        f"The network has about {pairs:,.0f} pairs, and {1 - rest / pairs:.0%} of them come from its largest "
+        f"baskets. {baskets.advice_on_largest(largest)}"
+    )
+    if pairs > _MOST_PAIRS_OF_FEW_BASKETS:
+        raise InputError(message)
+    tell(message)
 
 
 def counts_to_ppmi(counts: sparse.csr_array) -> None:

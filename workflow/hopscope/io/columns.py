@@ -9,10 +9,11 @@ WEIGHT_NAMES = {"weight", "weights", "edgeweight", "w"}
 LIKELY_WEIGHT_NAMES = {"value", "count", "strength", "score", "similarity", "frequency", "freq", "n"}
 ID_NAMES = {"id", "ids", "node", "nodes", "nodeid", "vertex", "name", "key", "word", "token", "item"}
 INDEX_NAMES = {"", "unnamed0", "index", "indexlevel0"}
+ROW_NAMES = INDEX_NAMES | {"row", "idx", "rownumber", "remapid"}
 
 _OTHER_WORDS = {"label", "type", "time", "timestamp", "ts", "date", "year", "user", "playlist", "basket"}
 _OTHER_WORDS |= {"session", "artist", "track", "song", "genre", "group", "title", "rating", "duration"}
-_OTHER_WORDS |= {"product", "order", "movie", "category", "dim"}
+_OTHER_WORDS |= {"product", "order", "movie", "category", "dim", "embedding", "vector"}
 _WORDS = SOURCE_NAMES | TARGET_NAMES | WEIGHT_NAMES | LIKELY_WEIGHT_NAMES | ID_NAMES | _OTHER_WORDS
 _KINDS = {
     "person": "u(?=id)|user|customer|client|buyer|shopper|member|reader|listener|visitor|viewer"

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from hopscope.core.errors import InputError
 from hopscope.io.patterns import files_in_folder
+from hopscope.io.signatures import binary_format
 
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -42,16 +43,28 @@ def existing_file(name: str | Path) -> Path:
             raise InputError(f"{path} does not exist. Check the path; the working folder is {Path.cwd()}.")
         if not path.is_file():
             raise InputError(f"{path} is a pipe or a device, and cannot be read twice. Save it as a file.")
-    with open_bytes(path) as stream:
-        start = stream.read(2)
+    start = first_bytes(path)
     if not start:
         raise InputError(f"{path} is empty. Export or download it again.")
-    if start in _PICKLE_STARTS or (format_suffix(path) in _PICKLES and start == b"PK"):
+    is_pickle = start[:2] in _PICKLE_STARTS and not binary_format(start)[0]
+    if is_pickle or (format_suffix(path) in _PICKLES and start[:2] == b"PK"):
         raise InputError(
             f"{path} is a pickle. Loading one can run any code, so it is never done.\n"
             "Save the data as CSV, npy or word2vec text, or load it yourself and call hopscope.score."
         )
     return path
+
+
+def first_bytes(path: Path, count: int = 64) -> bytes:
+    with open_bytes(path) as stream:
+        return stream.read(count)
+
+
+def refuse_binary(path: Path, expected: str) -> None:
+    """Name a file of a known binary format for what it is, where it was to be read as `expected`."""
+    kind, fix = binary_format(first_bytes(path))
+    if kind:
+        raise InputError(f"{path} is {kind}, not {expected}. {fix}")
 
 
 def format_suffix(path: Path) -> str:
@@ -68,7 +81,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def open_seekable(path: Path) -> Iterator[IO[bytes]]:
-    """For formats that are read out of order, which a compressed stream does badly or not at all."""
+    """The file for a format that is read out of order, which a compressed stream does badly or not at all."""
     with open_bytes(path) as stream:
         yield io.BytesIO(stream.read()) if path.suffix.lower() in _COMPRESSIONS else stream
 
@@ -76,6 +89,7 @@ def open_seekable(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
     """The file as text, with every kind of line ending turned into a newline."""
+    refuse_binary(path, "text")
     with open_bytes(path) as stream:
         try:
             yield io.TextIOWrapper(stream, encoding=encoding)

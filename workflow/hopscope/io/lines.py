@@ -78,7 +78,7 @@ def _basket_dialect(lines: Sequence[str], options: TableOptions, path: Path) -> 
         other = repr(second.separator) if only_spaced <= splits[best] else "spaces"
         raise InputError(
             f"{path}: the items could be separated by {best.separator!r} or by {other}.\n"
-            "Set `separator` to the one that is meant (`whitespace` for spaces)."
+            "Set `separator` (--separator) to the one that is meant (`whitespace` for spaces)."
         )
     return best
 

@@ -1,6 +1,8 @@
 """Text tables: CSV, TSV, edge lists and whatever else has one row a line."""
 
+import json
 import re
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,6 +41,7 @@ from hopscope.io.tables.splitting import (
 Rewrite = Callable[[pa.Array], pa.Array]
 _SIGNS = ("#", "%")
 _SPACED_SIGN = r"[#%]+( |$)"
+_JOIN_HEADINGS = r'{sub(/\r$/, "")} sub(/:$/, "") {heading = $0; next} NF {print $0 %s heading}'
 _HEAD_CHARACTERS = 1 << 18
 _HEAD_LINES = 1000
 
@@ -177,6 +180,13 @@ class _Body:
 
         if (ragged & keep).any():
             index = int(np.argmax(ragged & keep))
+            if rows.counts[index] == 1 and (heading := lines[index].as_py().strip()).endswith(":"):
+                raise InputError(
+                    f"{self.path}, line {rows.numbers[index]}: {heading[:80]!r} is a heading for the block "
+                    "of rows below it, as in the Netflix prize's files. A table has everything in columns.\n"
+                    "Add each heading to its rows as a last column, and name it with --item or --basket:\n"
+                    f"awk {shlex.quote(_JOIN_HEADINGS % json.dumps(self.dialect.separator))} FILE > rows.csv"
+                )
             separator = "spaces" if self.dialect.separator == WHITESPACE else repr(self.dialect.separator)
             raise InputError(
                 f"{self.path}, line {rows.numbers[index]}: expected {self.width} field(s) separated by "
@@ -193,6 +203,8 @@ def _head_rows(lines: Sequence[str], dialect: Dialect) -> Iterator[Line]:
         cells, taken = dialect.split(lines[index]), [lines[index]]
         if cells is None and not dialect.tolerates_stray_quotes:
             cells, taken = quoted_row(lines[index : index + MAX_LINES_PER_ROW], dialect)
+            if cells is None and index + len(taken) == len(lines) >= _HEAD_LINES:
+                return  # the value goes on past these first lines
         if cells is None:
             cells, taken = dialect.split_plainly(lines[index]), [lines[index]]
         if any(cells):

@@ -13,7 +13,10 @@ from hopscope.io.tables.raw import name_key
 
 MAX_TITLE_ROWS = 30
 _ROWS_THAT_SHOW_A_KIND = 10
-_NUMBER_OR_TIME = re.compile(rf"[-+{DASHES}]?[.,]?[0-9][-+0-9.,:/ TZeE\u2212]*|\([0-9]+[.,][0-9]+\)")
+_NUMBER_OR_TIME = re.compile(
+    rf"[-+{DASHES}]?[.,]?[0-9][-+0-9.,:/ TZeE\u2212\u00a0\u202f]*|\([0-9]+[.,][0-9]+\)"
+    r"|[\[{]\s*-?[0-9]+\.[-+0-9.,eE\s]{12,}[\]}]"  # a whole vector
+)
 _NO_NUMBER = {"na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "infinity", "-", "?"}
 _INTEGER = re.compile(r"-?[0-9]+")
 
@@ -115,7 +118,7 @@ def _all_usual(cells: list[str]) -> bool:
 
 
 def is_header(row: Line, below: Sequence[Line], width: int, recurs: Callable[[Line], bool]) -> bool | None:
-    """None if it cannot be told."""
+    """Whether the row is a header, or None if that cannot be told."""
     cells = row.cells[:width]
     below = [line for line in below if len(line.cells) >= width and line.cells != row.cells]
     if _numbers_the_columns(cells, below):

@@ -91,7 +91,7 @@ def column_position(column: ColumnKey, names: Sequence[str] | None, width: int, 
     if names is None:
         raise InputError(
             f"{source} has no column {column!r}: it was read as {width} column(s) with no header.\n"
-            "Give a position, counted from 0, or set `header` or `separator`."
+            "Give a position, counted from 0, or set `header` (--header) or `separator` (--separator)."
         )
     hint = "Use one of these names, or a position counted from 0." if width > 1 else "Is `separator` right?"
     raise InputError(f"{source} has no column {column!r}. Its columns are: {listed(names, 30)}.\n{hint}")

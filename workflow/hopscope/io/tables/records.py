@@ -91,9 +91,9 @@ def _parse(text: str, path: Path, line: int | None) -> Any:
     except json.JSONDecodeError as error:
         fix = "Check that the file is complete."
         if line is not None:
-            fix = "Each line must be one JSON value. If the whole file is one, set `format: json`."
+            fix = "Each line must be JSON. If the file is one value, set `format` (--table-format) to json."
         elif error.msg == "Extra data":
-            fix = "If it has one value on each line, name it .jsonl or set `format: jsonl`."
+            fix = "If each line is a value, name it .jsonl or set `format` (--table-format) to jsonl."
         raise InputError(f"{path}, line {line or error.lineno}: not JSON ({error.msg}).\n{fix}") from None
     except (RecursionError, ValueError) as error:
         raise InputError(f"{path} cannot be read as JSON: {error}. Export it again.") from None
@@ -156,7 +156,7 @@ def _find_route(roots: list[Any], names: Sequence[str], path: Path) -> Keys:
         found = [route for route in routes if not any(_is_inside(other, route) for other in routes)]
     if len(found) > 1:
         paths = listed([".".join(route) for route in found], 10)
-        raise InputError(f"{path} has several lists of rows. Set `records` to one of: {paths}.")
+        raise InputError(f"{path} has several lists of rows. Set `records` (--records) to one of: {paths}.")
     return found[0]
 
 

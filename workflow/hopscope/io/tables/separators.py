@@ -14,6 +14,7 @@ from hopscope.io.tables.splitting import WHITESPACE, Dialect
 _SEPARATORS = ("\t", "::", ";", ",", "|")
 _SAMPLE_LINES = 200
 _COMMENT = re.compile(r"\s*[#%]([ #%]|$)")
+_WRAPPED_ARRAY = re.compile(r'"(array\()?\[[^"\n]*\n [^"]*("|\Z)')  # NumPy prints one over several lines
 _OTHER_THAN_DECIMAL_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9])")
 _SPACED_DECIMAL_COMMAS = re.compile(r"\s*[^\s,]+\s+[^\s,]*(\s+-?[0-9]+(,[0-9]+)?)+\s*")
 
@@ -30,6 +31,7 @@ def find_dialect(lines: Sequence[str], options: TableOptions, names: Sequence[st
     if options.separator is not None:
         return Dialect.spelled(options.separator, options.quoting)
     dialects = [Dialect(separator, options.quoting) for separator in (*_SEPARATORS, WHITESPACE)]
+    lines = _WRAPPED_ARRAY.sub('"[]"', "\n".join(lines)).split("\n")
     sample = [line for line in lines if line.strip() and not _COMMENT.match(line)][:_SAMPLE_LINES]
     if not sample:
         return dialects[0]

@@ -19,7 +19,15 @@ _SPREADSHEET_DAYS = (30_000, 60_000)
 _COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?"
 _YEAR_LAST = r"^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})(?:,?\s+|T|$)"
 _MONTH_NAME = r"(?i)(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-_FORMATS = ("ISO8601", "%Y-%m-%d %I:%M:%S %p", "%Y-%m-%d %I:%M %p", "%d %b %Y %H:%M", "%d %b %Y, %H:%M")
+_NAMED_OFFSET = r":\d\d.*[A-Za-z](?<![AaPp][Mm]) ?[-+]\d"  # such as CET+1, whose sign may mean either
+_FORMATS: tuple[str, ...] = (
+    "ISO8601",
+    "%Y-%m-%d %I:%M:%S %p",
+    "%Y-%m-%d %I:%M %p",
+    "%d %b %Y %H:%M",
+    "%d %b %Y, %H:%M",
+)
+_FORMATS += ("%a %b %d %Y %H:%M:%S %z",)  # JavaScript's
 
 
 def parse_times(cells: pa.Array, options: TableOptions, place: Place) -> np.ndarray:
@@ -60,7 +68,7 @@ def _unit(values: np.ndarray, place: Place) -> str:
         return list(_PER_SECOND)[int(np.digitize(high, _UNIT_BOUNDS))]
     raise InputError(
         f"{place(first)}: {problem}.\n"
-        "Write the times like 2024-01-31 18:30:00, or set `time_unit` to s or ms if they are Unix times."
+        "Write the times like 2024-01-31 18:30:00, or set `time_unit` (--time-unit) if they are Unix times."
     )
 
 
@@ -73,10 +81,11 @@ def _from_text(texts: pa.Array, date_order: str | None, place: Place) -> np.ndar
         except pa.ArrowInvalid:
             continue
     written = pd.Series(pd.array(texts, dtype="str"))
-    spelled = _year_first(written, date_order, place).str.replace(r" ?(UTC|GMT)$", "", regex=True)
+    spelled = _plain_zones(_year_first(written, date_order, place))
     seconds = np.full(len(written), np.nan)
     # Without a year and a month, the parsers would fill in today's date.
     named = spelled.str.contains(_MONTH_NAME) & spelled.str.contains(r"\b\d{4}\b")
+    named &= ~spelled.str.contains(_NAMED_OFFSET)
     dated = named | spelled.str.match(r"\d{4}([-/.]\d\d?[-/.]\d|\d{4}T)")
     for layout in (*_FORMATS, "mixed"):
         todo = np.isnan(seconds) & (named if layout == "mixed" else dated).to_numpy()
@@ -94,6 +103,15 @@ def _from_text(texts: pa.Array, date_order: str | None, place: Place) -> np.ndar
     return seconds
 
 
+def _plain_zones(written: pd.Series) -> pd.Series:
+    """Rewrite GMT+1 as +01:00. dateutil would take it for the hours that must be added to reach GMT."""
+    for hours, padding in ((r"(\d)", "0"), (r"(\d\d)", "")):
+        for minutes, ending in ((r":?(\d\d)", r"\4"), ("", "00")):
+            zone = rf"([\dMm]) ?\(?(?:UTC|GMT) ?([-+]){hours}{minutes}\)?(?: \(.*\))?$"
+            written = written.str.replace(zone, rf"\1 \2{padding}\3:{ending}", regex=True)
+    return written.str.replace(r" ?(UTC|GMT)$", "", regex=True)
+
+
 def _year_first(written: pd.Series, date_order: str | None, place: Place) -> pd.Series:
     """Rewrite dates such as 31/01/2024 in ISO order."""
     year_last = written.str.match(_YEAR_LAST).to_numpy()
@@ -108,7 +126,7 @@ def _year_first(written: pd.Series, date_order: str | None, place: Place) -> pd.
             index = int(np.argmax(year_last))
             raise InputError(
                 f"{place(index)}: cannot tell whether the day or the month comes first in dates such as "
-                f"{written[index]!r}.\nSet `date_order` to day-first or month-first."
+                f"{written[index]!r}.\nSet `date_order` (--date-order) to day-first or month-first."
             )
         date_order = "day-first" if day_first else "month-first"
     iso = r"\3-\2-\1 " if date_order == "day-first" else r"\3-\1-\2 "

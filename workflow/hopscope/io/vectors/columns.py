@@ -8,15 +8,17 @@ import numpy as np
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed
 from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name
+from hopscope.io.tables.raw import column_position
 
 _CLASS_NAMES = {"label", "class", "cluster", "community", "group", "category", "target", "degree"}
 
 
 class Content(NamedTuple):
-    """What a column mostly holds, and the share of its values that are distinct."""
+    """What a column mostly holds, the share of its values that are distinct, and a cell's length."""
 
     kind: Literal["real", "whole", "text"]
     distinct: float
+    length: int = 0  # of the whole vector in each cell
 
 
 class VectorColumns(NamedTuple):
@@ -39,7 +41,9 @@ def find_vector_columns(
     contents: Sequence[Content],
     id_position: int | Literal["find"] | None,
     source: str,
+    array: str | None = None,
 ) -> VectorColumns:
+    """The columns of the ids and the dimensions. `array` names one of several columns of whole vectors."""
     labels: list[object] = list(names or range(len(contents)))
     bare = [bare_name(name) for name in names] if names else ["?"] * len(contents)
     chosen = _find_id(bare, contents, labels, source) if id_position == "find" else id_position
@@ -52,11 +56,16 @@ def find_vector_columns(
         if (contents[i].kind != "real" and bare[i] in describing)
         or (contents[i].kind == "text" and bare[i].isalpha() and len(bare[i]) > 1)
     ]
+    if whole := _whole_vectors(names, contents, others, array, source):
+        unused = [i for i in others if i not in whole]
+    else:
+        unused += [i for i in others if contents[i].length]
     dimensions = [i for i in others if i not in unused]
     if not dimensions:
         raise InputError(
             f"{source} has no columns of numbers. Its columns are: {listed(labels, 10)}.\n"
-            "Give each dimension a column of its own, and check the `separator`."
+            "Give each dimension a column of its own, or each vector one cell, like [0.1, 0.2]. "
+            "Check the `separator` (--vector-separator)."
         )
     ignored = [labels[i] for i in unused if bare[i] not in INDEX_NAMES]
     notes = []
@@ -66,6 +75,26 @@ def find_vector_columns(
     if guessed and bare[0] not in describing and not bare[0].endswith("id"):
         notes.append(f"{source}: the column {labels[0]!r} was taken as the ids.")
     return VectorColumns(chosen, dimensions, tuple(notes))
+
+
+def _whole_vectors(
+    names: Sequence[str] | None,
+    contents: Sequence[Content],
+    others: list[int],
+    array: str | None,
+    source: str,
+) -> list[int]:
+    """The one column that holds whole vectors, unless more dimensions have a column of their own."""
+    singles = sum(contents[i].kind == "real" and not contents[i].length for i in others)
+    found = [i for i in others if contents[i].length > singles]
+    if len(found) > 1 and array is None:
+        raise InputError(
+            f"{source}: the columns {listed([names[i] if names else i for i in found])} each hold whole "
+            "vectors. Keep one, or name it with `array` (--array)."
+        )
+    if len(found) > 1 and array is not None:
+        return [column_position(array, names, len(contents), source)]
+    return found
 
 
 def _find_id(bare: list[str], contents: Sequence[Content], labels: list[object], source: str) -> int | None:

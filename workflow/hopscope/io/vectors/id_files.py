@@ -12,21 +12,21 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array, is_numbering, listed
 from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.io.arrays import load_arrays
-from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name, is_usual_name
+from hopscope.io.columns import ID_NAMES, ROW_NAMES, bare_name, is_usual_name
 from hopscope.io.files import format_suffix, parsing, text_blocks
 from hopscope.io.tables.cells import as_text
 from hopscope.io.tables.raw import column_position
 from hopscope.io.tables.readers import open_table, table_format
 from hopscope.io.tables.splitting import WHITESPACE, Dialect
+from hopscope.io.vectors.row_ids import RowMap, row_numbers
 
-_ROW_NAMES = INDEX_NAMES | {"row", "idx", "rownumber", "remapid"}
 Rows = list[list[str]]
 
 
 def read_ids(
     path: Path, encoding: str, count: int, column: ColumnKey | None = None
-) -> Sequence[str] | np.ndarray:
-    """The ids in the order of the vectors' `count` rows."""
+) -> Sequence[str] | np.ndarray | RowMap:
+    """The ids in the order of the vectors' `count` rows, or a map that names only some of the rows."""
     if format_suffix(path) in (".npy", ".npz"):
         arrays = load_arrays(path)
         if not {"", column or "ids"} & arrays.keys():
@@ -43,6 +43,8 @@ def read_ids(
         rows = _json_rows(path, encoding) or _table_rows(
             path, options.model_copy(update={"header": False}), count
         )
+    if (partial := _partial_map(rows, count, column, path)) is not None:
+        return partial
     is_plain = all(len(row) == 1 for row in rows)
     has_header = len(rows) == count + 1 and _could_be_header(rows[0], rows[1:], column)
     if len(rows) == count + 1 and not has_header:
@@ -54,6 +56,43 @@ def read_ids(
     if (is_plain and column is None) or len(rows) != count:
         return [row[0] for row in rows]
     return _from_columns([list(cells) for cells in zip(*rows, strict=True)], names, column, path)
+
+
+def _partial_map(rows: Rows, count: int, column: ColumnKey | None, path: Path) -> RowMap | None:
+    """The map in a table with fewer lines than there are vectors, one of whose columns is row numbers."""
+    if len(rows) < 2 or len(rows[0]) < 2:
+        return None
+    names = rows[0] if _could_be_header(rows[0], rows[1:], column) else None
+    columns = [id_array(cells) for cells in zip(*(rows[1:] if names else rows), strict=True)]
+    if len(columns[0]) >= count:
+        return None
+    chosen = None if column is None else column_position(column, names, len(columns), str(path))
+    numbered = {
+        i: found for i, cells in enumerate(columns) if (found := row_numbers(cells, count)) is not None
+    }
+    numbered.pop(-1 if chosen is None else chosen, None)
+    bare = [bare_name(name) for name in names] if names else ["?"] * len(columns)
+    # A column without a name counts the file's own lines, which says nothing of reserved rows.
+    counters = [i for i in numbered if bare[i] not in ("", "unnamed0")]
+    counters = [i for i in counters if bare[i] in ROW_NAMES] or counters
+    if not counters:
+        return None
+    others = [i for i, cells in enumerate(columns) if i not in counters and bare[i] not in ROW_NAMES]
+    found = [chosen] if chosen is not None else _likeliest_ids(others, bare)
+    if len(counters) > 1 or len(found) != 1:
+        raise _unclear_ids(path, names or range(len(columns)))
+    return RowMap(columns[found[0]], numbered[counters[0]])
+
+
+def _likeliest_ids(positions: list[int], bare: list[str]) -> list[int]:
+    return [i for i in positions if re.sub("(?<=.)id$", "", bare[i]) in ID_NAMES] or positions
+
+
+def _unclear_ids(path: Path, labels: Sequence[object]) -> InputError:
+    return InputError(
+        f"{path}: cannot tell which of the columns {listed(labels, 10)} holds the ids.\n"
+        "Set `ids_column` (--ids-column) to its name, or its position from 0. In JSON, the keys are column 0."
+    )
 
 
 def _could_be_header(row: list[str], below: Rows, column: ColumnKey | None) -> bool:
@@ -76,6 +115,10 @@ def _text_rows(path: Path, encoding: str, count: int, is_table: bool) -> Rows:
         # Whole ids hold commas and spaces too, as "Smith, Ann" and "Node 7" do.
         columns = list(zip(*rows[-count:], strict=True))
         numbered = any(map(_counts_rows, columns)) and sum(len(set(cells)) == count for cells in columns) > 1
+        if 1 < len(rows) <= count:  # as in a map that leaves rows unused, below any header
+            below = [cells[1:] for cells in columns]
+            is_varied = sum(len(set(cells)) == len(cells) for cells in below) > 1
+            numbered |= is_varied and any(row_numbers(cells, count) is not None for cells in below)
         has_header = len(rows) == count + 1 and separator != WHITESPACE
         if is_table or separator == "\t" or numbered or has_header:
             return rows
@@ -104,7 +147,7 @@ def _table_rows(path: Path, options: TableOptions, count: int) -> Rows:
         for batch in table.batches(range(table.width))
         for row in zip(*(as_text(cells, str(path)).to_pylist() for cells in batch.columns), strict=True)
     ]
-    return [table.names, *rows] if table.names and table.width > 1 and len(rows) == count else rows
+    return [table.names, *rows] if table.names and table.width > 1 and len(rows) <= count else rows
 
 
 def _from_columns(columns: Rows, names: list[str] | None, column: ColumnKey | None, path: Path) -> list[str]:
@@ -115,19 +158,15 @@ def _from_columns(columns: Rows, names: list[str] | None, column: ColumnKey | No
     if column is not None:
         found = [column_position(column, names, len(columns), str(path))]
     else:
-        row_numbers = [i for i in counters if names and bare[i] in _ROW_NAMES] or counters
-        found = [i for i in distinct if i not in row_numbers]
-        found = [i for i in found if re.sub("(?<=.)id$", "", bare[i]) in ID_NAMES] or found
+        numbering = [i for i in counters if names and bare[i] in ROW_NAMES] or counters
+        found = _likeliest_ids([i for i in distinct if i not in numbering], bare)
     if len(found) != 1:
-        raise InputError(
-            f"{path}: cannot tell which of the columns {listed(labels, 10)} holds the ids.\n"
-            "Set `ids_column` (--ids-column) to its name, or its position from 0."
-        )
+        raise _unclear_ids(path, labels)
     ids = columns[found[0]]
     shuffled = [i for i in counters if i != found[0] and columns[i] != sorted(columns[i], key=float)]
-    row_numbers = [i for i in shuffled if (bare[i] in _ROW_NAMES if names else len(columns) == 2)]
-    if len(row_numbers) == 1 and bare[row_numbers[0]] not in ("", "unnamed0"):
-        return [text for _, text in sorted(zip(map(float, columns[row_numbers[0]]), ids, strict=True))]
+    numbering = [i for i in shuffled if (bare[i] in ROW_NAMES if names else len(columns) == 2)]
+    if len(numbering) == 1 and bare[numbering[0]] not in ("", "unnamed0"):
+        return [text for _, text in sorted(zip(map(float, columns[numbering[0]]), ids, strict=True))]
     if shuffled and column is None:
         raise InputError(
             f"{path}: column {labels[shuffled[0]]!r} could number the vectors' rows, but is out of order.\n"

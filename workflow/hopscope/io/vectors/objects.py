@@ -6,17 +6,21 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
-from hopscope.core.ids import counted, id_array, is_numbering, listed, require_distinct
+from hopscope.core.ids import counted, id_array, listed, require_distinct
 from hopscope.core.network import SIDES
 from hopscope.core.vectors import Vectors
 from hopscope.io.arrays import untensored
 from hopscope.io.columns import ID_NAMES, bare_name
 from hopscope.io.tables.numbers import refuse_unicode_minus
+from hopscope.io.vectors.bits import with_bits_settled
+from hopscope.io.vectors.cells import written_length, written_vectors
 from hopscope.io.vectors.columns import Content, column_content, find_vector_columns
+from hopscope.io.vectors.row_ids import with_ids
 from hopscope.io.vectors.sides import both_sides
 
 _SAMPLE_ROWS = 10_000
@@ -40,7 +44,7 @@ def as_vectors(
     if side and hasattr(vectors, "item_factors"):
         parts = {name: _found(getattr(vectors, f"{name}_factors"), source) for name in SIDES}
         vectors = parts.get(side) or both_sides(parts)
-    found = _found(vectors, source)
+    found = vectors if isinstance(vectors, Vectors) else with_bits_settled(_found(vectors, source), None)
     found = replace(found, side=side or found.side)
     return found if ids is None else with_ids(found, ids, "`ids`")
 
@@ -65,25 +69,9 @@ def checked_vectors(
     return Vectors(array, names, source, notes)
 
 
-def with_ids(vectors: Vectors, ids: Iterable[object], origin: str) -> Vectors:
-    """Name the rows. Ids that the vectors have must agree, unless they count the rows that `ids` names."""
-    names, own = id_array(ids), vectors.ids
-    if len(names) != len(vectors.values):
-        raise InputError(
-            f"{origin} has {len(names):,} ids, but there are {len(vectors.values):,} vectors in "
-            f"{vectors.source}. Give one id for each row, in the rows' order."
-        )
-    only_counts = own is not None and own.tolist() == [str(i) for i in range(len(own))]
-    if own is not None and own.tolist() != names.tolist() and (not only_counts or is_numbering(names)):
-        raise InputError(
-            f"{vectors.source}: the rows already have ids ({listed(own, 3)}), and {origin} gives others "
-            f"({listed(names, 3)}). Leave out `ids` (--ids)."
-        )
-    require_distinct(names, origin)
-    return replace(vectors, ids=names)
-
-
-def frame_vectors(frame: pd.DataFrame, id_position: int | Literal["find"] | None, source: str) -> Vectors:
+def frame_vectors(
+    frame: pd.DataFrame, id_position: int | Literal["find"] | None, source: str, array: str | None = None
+) -> Vectors:
     if frame.empty:
         raise InputError(f"{source}: the table has no vectors.")
     names = id_array(frame.columns).tolist()
@@ -96,12 +84,11 @@ def frame_vectors(frame: pd.DataFrame, id_position: int | Literal["find"] | None
         all_whole = all(content.kind == "whole" for content in contents)
         if not leftover or (all_whole and ID_NAMES.isdisjoint(map(bare_name, names))):
             id_position = None
-    columns = find_vector_columns(names, contents, id_position, source)
+    columns = find_vector_columns(names, contents, id_position, source, array)
     if columns.id is not None:
         ids = frame.iloc[:, columns.id]
-    return checked_vectors(
-        _frame_values(frame.iloc[:, columns.dimensions], source), ids, source, columns.notes
-    )
+    values = _frame_values(frame.iloc[:, columns.dimensions], contents[columns.dimensions[0]].length, source)
+    return checked_vectors(values, ids, source, columns.notes)
 
 
 def _counts_rows(index: pd.Index) -> bool:
@@ -110,8 +97,6 @@ def _counts_rows(index: pd.Index) -> bool:
 
 def _found(vectors: Any, source: str) -> Vectors:
     vectors = as_pandas(vectors)
-    if isinstance(vectors, Vectors):
-        return vectors
     if isinstance(vectors, pd.Series):
         vectors = vectors.to_frame("vector")
     if isinstance(vectors, pd.DataFrame):
@@ -151,13 +136,20 @@ def _real_matrix(values: Any, source: str) -> np.ndarray:
     return np.where(values.mask, np.nan, array) if isinstance(values, np.ma.MaskedArray) else array
 
 
-def _holds_lists(column: pd.Series) -> bool:
-    return column.dtype.kind == "O" and any(np.ndim(cell) for cell in column.iloc[:10])
+def _first_list(column: pd.Series) -> Any:
+    return next((cell for cell in column.iloc[:10] if np.ndim(cell)), None)
+
+
+def _texts(column: pd.Series) -> pa.Array:
+    return pa.array(id_array(column), pa.large_string())
 
 
 def _content(column: pd.Series) -> Content:
-    if _holds_lists(column):
-        return Content("real", 1)
+    if column.dtype.kind == "O" and (first := _first_list(column)) is not None:
+        holds_words = any(isinstance(entry, str) and entry[:1].isalpha() for entry in first)
+        return Content("text", 0) if holds_words else Content("real", 1, len(first))
+    if column.dtype.kind == "O" and (length := written_length(_texts(column.iloc[:100]))):
+        return Content("real", 1, length)
     if column.dtype.kind == "O":
         column = column.astype(object)
         column = column.map(lambda cell: cell.replace("\u2212", "-") if isinstance(cell, str) else cell)
@@ -168,15 +160,12 @@ def _content(column: pd.Series) -> Content:
     return content._replace(kind="text") if stored_as_text else content
 
 
-def _frame_values(frame: pd.DataFrame, source: str) -> Any:
-    lists = [i for i in range(frame.shape[1]) if _holds_lists(frame.iloc[:, i])]
-    if lists and frame.shape[1] > 1:
-        raise InputError(
-            f"{source}: the column {frame.columns[lists[0]]!r} holds whole vectors, but there are more "
-            f"columns: {listed(frame.columns, 10)}. Keep only the ids and the vectors."
-        )
-    if lists:
+def _frame_values(frame: pd.DataFrame, length: int, source: str) -> Any:
+    """The numbers in the columns of dimensions, or in the one column whose cells hold `length` each."""
+    if length and _first_list(frame.iloc[:, 0]) is not None:
         return [untensored(row) for row in frame.iloc[:, 0]]
+    if length:
+        return written_vectors(_texts(frame.iloc[:, 0]), length, lambda row: f"{source}, row {row} (from 0)")
     if all(dtype == np.float32 for dtype in frame.dtypes):
         return frame.to_numpy()
     for name, column in frame.select_dtypes(exclude="number").items():

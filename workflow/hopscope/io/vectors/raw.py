@@ -7,13 +7,15 @@ import numpy as np
 
 from hopscope.core.errors import InputError
 from hopscope.core.vectors import Vectors
-from hopscope.io.files import open_bytes
+from hopscope.io.files import first_bytes, open_bytes, refuse_binary
 from hopscope.io.vectors.objects import checked_vectors
 
 _START_BYTES = 1 << 12
+_LARGEST_SIZE = 1 << 28  # as a float32, these bits are 2.5e-29
 
 
 def read_raw(path: Path, dimensions: int) -> Vectors:
+    _refuse_header(path)
     with open_bytes(path) as stream:
         content = stream.read()
     if len(content) % (4 * dimensions) or not _are_numbers(content[:_START_BYTES], "<f4"):
@@ -25,11 +27,13 @@ def read_raw(path: Path, dimensions: int) -> Vectors:
 
 
 def refuse_raw(path: Path) -> None:
-    with open_bytes(path) as stream:
-        start = stream.read(_START_BYTES)
+    """Say what a file is that was about to be read as text, if it holds numbers as bytes."""
+    refuse_binary(path, "text")
+    start = first_bytes(path, _START_BYTES)
     if re.match(rb"[0-9]+ [0-9]+ ?\r?\n", start) or not re.search(rb"[\x00-\x08\x0e-\x19]", start):
         return
     if _are_numbers(start, "<f4"):
+        _refuse_header(path)
         raise InputError(
             f"{path} seems to be bare float32 values with no header, as VERSE writes them.\n"
             "Set `raw_dimensions` (--raw-dimensions) to the length of one vector."
@@ -37,6 +41,18 @@ def refuse_raw(path: Path) -> None:
     if _are_numbers(start, "<f8"):
         raise InputError(
             f"{path} seems to be bare float64 values. Load it with np.fromfile, then np.save it."
+        )
+
+
+def _refuse_header(path: Path) -> None:
+    """Read as vectors, a header would shift every row. It has sizes or words, which make no usual floats."""
+    refuse_binary(path, "bare float32 values")
+    start = first_bytes(path, 32)
+    sizes = np.frombuffer(start, "<u4", len(start) // 4)[:4]
+    if ((sizes > 0) & (sizes < _LARGEST_SIZE)).any() or re.match(rb"[ -~\n]{16}", start):
+        raise InputError(
+            f"{path} is not bare float32 values: it starts with a header, as .fvecs and .fbin files do.\n"
+            "Load it with the program that wrote it, and save the vectors with np.save."
         )
 
 

@@ -11,11 +11,14 @@ from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, TableOptions
 from hopscope.core.vectors import Vectors
 from hopscope.io.arrays import load_arrays
 from hopscope.io.columns import ID_NAMES, bare_name
-from hopscope.io.files import existing_file, existing_files, format_suffix
+from hopscope.io.files import existing_file, existing_files, first_bytes, format_suffix
+from hopscope.io.signatures import NUMPY, SAFETENSORS, binary_format
 from hopscope.io.tables.readers import table_format
+from hopscope.io.vectors.bits import with_bits_settled
 from hopscope.io.vectors.id_files import read_ids
-from hopscope.io.vectors.objects import checked_vectors, with_ids
+from hopscope.io.vectors.objects import checked_vectors
 from hopscope.io.vectors.raw import read_raw, refuse_raw
+from hopscope.io.vectors.row_ids import with_ids
 from hopscope.io.vectors.sides import both_sides, model_sides
 from hopscope.io.vectors.tables import read_vector_table
 from hopscope.io.vectors.word2vec import read_word2vec
@@ -30,7 +33,7 @@ def read_vectors(
     id_column: ColumnKey | None = None,
     ids_path: str | Path | None = None,
 ) -> Vectors:
-    """Read word2vec text or binary, a table, npy, npz, bare float32, or a folder of a table's parts.
+    """Read word2vec text or binary, a table, npy, npz, safetensors, bare float32, or a folder of parts.
 
     `id_column` is a table's column of ids, or "none"; it is found if left out. `ids_path` is a file with
     one id a line or a table of them, for vectors that have none of their own.
@@ -42,6 +45,7 @@ def read_vectors(
         raise InputError("`ids_column` (--ids-column) is a column of the file `ids` (--ids). Give that too.")
     parts = [_read_file(file, layout, id_column) for file in existing_files([path])]
     vectors = replace(parts[0] if len(parts) == 1 else _joined(parts, path), side=layout.side)
+    vectors = with_bits_settled(vectors, layout.packed_bits)
     if ids_path is not None:
         return with_ids_from(vectors, ids_path, options.encoding, layout.ids_column)
     return _numbered(vectors, layout.first_id)
@@ -57,8 +61,9 @@ def _read_file(path: Path, options: VectorOptions, id_column: ColumnKey | None) 
     if options.where:
         raise InputError(f"{path}: `where` chooses among a dataset's rows, not among vectors. Leave it out.")
     suffix, vectors = format_suffix(path), None
-    if suffix in (".npy", ".npz") and options.format is None:
-        vectors = _read_numpy(path, options)
+    holds_arrays = binary_format(first_bytes(path))[0] in (NUMPY, SAFETENSORS)
+    if holds_arrays or (suffix in (".npy", ".npz") and options.format is None):
+        vectors = _read_arrays(path, options)
     elif options.raw_dimensions:
         vectors = read_raw(path, options.raw_dimensions)
     elif table_format(path, options) == "csv":
@@ -82,8 +87,13 @@ def _numbered(vectors: Vectors, first_id: int | None) -> Vectors:
     return with_ids(vectors, range(first_id, first_id + len(vectors.values)), "`first_id`")
 
 
-def _read_numpy(path: Path, options: VectorOptions) -> Vectors:
+def _read_arrays(path: Path, options: VectorOptions) -> Vectors:
     arrays = load_arrays(path)
+    if {"format", "shape", "data"} <= arrays.keys():
+        raise InputError(
+            f"{path} is a sparse matrix, not vectors. Give the graph or the rows before the vectors. "
+            "If these are the vectors, save their `toarray()` with np.save."
+        )
     sides = model_sides(arrays)
     if options.array is None and options.side == "both" and sides:
         parts = {side: _array_vectors(arrays, name, path) for side, name in sides.items()}

@@ -12,15 +12,16 @@ import pyarrow.compute as pc
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array, require_distinct
-from hopscope.core.table_options import ColumnKey, TableOptions
+from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.core.vectors import Vectors
 from hopscope.io.columns import ID_NAMES, bare_name, means_none
 from hopscope.io.files import open_seekable, parsing, text_blocks
 from hopscope.io.tables.cells import as_text
 from hopscope.io.tables.numbers import DASHES, NUMBER, Place, parse_numbers
-from hopscope.io.tables.raw import Batch, RawTable, column_position
+from hopscope.io.tables.raw import Batch, Origin, RawTable, cell_place, column_position
 from hopscope.io.tables.readers import column_names, open_table, table_format
 from hopscope.io.tables.splitting import flags
+from hopscope.io.vectors.cells import written_length, written_vectors
 from hopscope.io.vectors.columns import Content, column_content, find_vector_columns
 from hopscope.io.vectors.objects import checked_vectors, frame_vectors
 
@@ -28,10 +29,10 @@ _SAMPLE_ROWS = 10_000
 _TOTAL = re.compile(r"(?i)\b(total|sum|summe|gesamt)\b")
 
 
-def read_vector_table(path: Path, options: TableOptions, id_column: ColumnKey | None) -> Vectors:
+def read_vector_table(path: Path, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
     kind = table_format(path, options)
     if kind == "parquet":
-        return _from_frame(_parquet_frame(path), id_column, path)
+        return _from_frame(_parquet_frame(path), id_column, options, path)
     if kind in ("json", "jsonl"):
         return _from_json(path, kind, options, id_column)
     table = open_table(path, options, [] if means_none(id_column) else column_names(id_column))
@@ -41,10 +42,14 @@ def read_vector_table(path: Path, options: TableOptions, id_column: ColumnKey | 
         if columns is None:
             contents = [_content(cells[:_SAMPLE_ROWS], path) for cells in batch.columns]
             position = _id_position(id_column, table.names, table.width, path)
-            columns = find_vector_columns(table.names, contents, position, str(path))
+            columns = find_vector_columns(table.names, contents, position, str(path), options.array)
         names = None if columns.id is None else as_text(batch.columns[columns.id], str(path)).to_pylist()
         ids += names or ()
-        parts.append(_values(table, batch, columns.dimensions, names, options))
+        if length := contents[first := columns.dimensions[0]].length:
+            place = cell_place(Origin(path, table.unit, batch.rows), table.label(first))
+            parts.append(written_vectors(as_text(batch.columns[first], str(path)), length, place))
+        else:
+            parts.append(_values(table, batch, columns.dimensions, names, options))
     if columns is None:
         raise InputError(f"{path} has no vectors, only a header. Export it again.")
     values, notes = np.concatenate(parts), columns.notes
@@ -62,7 +67,10 @@ def _id_position(
 
 
 def _content(cells: pa.Array, path: Path) -> Content:
-    texts = pc.replace_substring(as_text(cells, str(path)), ",", ".")
+    texts = as_text(cells, str(path))
+    if length := written_length(texts):
+        return Content("real", 1, length)
+    texts = pc.replace_substring(texts, ",", ".")
     texts = pc.replace_substring_regex(texts, f"[{DASHES}]", "-")
     numeric = flags(pc.match_substring_regex(texts, NUMBER))
     numbers = np.full(len(texts), np.nan)
@@ -72,7 +80,7 @@ def _content(cells: pa.Array, path: Path) -> Content:
 
 
 def _values(
-    table: RawTable, batch: Batch, dimensions: list[int], ids: list[str] | None, options: TableOptions
+    table: RawTable, batch: Batch, dimensions: list[int], ids: list[str] | None, options: VectorOptions
 ) -> np.ndarray:
     """All dimensions are parsed as one column, so that any value can settle the decimal mark."""
     height = len(batch.rows)
@@ -98,21 +106,23 @@ def _shifted(place: Place, offset: int) -> Place:
 
 
 def _parquet_frame(path: Path) -> pd.DataFrame:
-    """Through pandas, which restores an index of ids and can hold a whole vector in a cell."""
+    """The file through pandas, which restores an index of ids and can hold a whole vector in a cell."""
     import pyarrow.parquet as pq
 
     with open_seekable(path) as stream, parsing(path, "parquet"):
         return pq.ParquetFile(stream).read().to_pandas()
 
 
-def _from_frame(frame: pd.DataFrame, id_column: ColumnKey | None, path: Path) -> Vectors:
+def _from_frame(
+    frame: pd.DataFrame, id_column: ColumnKey | None, options: VectorOptions, path: Path
+) -> Vectors:
     if id_column is not None and id_column == frame.index.name:
         id_column = None
     position = _id_position(id_column, id_array(frame.columns).tolist(), frame.shape[1], path)
-    return frame_vectors(frame, position, str(path))
+    return frame_vectors(frame, position, str(path), options.array)
 
 
-def _from_json(path: Path, kind: str, options: TableOptions, id_column: ColumnKey | None) -> Vectors:
+def _from_json(path: Path, kind: str, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
     text = "".join(text_blocks(path, options.encoding))
     with parsing(path, "JSON vectors"):
         if kind == "jsonl":
@@ -122,7 +132,7 @@ def _from_json(path: Path, kind: str, options: TableOptions, id_column: ColumnKe
             if isinstance(document, dict) and _maps_ids_to_vectors(document, id_column):
                 return checked_vectors(list(document.values()), list(document), str(path))
             frame = pd.DataFrame(document)
-    return _from_frame(frame, id_column, path)
+    return _from_frame(frame, id_column, options, path)
 
 
 def _distinct_keys(pairs: list[tuple[str, Any]], path: Path) -> dict[str, Any]:
@@ -134,7 +144,7 @@ def _distinct_keys(pairs: list[tuple[str, Any]], path: Path) -> dict[str, Any]:
 
 
 def _maps_ids_to_vectors(document: dict[str, Any], id_column: ColumnKey | None) -> bool:
-    """As opposed to mapping column names to columns."""
+    """Whether the object maps ids to vectors, and not column names to columns."""
     if id_column is not None or not all(isinstance(value, list) for value in document.values()):
         return False
     return not any(
