@@ -5,6 +5,14 @@ import pandas as pd
 
 from hopscope.io.interactions import as_interactions
 
+TREC_NAMES = {
+    "precision": "P_{k}",
+    "recall": "recall_{k}",
+    "ndcg": "ndcg_cut_{k}",
+    "hit_rate": "success_{k}",
+    "mrr": "recip_rank",
+}
+
 
 def rows(baskets):
     """From each basket's items, where a string is a list of letters."""

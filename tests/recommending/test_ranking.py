@@ -12,20 +12,22 @@ from hopscope.data.splits import own_split, split_baskets
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
 from hopscope.io.store.files import load_table, save_table
-from hopscope.measures.retrieval.baselines import retrieve_baselines
+from hopscope.measures.retrieval.baselines import _ease, retrieve_baselines
+from hopscope.measures.retrieval.chance import chance_auc
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import basket_queries, edge_queries
 from hopscope.measures.retrieval.ranking import per_query
-from hopscope.measures.retrieval.settings import RetrievalSettings
+from hopscope.measures.retrieval.settings import Ease, RetrievalSettings
 from tests.recommending import dense
 
 
 class Case:
-    def __init__(self, baskets, items):
+    def __init__(self, baskets, items, **options):
         split = split_baskets(
             as_interactions(dense.tastes(baskets, items)[0], "rows"), Holdout(share=40 / baskets)
         )
-        self.queries = basket_queries(split.train, split.given, split.wanted)
+        self.queries = basket_queries(split.train, split.given, split.wanted, **options)
+        self.last = split.given.rows.astype(str).groupby("basket")["item"].last()
         self.given, self.wanted = dense.contents(split.given), dense.contents(split.wanted)
         table = split.train.rows.astype(str)
         self.train = pd.crosstab(table["basket"], table["item"])
@@ -43,8 +45,9 @@ class Case:
             np.testing.assert_allclose(per_query(self.queries, result, "ndcg"), ndcg, atol=1e-9)
             assert set(self.queries.catalogue[result["offered"] > 0]) == set().union(*offered)
 
-    def baseline(self, name, **params):
-        return retrieve_baselines(self.queries, RetrievalSettings(k=3, baselines={name: params})).iloc[0]
+    def baseline(self, name, query="mean", **params):
+        settings = RetrievalSettings(k=3, baselines={name: params}, query=query)
+        return retrieve_baselines(self.queries, settings).iloc[0]
 
     def summed(self, weights):
         # Rounding restores the ties that the order of a sum breaks.
@@ -59,9 +62,9 @@ def some_vectors(ids):
     return pd.DataFrame(random.normal(0.3, 1, (len(ids), 5)), ids).sample(frac=0.7, random_state=0)
 
 
-def retrieved(queries, vectors, distance, **settings):
+def retrieved(queries, vectors, distance, users=None, **settings):
     ids = vectors.index.to_numpy(object)
-    return retrieve(queries, ids, vectors.to_numpy(), distance, RetrievalSettings(**settings))
+    return retrieve(queries, ids, vectors.to_numpy(), distance, RetrievalSettings(**settings), users)
 
 
 @pytest.mark.parametrize("distance", ["cosine", "dot", "euclidean"])
@@ -178,3 +181,66 @@ def test_results_do_not_depend_on_threads_and_survive_storage(monkeypatch, tmp_p
     stored = load_table(tmp_path / "results.parquet")
     for column in ("ranks", "matched_auc", "offered"):
         np.testing.assert_array_equal(np.stack(results[0][column]), np.stack(stored[column]))
+
+
+def test_the_last_item_makes_the_query_and_all_given_items_stay_hidden():
+    vectors = some_vectors(CASE.queries.items)
+    result = retrieved(CASE.queries, vectors, "cosine", k=3, prior=0, query="last").iloc[0]
+    CASE.check(result, lambda key: dense.nearness(vectors, {CASE.last[key]}, CASE.counts.index, "cosine"))
+    together = CASE.train.T @ CASE.train
+    similarity = together / (np.sqrt(np.outer(CASE.counts, CASE.counts)) + 4)
+    knn = CASE.baseline("item_knn", "last", shrink=4, neighbours=10_000)
+    CASE.check(knn, lambda key: similarity[CASE.last[key]].to_numpy().round(12), top=False)
+
+
+@pytest.mark.parametrize("distance", ["cosine", "dot", "euclidean"])
+def test_a_user_vector_is_the_query_under_every_distance(distance):
+    vectors, users = 7 * some_vectors(CASE.queries.items) + 3, 5 * some_vectors(CASE.queries.keys)[::-1] + 4
+    own = users.reindex(CASE.queries.keys).to_numpy()
+    result = retrieved(CASE.queries, vectors, distance, own, k=3, prior=0).iloc[0]
+    assert result["queries_without_vector"] == 12
+    CASE.check(
+        result, lambda key: dense.nearness(pd.concat([vectors, users]), {key}, CASE.counts.index, distance)
+    )
+
+
+def test_a_catalogue_leaves_out_what_is_not_in_stock_and_counts_a_new_item_once():
+    everything = [f"i{item}" for item in range(900)]
+    stock = np.array(everything[::3] + everything[1::3], object)
+    case, vectors = Case(400, 900, catalogue=stock), some_vectors(everything)
+    trained, case.counts = case.counts, case.counts.reindex(stock, fill_value=1)
+    result = retrieved(case.queries, vectors, "dot", k=5, prior=0.5).iloc[0]
+    assert case.queries.new[case.queries.wanted.indices].any()
+
+    def scores(key):
+        near = dense.nearness(vectors, case.given[key], stock, "dot")
+        return (
+            near
+            if near is None
+            else (near - np.nanmean(near)) / np.nanstd(near) + np.log(case.counts.to_numpy()) / 2
+        )
+
+    case.check(result, scores)
+    # A baseline still learns from the items that are out of stock.
+    similarity = (case.train.T @ case.train) / (np.sqrt(np.outer(trained, trained)) + 4)
+    similarity = similarity.reindex(columns=stock, fill_value=0)
+    knn = case.baseline("item_knn", shrink=4, neighbours=10_000)
+    case.check(knn, lambda key: similarity.loc[list(case.given[key])].sum().to_numpy().round(12), top=False)
+
+
+@pytest.mark.parametrize(("baskets", "items"), [(200, 60), (50, 300)])
+def test_ease_scores_a_given_item_by_the_other_given_items_alone(baskets, items):
+    queries = Case(baskets, items, repeats=True).queries
+    matrix, given = queries.train.toarray().astype(float), queries.given[:, : len(queries.counts)]
+    inverse = np.linalg.inv(matrix.T @ matrix + 7 * np.eye(matrix.shape[1]))
+    scores = _ease(queries, given, Ease(penalty=7))[0](slice(0, 40))
+    np.testing.assert_allclose(
+        scores, given @ (np.eye(len(inverse)) - inverse / inverse.diagonal()), atol=1e-5
+    )
+
+
+def test_chance_is_what_equal_vectors_score_when_some_items_have_none():
+    equal = some_vectors(CASE.queries.items) * 0 + 1
+    result = retrieved(CASE.queries, equal, "dot", np.ones((len(CASE.queries.keys), 5)), prior=0).iloc[0]
+    expected = chance_auc(CASE.queries, result["can_offer"])[0]
+    np.testing.assert_allclose(np.nan_to_num(result["matched_auc"]), expected, atol=1e-6)

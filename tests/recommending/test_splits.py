@@ -127,3 +127,35 @@ def test_an_own_split_of_edges_drops_those_in_train_in_either_direction():
     assert set(edges_of(split.wanted)) == {("0", "3"), ("3", "9")}
     assert split.notes == ("1 test edge is also in train, and left out of the test.",)
     assert np.all(split.wanted.degrees > 0)
+
+
+LOG = pd.DataFrame(
+    {"basket": list("ppppqqqrr"), "item": list("abcaxyzkk"), "time": [1, 2, 3, 9, 8, 4, 5, 6, 7]}
+)
+
+
+@pytest.mark.parametrize(
+    ("time", "options", "wanted", "given"),
+    [
+        ("time", {"by": "last"}, {"p": "a", "q": "x"}, {"p": "bc", "q": "yz"}),
+        (None, {"by": "last"}, {"p": "a", "q": "z"}, {"p": "bc", "q": "xy"}),
+        (
+            "time",
+            {"by": "last", "repeats": True},
+            {"p": "a", "q": "x", "r": "k"},
+            {"p": "abc", "q": "yz", "r": "k"},
+        ),
+        ("time", {"by": "time", "share": 0.2}, {"q": "x"}, {"q": "yz"}),
+        (
+            "time",
+            {"by": "time", "share": 0.2, "repeats": True},
+            {"p": "a", "q": "x"},
+            {"p": "abc", "q": "yz"},
+        ),
+    ],
+)
+def test_the_last_item_and_repeats_are_held_out_as_defined(time, options, wanted, given):
+    split = split_baskets(as_interactions(LOG, "rows", {"time": time}), Holdout(**options))
+    assert contents(split.wanted) == {key: set(items) for key, items in wanted.items()}
+    assert contents(split.given) == {key: set(items) for key, items in given.items()}
+    assert ("later rows are then in train" in split.notes[0]) == (options["by"] == "last")
