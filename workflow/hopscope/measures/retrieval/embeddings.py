@@ -1,22 +1,19 @@
 """Recommending the items that are nearest to a query."""
 
-import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from hopscope.core.compute import slices
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed, places_among
 from hopscope.measures.retrieval.chance import at_chance
+from hopscope.measures.retrieval.products import product_scorer
 from hopscope.measures.retrieval.queries import Queries
-from hopscope.measures.retrieval.ranking import Scorer, rank_catalogue
+from hopscope.measures.retrieval.ranking import rank_catalogue
 from hopscope.measures.retrieval.settings import Query, RetrievalSettings
 from hopscope.measures.settings import Distance
-
-_TILE_ITEMS = 512
 
 
 class Points(NamedTuple):
@@ -112,7 +109,7 @@ def rank_points(
     keep_lists: bool = False,
 ) -> pd.DataFrame:
     """The results of `rank_catalogue` for these points, with `strangers`."""
-    scorer = _products(points.queries, points.items)
+    scorer = product_scorer(points.queries, points.items)
     lacking = np.flatnonzero(~points.offerable)
     results = rank_catalogue(
         queries, scorer, settings, priors, lacking=lacking, mute=~points.answerable, keep_lists=keep_lists
@@ -149,19 +146,3 @@ def _peaks(points: np.ndarray) -> np.ndarray:
 def _make_unit(points: np.ndarray, peaks: np.ndarray) -> None:
     points /= np.where(peaks > 0, peaks, 1)[:, None]
     points /= np.sqrt(np.where(peaks > 0, np.einsum("ij,ij->i", points, points), 1))[:, None]
-
-
-def _products(centres: np.ndarray, points: np.ndarray) -> Scorer:
-    own = threading.local()  # each thread keeps its block, since fresh pages are slow
-    # BLAS passes over its output twice, so a tile of it should fit in the cache.
-    tiles = [(items, points[items].T.copy()) for items in slices(len(points), _TILE_ITEMS)]
-
-    def scores(block: slice) -> np.ndarray:
-        if not hasattr(own, "scores"):  # no later block is larger
-            own.scores = np.empty((block.stop - block.start, len(points)), np.float32)
-        out = own.scores[: block.stop - block.start]
-        for items, columns in tiles:
-            np.matmul(centres[block], columns, out=out[:, items])
-        return out
-
-    return scores

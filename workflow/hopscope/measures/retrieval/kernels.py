@@ -33,12 +33,12 @@ def rank_block(
     `scores` is overwritten. Its `lacking` columns, of items without a vector, hold 0. `given` and `wanted`
     are CSR pointers and indices. `bands[item]` is the range of its band. A `mute` query has no vector.
     """
-    size = scores.shape[1]
+    size = len(log_counts)
     offered = np.full((len(priors), len(scores), k), -1, np.int32)
     peaks, floors = np.empty(-(-size // CHUNK), np.float32), np.empty(-(-size // CHUNK))
     place = np.zeros(size, np.uint16)
     for number in range(len(scores)):
-        row = scores[number]  # iterating would hide that it is contiguous, and no loop would vectorise
+        row = scores[number][:size]  # iterating would hide that it is contiguous, so no loop would vectorise
         query = first_query + number
         start = wanted[0][query]
         known = _in_catalogue(given[1][given[0][query] : given[0][query + 1]], size)

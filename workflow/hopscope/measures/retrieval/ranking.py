@@ -24,7 +24,7 @@ from hopscope.measures.retrieval.kernels import rank_block
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import RANKED, RetrievalSettings
 
-Scorer = Callable[[slice], np.ndarray]  # those queries × the catalogue, in float32, to be overwritten
+Scorer = Callable[[slice], np.ndarray]  # those queries × the catalogue or more, in float32, to be overwritten
 
 _BLOCK_BYTES = 2**27
 _BLOCK_QUERIES = 256
@@ -57,7 +57,7 @@ def rank_catalogue(
     def rank(block: slice) -> np.ndarray:
         return rank_block(scorer(block), block.start, lacking, given, wanted, *options, ranks, matched_auc)
 
-    blocks = slices(count, int(np.clip(_BLOCK_BYTES // (4 * size), 8, _BLOCK_QUERIES)))
+    blocks = slices(count, int(np.clip(_BLOCK_BYTES // (4 * size), 12, _BLOCK_QUERIES)))
     halves = queries.halves(settings.seed)
     offered = np.zeros((len(priors), 2, size + 1), np.uint8)  # the spare place takes the padding
     ranked = progress(map_in_threads(rank, blocks), "Ranking blocks of queries", len(blocks))
