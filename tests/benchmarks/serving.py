@@ -25,7 +25,7 @@ warnings.filterwarnings("ignore", module=__name__)
 
 
 def user_vectors_speed():
-    """10,000 users over 100,000 items in 64 dimensions. `implicit` gets every setting of its two thread pools."""
+    """10,000 users over 100,000 items in 64 dimensions. `implicit` tries each setting of its threads."""
     from implicit.cpu.als import AlternatingLeastSquares
     from implicit.evaluation import ranking_metrics_at_k
 
@@ -67,7 +67,7 @@ def user_vectors_speed():
 
 
 def million_lists():
-    """A million lists of 20 over 100,000 items, from DataFrames to the five means. Each side has a process."""
+    """A million lists of 20 over 100,000 items, from DataFrames to the means. Each side has a process."""
     figures = {}
     for name, measure in (("hopscope", _by_hopscope), ("trec_eval", _by_trec_eval)):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
