@@ -1,0 +1,1 @@
+"""Node classification, by the protocol of the DeepWalk, NetMF and ProNE papers."""

@@ -1,0 +1,151 @@
+"""The verdict for classifying."""
+
+from typing import Any
+
+import pandas as pd
+
+from hopscope.comparison.verdicts import Standing, Verdict, standings_table
+from hopscope.core.nouns import Nouns
+from hopscope.core.words import with_and
+
+USE = "classifying"
+FEWEST_NODES = 50  # with fewer, a failure to beat guessing says nothing of the vectors
+_MANY_WITHOUT_VECTOR = 0.05
+_GUESSING = "always guessing the commonest labels"
+
+
+def baseline_meanings(nouns: Nouns) -> dict[str, str]:
+    return {
+        "majority": _GUESSING,
+        "degree": f"predicting from each {nouns.item}'s number of neighbours",
+        "propagation": "passing the known labels along the edges",
+    }
+
+
+def judge(table: pd.DataFrame, differences: pd.DataFrame, nouns: Nouns) -> Verdict:
+    """The verdict on the two tables of `compare_classifiers`."""
+    wording = _Wording(table, differences, nouns)
+    useful = table[table["above_chance"]]
+    if useful.empty:
+        return Verdict(USE, None, None, [], *wording.nothing_works(), wording.coverage(), wording.alert())
+    level = useful[[not wording.beats(useful["model"].iloc[0], model) for model in useful["model"]]]
+    # Vectors that do no better than the degree may know nothing else.
+    by_degree = level[level["baseline"] & (level["model"] == "degree")]
+    is_enough = len(by_degree) and not any(wording.beats(model, "degree") for model in level["model"])
+    best: Any = next((by_degree if is_enough else level).itertuples())
+    tied = [model for model in level["model"] if model != best.model]
+    answer, certainty = wording.answer(best), wording.certainty(best, tied)
+    return Verdict(USE, best.model, None, tied, answer, certainty, wording.coverage(), wording.alert())
+
+
+def standings(table: pd.DataFrame) -> pd.DataFrame:
+    models: list[Any] = list(table.itertuples())
+    rows = [
+        Standing(
+            row.model,
+            row.micro_f1,
+            row.micro_f1_low,
+            row.micro_f1_high,
+            baseline=row.baseline,
+            caveat="" if row.above_chance else "not clearly better than guessing",
+        )
+        for row in models
+    ]
+    return standings_table("share of labels predicted correctly (micro-F1)", rows)
+
+
+class _Wording:
+    """The verdict's sentences. A model is a row of the table."""
+
+    def __init__(self, table: pd.DataFrame, differences: pd.DataFrame, nouns: Nouns) -> None:
+        self.rows: list[Any] = list(table.itertuples())
+        self.embeddings = [row for row in self.rows if not row.baseline]
+        self.baselines = {row.model: row for row in self.rows if row.baseline}
+        self.pairs = {(pair.model, pair.other): pair for pair in differences.itertuples()}
+        self.meanings, self.items = baseline_meanings(nouns), f"{nouns.item}s"
+
+    def beats(self, model: str, other: str) -> bool:
+        return model != other and self.pairs[model, other].result == "better"
+
+    def answer(self, best: Any) -> str:
+        if best.baseline:
+            rival = self.embeddings[0]
+            return (
+                f"Use no embedding to predict these labels: {self.meanings[best.model]} does "
+                f"{'better' if self.beats(best.model, rival.model) else 'about as well'}. That baseline, "
+                f"{best.model}, gets {best.micro_f1:.1%} of the labels right, and the best embedding, "
+                f"{_named(rival)}, gets {rival.micro_f1:.1%}."
+            )
+        rival = next(iter(self.baselines.values()))
+        return (
+            f"Use {_named(best)} to predict the labels of {self.items}. With {best.model}, "
+            f"{best.micro_f1:.1%} of the labels are predicted correctly. The best way without an embedding, "
+            f"{self.meanings[rival.model]} ({rival.model}), gets {rival.micro_f1:.1%}."
+        )
+
+    def certainty(self, best: Any, tied: list[str]) -> str:
+        if tied:
+            text = (
+                f"This data cannot tell {best.model} from {with_and(tied)}: {self._gap(best.model, tied[0])}"
+            )
+        else:
+            second = next(row.model for row in self.rows if row.model != best.model)
+            opening = f"The lead of {best.model} is beyond chance"
+            if not self.beats(best.model, second):
+                opening = f"Only {best.model} is clearly better than guessing, and narrowly"
+            text = f"{opening}: {self._gap(best.model, second)}"
+        if useless := [row.model for row in self.embeddings if not row.above_chance]:
+            text += f" The vectors of {with_and(useless)} do not clearly beat guessing."
+        return text
+
+    def nothing_works(self) -> tuple[str, str]:
+        """The answer, and how sure it is."""
+        best, majority = self.embeddings[0], self.baselines["majority"]
+        figures = (
+            f"The best embedding, {_named(best)}, gets {best.micro_f1:.1%} of the labels right, and "
+            f"guessing gets {majority.micro_f1:.1%}."
+        )
+        if best.nodes < FEWEST_NODES:
+            answer = f"Label more {self.items}: {best.nodes} are too few to tell whether any embedding helps."
+            return f"{answer} {figures}", ""
+        return (
+            f"Use none of these embeddings to predict the labels: none clearly beats {_GUESSING}. {figures}",
+            f"A small gain could go unseen among {best.nodes:,} {self.items}. If you expected a large one, "
+            "check that the vectors and the labels use the same ids.",
+        )
+
+    def coverage(self) -> str:
+        one = self.rows[0]
+        text = (
+            f"A logistic regression learned from {one.share * 100:g}% of the {one.nodes:,} labelled "
+            f"{self.items} and was tested on the rest, in 10 random splits."
+        )
+        if "propagation" not in self.baselines:
+            text += " The baselines that need the graph were not tried; add it with --graph."
+        if max(row.seeds for row in self.embeddings) == 1:
+            text += " Each model was trained once, so another seed may do better or worse."
+        return (
+            f"{text} Vectors that were trained on these labels would score too high, which was not checked."
+        )
+
+    def alert(self) -> str:
+        lacking = [row for row in self.embeddings if row.with_vector < 1 - _MANY_WITHOUT_VECTOR]
+        if not lacking:
+            return ""
+        shares = with_and(f"{1 - row.with_vector:.0%} in {row.model}" for row in lacking)
+        return (
+            f"Many labelled {self.items} have no vector, and count as wrong: {shares}. To judge the vectors "
+            f"alone, keep only the labels of {self.items} that have one."
+        )
+
+    def _gap(self, model: str, other: str) -> str:
+        pair: Any = self.pairs[model, other]
+        return (
+            f"{model} is {abs(pair.difference) * 100:.1f} percentage points "
+            f"{'ahead of' if pair.difference >= 0 else 'behind'} {other}, with a 95% margin of "
+            f"{pair.margin * 100:.1f}."
+        )
+
+
+def _named(row: Any) -> str:
+    return f"{row.model} (at {row.point})" if row.point else row.model
