@@ -18,7 +18,7 @@ _NAME_HEIGHT = 0.062  # as a share of a panel's
 
 @style.house_style()
 def cost_figure(panels: Mapping[str, pd.DataFrame], *, narrow: bool = False) -> Figure:
-    """A panel for each title. Its table has each model's `seconds` and `quality`, and whether that `rises`."""
+    """A panel for each title, from each model's `seconds` and `quality`, and whether that `rises`."""
     across = 1 if narrow else min(len(panels), 2)
     down = math.ceil(len(panels) / across)
     figure = Figure(figsize=(style.NARROW if narrow else style.WIDTH, _HEIGHT * down))
