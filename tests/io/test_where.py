@@ -1,5 +1,6 @@
 """Choosing rows, in every kind of table; other libraries' frames; and rows with all their columns."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -14,6 +15,7 @@ from hopscope.core.table_options import InteractionOptions, TableOptions
 from hopscope.core.validation import validated
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.graphs.readers import read_graph
+from hopscope.io.graphs.whole import as_whole_edges, read_whole_edges
 from hopscope.io.interactions import as_rows, as_whole_rows, read_rows, read_whole_rows
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.pipeline.plan import chosen
@@ -210,3 +212,39 @@ def test_a_later_column_that_may_hold_the_items_is_named(write):
     path = write("timestamp,visitorid,event,itemid\n1426541449,1,view,22\n1426541450,1,buy,62\n")
     (note,) = read_rows([path], TableOptions(), FIRST_TWO | {"time": "timestamp"}).attrs["notes"]
     assert "column 'event' as the item, though 'itemid' may hold the items" in note
+
+
+def test_whole_edges_keep_their_direction_and_their_other_columns(write):
+    path = write(
+        "day,to,from,weight,note\n2024-01-02,a,b,2,007\n2024-01-03,NA,b,1,x\n,a,c,1,y\n2024-01-01,c,a,3,\n"
+    )
+    network, table, times = read_whole_edges([path], TableOptions(missing="NA"), time="day")
+    assert table.to_dict("list") == {
+        "source": ["b", "a"],
+        "target": ["a", "c"],
+        "weight": [2, 3],
+        "day": ["2024-01-02", "2024-01-01"],
+        "note": ["007", ""],
+    }
+    assert (times.tolist(), network.adjacency.nnz) == ([1704153600, 1704067200], 4)
+    frame = pd.read_csv(path, dtype=str, parse_dates=["day"])
+    in_memory = as_whole_edges(frame, time="day", missing="")
+    assert in_memory.table.iloc[:, :3].equals(table.iloc[:, :3])
+    assert in_memory.times.tolist() == times.tolist()
+
+
+def test_whole_edges_of_graphs_that_are_no_tables():
+    def listed(graph, **options):
+        return sorted(as_whole_edges(graph, **options).table.itertuples(index=False, name=None))
+
+    matrix = np.array([[0, 0, 0, 0], [0, 9, 0, 2], [0, 4, 0, 0], [0, 5, 0, 0]], float)
+    arcs = [("1", "3", 2), ("2", "1", 4), ("3", "1", 5)]
+    assert listed(matrix) == listed(nx.DiGraph(matrix)) == arcs
+    assert listed(nx.Graph([(2, 1)])) == [("1", "2", 1)]
+    assert listed(np.array([[0, 2.0]]), bipartite=True) == [("user:0", "item:1", 2)]
+
+
+def test_an_edge_lists_unused_label_gets_a_note(write):
+    with listening() as notes:
+        read_graph([write("source,target,label\na,b,1\nb,c,0\n")])
+    assert '--where "label >= 1"' in notes[0]

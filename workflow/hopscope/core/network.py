@@ -19,6 +19,7 @@ class Network:
     counting nodes that were left out. Vectors without ids may then be matched by position: a node's row
     is its id, or its entry in `row_numbers` if the matrix's rows had names. `listed_ids` are the input's
     nodes in the order in which it first mentions them, those left out included, where that is known.
+    `arcs` has the weights from source to target, if the input said that it is directed. It is not stored.
     """
 
     ids: np.ndarray
@@ -27,6 +28,7 @@ class Network:
     matrix_rows: int | None = None
     row_numbers: np.ndarray | None = None
     listed_ids: np.ndarray | None = None
+    arcs: sparse.csr_array | None = None
 
     @property
     def is_bipartite(self) -> bool:

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from hopscope.io.tables.frames import frame_numbers
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, id_text, listed, respelled
@@ -191,7 +192,7 @@ def _frame_rows(
         cells = frame.iloc[:, table.position(place)]
         if key in (*_NUMBERS, "time"):
             known = cells.mask(np.isin(id_array(cells), options.missing)) if options.missing else cells
-            rows[key] = _numbers(known, source)
+            rows[key] = frame_numbers(known, source)
         else:
             rows[key] = _ids(cells, key == "item")
     return _tidied(pd.DataFrame(rows), places, InteractionOptions.of(options), source, notes)
@@ -246,16 +247,3 @@ def _joined(cell: Any) -> str:
     return LIST_JOINT.join(map(id_text, cell)) if pd.api.types.is_list_like(cell) else id_text(cell)
 
 
-def _numbers(column: pd.Series, source: str) -> np.ndarray:
-    if column.dtype.kind == "M":
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
-    if column.dtype.kind == "m":
-        column = column.dt.total_seconds()
-    numbers = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-    bad = ~np.isfinite(numbers) & column.notna().to_numpy()
-    if bad.any():
-        raise InputError(
-            f"{source}: {column[bad].iloc[0]!r} in the column {column.name!r} is not a finite number. "
-            "Convert the column with pd.to_numeric or pd.to_datetime."
-        )
-    return numbers

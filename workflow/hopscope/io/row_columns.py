@@ -76,6 +76,8 @@ def first_columns(keys: list[str], places: Places, table: RawTable) -> tuple[Pla
 def tell_unused_outcome(table: RawTable, used: Collection[ColumnKey], where: Collection[str]) -> None:
     """Name the first column that nothing uses, and that looks like a rating, a label or a kind of event."""
     taken = {name_key(str(column)) for column in (*used, *(parse_condition(text).column for text in where))}
+    if "rank" in taken:  # in ranked lists, a score beside the rank chooses no rows
+        return
     for position, name in enumerate(table.names or map(str, range(table.width))):
         is_named = _OUTCOME.fullmatch(bare_name(name))
         if taken & {name_key(name), str(position)} or not (is_named or name.isdecimal()):

@@ -19,6 +19,7 @@ from hopscope.io.graphs.edges import check_weights
 from hopscope.io.graphs.listings import Listing
 from hopscope.io.graphs.roles import check_ends, check_unnamed_weights
 from hopscope.io.patterns import files_name
+from hopscope.io.row_columns import tell_unused_outcome
 from hopscope.io.tables.cells import TextColumn, as_text
 from hopscope.io.tables.delimited import Rewrite, first_lines, open_delimited
 from hopscope.io.tables.headers import is_number_or_time
@@ -88,9 +89,14 @@ def read_edge_lists(paths: Sequence[Path], options: GraphOptions, wanted: Wanted
     bipartite = options.bipartite
     if bipartite is None and "bip" in stated:
         bipartite = bool(are_among(ends[0].categories, ends[1].categories).any())
+    if table.names and columns.weight is None:
+        tell_unused_outcome(table, columns[:2], options.where)
     names = [table.names[i] for i in columns[:2]] if table.names else ()
     directed = bool(stated & {"directed", "asym"})
-    listing = Listing(ends, weights, name, names, directed, notes, np.concatenate(times) if times else None)
+    others = [i for i in range(table.width) if i not in columns[:3]]
+    listing = Listing(
+        ends, weights, name, names, directed, notes, np.concatenate(times) if times else None, others
+    )
     return listing.tidied(bipartite, options.missing)
 
 

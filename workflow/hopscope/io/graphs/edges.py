@@ -63,7 +63,22 @@ def named_network(ids: np.ndarray, edges: Edges, repeated: Repeated) -> Network:
     twins = [text for text in ids if (plain := without_float_spelling(text)) != text and plain in known]
     if twins:
         notes.append(f"Ids such as {listed(twins, 3)} also occur as integers, and count as other nodes.")
-    return Network(ids[kept], adjacency, tuple(notes), len(ids) if is_numbering(ids) else None)
+    numbered = len(ids) if is_numbering(ids) else None
+    return Network(ids[kept], adjacency, tuple(notes), numbered, arcs=arcs_among(edges, kept, repeated))
+
+
+def arcs_among(edges: Edges, kept: np.ndarray, repeated: Repeated) -> sparse.csr_array | None:
+    """The weights from source to target among the `kept` nodes, or None if the edges have no direction."""
+    if not edges.directed:
+        return None
+    real = (edges.weights > 0) & (edges.sources != edges.targets)
+    sources, targets = (np.searchsorted(kept, end[real]) for end in (edges.sources, edges.targets))
+    arcs = sparse.csr_array((len(kept), len(kept)))
+    for way, turned in ((sources < targets, False), (sources > targets, True)):
+        if way.any():
+            upper, _ = _merged(sources[way], targets[way], edges.weights[real][way], len(kept), repeated)
+            arcs += upper.T if turned else upper
+    return arcs
 
 
 def undirected(

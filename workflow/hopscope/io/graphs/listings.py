@@ -15,7 +15,7 @@ from hopscope.io.placeholders import placeholder_rows
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """`ends` are the sources and the targets, and `names` those columns' names."""
+    """Edges as they were listed. `ends` are the sources and the targets, and `names` their columns' names."""
 
     ends: Sequence[pd.Categorical]
     weights: np.ndarray
@@ -24,9 +24,11 @@ class Listing:
     directed: bool = False
     notes: Sequence[str] = ()
     times: np.ndarray | None = None
+    others: Sequence[int] = ()  # the positions of the table's columns that are neither an end nor the weight
+    rows: np.ndarray | None = None  # each edge's place among the table's rows, once any is left out
 
     def tidied(self, bipartite: bool | None, missing: Sequence[str] | None = None) -> "Listing":
-        """Without placeholders, and with each end spelled as its node's id."""
+        """The listing without placeholders, and with each end spelled as its node's id."""
         dropped, notes = placeholder_rows(self.ends, missing)
         kept = self.without(dropped)
         ends = list(map(respelled, kept.ends))
@@ -42,7 +44,8 @@ class Listing:
             return self
         ends = [end[~rows].remove_unused_categories() for end in self.ends]
         times = None if self.times is None else self.times[~rows]
-        return replace(self, ends=ends, weights=self.weights[~rows], times=times)
+        places = np.flatnonzero(~rows) if self.rows is None else self.rows[~rows]
+        return replace(self, ends=ends, weights=self.weights[~rows], times=times, rows=places)
 
     def network(self, repeated: Repeated) -> Network:
         ids, sources, targets = shared_codes(*self.ends)

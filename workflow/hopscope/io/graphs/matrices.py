@@ -12,7 +12,15 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array, require_distinct
 from hopscope.core.memory import require_memory
 from hopscope.core.network import SIDES, Network, on_side
-from hopscope.io.graphs.edges import BYTES_PER_EDGE, TOO_LARGE, Edges, Repeated, check_weights, undirected
+from hopscope.io.graphs.edges import (
+    BYTES_PER_EDGE,
+    TOO_LARGE,
+    Edges,
+    Repeated,
+    arcs_among,
+    check_weights,
+    undirected,
+)
 from hopscope.io.graphs.listings import Listing
 
 _BYTES_PER_NODE = 100
@@ -55,9 +63,10 @@ def matrix_network(
     once = rows <= columns if symmetric else slice(None)
     edges = Edges(rows[once], columns[once], weights[once], origin, directed=not symmetric)
     adjacency, kept, notes = undirected(edges, size, repeated)
+    arcs = arcs_among(edges, kept, repeated)
     if names is None:
-        return Network(kept.astype(str).astype(object), adjacency, tuple(notes), size)
-    return Network(names[kept], adjacency, tuple(notes), size, kept)
+        return Network(kept.astype(str).astype(object), adjacency, tuple(notes), size, arcs=arcs)
+    return Network(names[kept], adjacency, tuple(notes), size, kept, arcs=arcs)
 
 
 def two_sided(matrix: Any, origin: str, first_id: int = 0) -> tuple[sparse.coo_array, np.ndarray]:

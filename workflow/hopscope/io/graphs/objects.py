@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from hopscope.core.table_options import ColumnKey
+from hopscope.io.tables.raw import column_position
+from hopscope.io.tables.frames import frame_numbers
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed, require_distinct
@@ -29,6 +32,8 @@ from hopscope.io.graphs.matrices import (
 from hopscope.io.graphs.roles import check_ends, check_unnamed_weights
 from hopscope.io.tables.where import passing_rows, refuse_where
 
+_FRAME = "The graph's DataFrame"
+
 
 def as_network(
     graph: Any,
@@ -45,7 +50,7 @@ def as_network(
     different nodes. `where` and `missing` leave out rows of a DataFrame. The input is never changed.
     """
     graph, options = as_pandas(graph), validated(TableOptions, {"where": where, "missing": missing})
-    if not isinstance(graph, pd.DataFrame):
+    if not is_edge_frame(graph, bipartite):
         refuse_where(options, "The graph")
     graph = untensored(graph) if getattr(graph, "shape", ())[:1] == (2,) else graph
     if is_edge_index(graph) and ids is None:
@@ -62,8 +67,10 @@ def as_network(
         raise InputError(f"`ids` names the rows of a matrix, but a {type(graph).__name__} has its own ids.")
     if isinstance(graph, Network):
         return graph
+    if is_edge_frame(graph, bipartite):
+        return frame_listing(passing_rows(graph, options, "The graph"), bipartite, options)[0].network(repeated)
     if isinstance(graph, pd.DataFrame):
-        return _frame_network(passing_rows(graph, options, "The graph"), repeated, bipartite, options.missing)
+        return _adjacency_frame_network(graph, id_array(graph.columns).tolist(), repeated, _FRAME)
     if bipartite:
         raise InputError(
             "`bipartite` is for a DataFrame of edges or a matrix, whose two sides may share ids."
@@ -133,22 +140,27 @@ def _without_duplicates(matrix: Any) -> Any:
     return summed
 
 
-def _frame_network(
-    frame: pd.DataFrame, repeated: Repeated, bipartite: bool | None, missing: Sequence[str] | None
-) -> Network:
-    origin = "The graph's DataFrame"
-    names = id_array(frame.columns).tolist()
-    square = len(frame) == len(names) and all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
-    if square and not bipartite and set(id_array(frame.index)) == set(names):
-        return _adjacency_frame_network(frame, names, repeated, origin)
+def is_edge_frame(graph: object, bipartite: bool | None) -> bool:
+    """Whether the graph is a DataFrame with an edge in each row, and so no adjacency matrix."""
+    if not isinstance(graph, pd.DataFrame):
+        return False
+    square = len(graph) == graph.shape[1] and all(map(pd.api.types.is_numeric_dtype, graph.dtypes))
+    return not (square and not bipartite and set(id_array(graph.index)) == set(id_array(graph.columns)))
+
+
+def frame_listing(
+    frame: pd.DataFrame, bipartite: bool | None, options: TableOptions, time: ColumnKey | None = None
+) -> tuple[Listing, pd.DataFrame]:
+    """A DataFrame's edges, and the frame whose rows and columns they refer to."""
     if isinstance(frame.index, pd.MultiIndex):
         frame = frame.reset_index(allow_duplicates=True)
-        names = id_array(frame.columns).tolist()
+    origin, names, missing = _FRAME, id_array(frame.columns).tolist(), options.missing
+    dates = None if time is None else column_position(time, names, len(names), origin)
     columns = find_edge_columns(
         None if names == [str(i) for i in range(len(names))] else names,
         len(names),
         lambda position: pd.to_numeric(frame.iloc[:1000, position], errors="coerce").notna().mean() >= 0.5,
-        Chosen(),
+        Chosen(time=dates),
         origin,
     )
     ends = [_id_column(frame.iloc[:, position], origin, missing) for position in columns[:2]]
@@ -166,8 +178,10 @@ def _frame_network(
         if columns.guessed_weight and len(weights):
             place = f"{origin}, column {names[columns.weight]!r}"
             notes += check_unnamed_weights(weights, place, False, "Drop the column, or name it weight.")
-    listing = Listing(ends, weights, origin, [names[i] for i in columns[:2]], notes=notes)
-    return listing.tidied(bipartite, missing).network(repeated)
+    times = None if dates is None else frame_numbers(frame.iloc[:, dates], origin)
+    others = [i for i in range(len(names)) if i not in columns[:3]]
+    listing = Listing(ends, weights, origin, [names[i] for i in columns[:2]], False, notes, times, others)
+    return listing.tidied(bipartite, missing), frame
 
 
 def _adjacency_frame_network(

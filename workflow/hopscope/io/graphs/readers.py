@@ -90,7 +90,7 @@ def read_dated_edges(
 ) -> Interactions:
     """Edge lists with times: the source is the basket, the target the item and the weight the plays."""
     files = existing_files(paths)
-    if not options.format and any(_kind(path) in _MARKUP + MATRIX_SUFFIXES for path in files):
+    if not are_edge_lists(files, options):
         raise InputError(
             f"{files[0]} has no column of times. Give an edge list, or leave out `time` (--time)."
         )
@@ -100,6 +100,10 @@ def read_dated_edges(
     rows = pd.DataFrame({"item": dated.ends[1], "time": dated.times, "plays": dated.weights})
     rows.attrs["notes"] = (*listing.notes, *notes)
     return with_baskets(rows, in_text_order(pd.Series(dated.ends[0])))
+
+
+def are_edge_lists(files: Sequence[Path], options: TableOptions) -> bool:
+    return bool(options.format) or all(_kind(path) not in _MARKUP + MATRIX_SUFFIXES for path in files)
 
 
 def _matrix_file_network(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array
 from hopscope.io.tables.cells import as_array
 from hopscope.io.tables.raw import Batch, RawTable
@@ -19,6 +20,22 @@ def frame_table(frame: pd.DataFrame, source: str) -> RawTable:
             yield Batch([_cells(frame.iloc[:, position]) for position in positions], np.arange(len(frame)))
 
     return RawTable(source, "row", id_array(frame.columns).tolist(), frame.shape[1], batches)
+
+
+def frame_numbers(column: pd.Series, source: str) -> np.ndarray:
+    """A column as floats, with times and durations in seconds."""
+    if column.dtype.kind == "M":
+        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
+    numbers = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    bad = ~np.isfinite(numbers) & column.notna().to_numpy()
+    if bad.any():
+        raise InputError(
+            f"{source}: {column[bad].iloc[0]!r} in the column {column.name!r} is not a finite number. "
+            "Convert the column with pd.to_numeric or pd.to_datetime."
+        )
+    return numbers
 
 
 def _cells(column: pd.Series) -> pa.Array:

@@ -107,7 +107,8 @@ def _read_arrays(path: Path, options: VectorOptions) -> Vectors:
             f"{path}: cannot tell which array is the vectors: {sizes or listed(arrays, 10)}.\n"
             + (
                 f"Choose the items' with `array` (--array {sides['item']}). For a two-sided graph, "
-                "set `side` (--side) to user, item or both."
+                "set `side` (--side) to user, item or both. To evaluate the model as it is served, "
+                "give the same file as --users."
                 if sides
                 else "Set `array` (--array) to its name, and give the graph before the vectors."
             )

@@ -1,0 +1,50 @@
+"""Saying how two sets of ids differ, where they would meet but for their spelling. They are never joined."""
+
+from collections.abc import Callable, Collection
+
+import numpy as np
+import pandas as pd
+
+from hopscope.core.ids import places_among
+
+_MOST_IDS = 2_000_000
+
+
+def _as_float(ids: pd.Index) -> pd.Index:
+    numbers = ids.where(ids.str.fullmatch(r"\d{16,}|\d\.\d+[eE]\+\d+"), "0").astype(float)
+    return numbers.astype("str").where(numbers > 0, "")
+
+
+def _without(pattern: str) -> Callable[[pd.Index], pd.Index]:
+    return lambda ids: ids.str.replace(pattern, "", regex=True)
+
+
+_DIFFERENCES: dict[str, Callable[[pd.Index], pd.Index]] = {
+    "leading zeros, which are lost when ids are read as numbers": _without(r"^0+|\.0+$"),
+    "upper and lower case": lambda ids: ids.str.lower(),
+    "the last digits, which are rounded when ids are read as floats": _as_float,
+    "spaces, punctuation or quotation marks": lambda ids: _without(r"[\s!-/:-@\[-`{-~]")(
+        _without("^b['\"]")(ids).str.lower()
+    ),
+    "a prefix": _without(r"^(.*[:/_#|=-]|[A-Za-z]+)0*"),
+    "a suffix": _without(r"[.:_@#|-][A-Za-z][A-Za-z0-9]*$"),
+}
+
+
+def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, str]) -> str:
+    """A sentence on how many unmatched `ids` differ from unmatched `others` in one way alone, or else "".
+
+    `sides` says where each of the two are, as in "in the rows".
+    """
+    own, other = (pd.Index(texts, dtype="str")[:_MOST_IDS] for texts in (ids, others))
+    for difference, plain in _DIFFERENCES.items() if len(own) and len(other) else ():
+        spelled, known = plain(own), plain(other)
+        # One side may already be plain, and a prefix is stripped only once.
+        partners = np.max([places_among(*pair) for pair in ((spelled, known), (own, known), (spelled, other))], 0)
+        met = np.flatnonzero((partners >= 0) & (spelled != "") & ~spelled.duplicated())
+        if len(met) * 4 >= min(len(own), len(other)) and len(met):
+            return (
+                f"{len(met):,} of them would match but for {difference}: {own[met[0]]!r} {sides[0]} is "
+                f"{other[partners[met[0]]]!r} {sides[1]}. Spell them alike on both sides."
+            )
+    return ""
