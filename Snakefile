@@ -25,8 +25,8 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/costs.smk"
 include: "workflow/rules/networks.smk"
 include: "workflow/rules/embeddings.smk"
+include: "workflow/rules/splits.smk"
 include: "workflow/rules/uses.smk"
-include: "workflow/rules/scores.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -54,4 +54,5 @@ onsuccess:
 
 
 onerror:
+    answer_despite_failure()
     lifecycle.print_errors(RESULTS)

@@ -1,11 +1,12 @@
 """Classify the pairs of a network in S, P and H, and measure its properties."""
 
+from hopscope.core.notes import tell
 from hopscope.data.labels import group_numbers, unmatched_labels
 from hopscope.data.modularity import edge_modularity
 from hopscope.io.store.classes import save_classes
 from hopscope.io.store.files import load_record, load_table, save_table
 from hopscope.io.store.networks import load_matrix, load_network
-from hopscope.pipeline.job import Job, job_notes, run_job
+from hopscope.pipeline.job import Job, run_job
 from hopscope.proximity.classify import classify
 from hopscope.proximity.properties import network_properties
 from hopscope.proximity.settings import ProximitySettings
@@ -13,7 +14,7 @@ from hopscope.proximity.settings import ProximitySettings
 
 def main(job: Job) -> None:
     network, labels = load_network(job.input.network), load_table(job.input.labels)
-    job_notes(job, unmatched_labels(network.ids, labels))
+    tell(*unmatched_labels(network.ids, labels))
     unfiltered_modularity = float("nan")
     if labels["group"].notna().any():
         pairs, ids, _ = load_matrix(job.input.pairs)

@@ -6,12 +6,13 @@ import numpy as np
 
 from hopscope.config.datasets import KINDS
 from hopscope.core.ids import are_among
+from hopscope.core.notes import tell
 from hopscope.data.build import filter_degrees, pairs_from_baskets, pairs_from_graph
 from hopscope.data.funnel import Funnel
 from hopscope.io.store.files import files_in, load_record, load_table, save_record, save_table
 from hopscope.io.store.networks import load_baskets, load_network, save_matrix, save_network
 from hopscope.pipeline.inputs import read_edges
-from hopscope.pipeline.job import Job, job_notes, run_job
+from hopscope.pipeline.job import Job, run_job
 
 
 def main(job: Job) -> None:
@@ -23,7 +24,7 @@ def main(job: Job) -> None:
             if job.input.edges
             else read_edges(files_in(job.input.files), dataset)
         )
-        job_notes(job, graph.notes)
+        tell(*graph.notes)
         pairs, item_rows, notes = pairs_from_graph(graph, funnel), None, graph.notes
     else:
         funnel = Funnel(load_table(job.input.baskets[1]))

@@ -1,8 +1,12 @@
 """Split a dataset into its training part and its held-out part."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from hopscope.config.datasets import KINDS
+from hopscope.core.notes import tell
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import recorded
 from hopscope.data.holdout import Holdout
@@ -10,7 +14,7 @@ from hopscope.io.store.files import files_in, load_table, save_arrays, save_tabl
 from hopscope.io.store.interactions import load_interactions, save_interactions
 from hopscope.io.store.networks import save_network
 from hopscope.pipeline.holdouts import split_graph, split_rows
-from hopscope.pipeline.job import Job, job_notes, run_job
+from hopscope.pipeline.job import Job, run_job
 
 
 def main(job: Job) -> None:
@@ -18,9 +22,9 @@ def main(job: Job) -> None:
     holdout, test = Holdout(**job.params.holdout), files_in(job.input.test)
     if job.input.files:
         edges, funnel = split_graph(files_in(job.input.files), test, dataset, holdout), Funnel()
-        job_notes(job, edges.notes)
+        tell(*edges.notes)
         save_network(job.output.train, edges.train)
-        save_network(job.output.wanted, edges.wanted)
+        save_network(job.output.wanted, edges.wanted, notes=np.array(edges.notes, str))
         save_arrays(job.output.given)  # a node is given its neighbours
     else:
         data, funnel = (
@@ -30,10 +34,11 @@ def main(job: Job) -> None:
         rows = split_rows(
             data, test, dataset, holdout, load_table(job.input.labels[0]) if job.input.labels else None
         )
-        job_notes(job, rows.notes)
+        tell(*rows.notes)
         recorded(rows.train, funnel, "the training part", "Lower the holdout's `share`.")
-        for part in ("train", "given", "wanted"):
-            save_interactions(job.output[part], getattr(rows, part))
+        save_interactions(job.output.train, rows.train)
+        save_interactions(job.output.given, rows.given)
+        save_interactions(job.output.wanted, replace(rows.wanted, notes=rows.notes))
     save_table(job.output.funnel, funnel.table())
 
 

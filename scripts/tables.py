@@ -1,12 +1,15 @@
 """Write each table as CSV, Markdown and LaTeX, and the scores and verdicts as plain text."""
 
+from pathlib import Path
+
 from hopscope.io.store.files import load_table, save_text
 from hopscope.pipeline.job import Job, run_job
 from hopscope.report.markup import as_latex, as_markdown
 from hopscope.report.tables import funnel_table, grid_table, network_table, spreadsheet_csv
-from hopscope.report.verdicts import verdicts_text
+from hopscope.uses.page import verdicts_text
 from hopscope.uses.reading import score_tables
 from hopscope.uses.reading.terminal import terminal_table
+from hopscope.uses.store import load_outcomes
 
 
 def main(job: Job) -> None:
@@ -23,7 +26,7 @@ def main(job: Job) -> None:
         save_text(job.output[f"{name}_md"], "\n".join(map(as_markdown, tables)))
         save_text(job.output[f"{name}_tex"], "\n".join(map(as_latex, tables)))
     save_text(job.output.terminal, terminal_table(summary))
-    save_text(job.output.verdicts, verdicts_text(load_table(job.input.verdicts)))
+    save_text(job.output.verdicts, verdicts_text(load_outcomes(Path(job.input.verdicts).parent)))
 
 
 if __name__ == "__main__":

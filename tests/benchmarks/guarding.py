@@ -165,7 +165,7 @@ def threshold_catalogue():
     """Precision on all of radio's linked artists, of such thresholds for 0.7 as three ways find."""
     warnings.simplefilter("ignore")
     words = ["threshold", "--baskets", str(SHARED / "data/radio/playlists.csv.gz"), "", "--item", "artist"]
-    whole, filtered = load_network(build_parser().parse_args(words)).network, _network("radio")
+    whole, filtered = load_network(build_parser().parse_args(words)), _network("radio")
     models = {"svd": svd_vectors(whole), "deepwalk": embed("deepwalk", whole, **SHORT_DEEPWALK).vectors}
     ways = {"whole": (whole, False), "filtered": (filtered, False), "graph_only": (filtered, True)}
     figures = {}

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hopscope.cli.loading import load
 from hopscope.cli.main import main
-from hopscope.cli.parser import build_parser
 from hopscope.io.store import files, networks
+from tests.commands import load
 
 RANDOM = np.random.default_rng(0)
 ROWS = pd.DataFrame(
@@ -38,7 +37,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def loaded(*flags):
-    return load(build_parser().parse_args(["score", "--baskets", "baskets.csv", "v.npz", *flags]))
+    return load("--baskets", "baskets.csv", "v.npz", *flags)
 
 
 def positive_pmi(min_count):
@@ -61,7 +60,7 @@ def test_the_network_is_the_positive_pmi_of_the_baskets(flags, min_count, filter
     found = loaded(*flags)
     assert found.network.ids.tolist() == kept.tolist()
     np.testing.assert_allclose(found.network.adjacency.toarray(), expected.loc[kept, kept], atol=1e-9)
-    assert found.funnel["items"].iloc[-1] == len(kept)
+    assert found.network.funnel["items"].iloc[-1] == len(kept)
 
 
 def test_score_says_how_much_of_the_catalogue_it_covers(run):
@@ -79,7 +78,7 @@ def test_every_file_that_was_read_is_known():
 
 
 @pytest.mark.parametrize("asked", ["rare", "Rare Bird"])
-def test_explain_says_that_a_dropped_item_was_never_looked_at(run, tmp_path, asked):
+def test_explain_says_that_a_dropped_item_was_never_looked_at(run, asked):
     flags = ("v.npz", asked, "--labels", "labels.csv")
     assert (
         "never looked at" in run("explain", "--baskets", "baskets.csv", *flags, status=1).err.splitlines()[-2]
@@ -89,8 +88,9 @@ def test_explain_says_that_a_dropped_item_was_never_looked_at(run, tmp_path, ask
 
     found = loaded()
     networks.save_network("network.npz", found.network)
-    files.save_arrays("unfiltered.npz", ids=found.catalogue.astype(str))
-    (tmp_path / "network.json").write_text("{}")
+    files.save_arrays("unfiltered.npz", ids=found.network.items.astype(str))
+    files.save_table("funnel.parquet", found.network.funnel)
+    files.save_record("network.json", {"gamma": None})
     assert "`degree_filter: false`" in run("explain", "network.npz", *flags, status=1).err
 
 

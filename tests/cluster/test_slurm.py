@@ -19,6 +19,8 @@ import yaml
 from hopscope.measures.settings import ScoreOptions
 from hopscope.models.matrices import svd
 from hopscope.pipeline import resources as needs
+from hopscope.uses.base import Sizes
+from hopscope.uses.reading import scoring_cost
 from tests.cluster.slurm import Job, jobs_in, one_node_slurm, wait_until
 
 pytestmark = pytest.mark.cluster
@@ -120,9 +122,12 @@ def test_requests_follow_the_size_of_a_network_built_in_the_same_run(slurm):
     def request(cost):
         return needs.megabytes(cost, 1), needs.minutes(cost, 1), 1
 
-    permutations = ScoreOptions().permutations
-    scoring = needs.scoring(SIZE, SIZE.nodes, permutations)
-    assert request(scoring) != request(needs.scoring(needs.network_size("not built yet"), 1, permutations))
+    def scoring_of(size):
+        unused = dict.fromkeys(["targets", "items", "baskets", "rows", "loading", "candidates"])
+        return scoring_cost(Sizes(*size, target_rows=size.nodes, threads=1, **unused), ScoreOptions())
+
+    scoring = scoring_of(SIZE)
+    assert request(scoring) != request(scoring_of(needs.network_size("not built yet")))
     for words, cost in [
         (["rule_classes"], needs.classifying(SIZE, SIZE.nodes)),
         (["rule_embed", "dimensions=8"], svd.Params(dimensions=8).cost(*SIZE)),

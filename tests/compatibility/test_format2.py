@@ -8,9 +8,8 @@ import yaml
 from hopscope.io.provenance import provenance
 from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.interactions import load_interactions
-from hopscope.pipeline.uses import use_sections
 from hopscope.uses.page import render_report
-from hopscope.uses.reading.store import load_study
+from hopscope.uses.store import load_outcomes
 from tests.workflows import Project
 
 FOLDER = Path(__file__).parent / "format2"
@@ -25,10 +24,10 @@ def test_its_records_still_spare_the_training(tmp_path):
 
 
 def test_its_files_still_open_and_make_a_report():
-    study = load_study(STORED)
-    uses = use_sections(
-        STORED, study.summary, study.verdicts, {"recommending": ["ring"], "diversity": ["ring"]}
-    )
-    assert "too few queries, 40" in render_report(study, provenance([]), uses)
+    outcomes = load_outcomes(STORED)
+    assert all(outcome.tables for outcome in outcomes["ring"].values())
+    assert "too few queries, 40" in render_report(outcomes, provenance([]))
     items = load_interactions(STORED / "datasets/ring/interactions.npz").ids("item")
-    assert sorted(load_all_vectors(STORED / study.scores["embedding"][0]).ids) == list(items)
+    assert sorted(
+        load_all_vectors(STORED / outcomes["ring"]["reading"].tables["scores"]["embedding"][0]).ids
+    ) == list(items)

@@ -1,4 +1,4 @@
-"""Every public name. Add new ones to public_names.txt; one that is there may never go."""
+"""Every public name. Running this file adds new ones to public_names.txt; one that is there may never go."""
 
 import inspect
 import re
@@ -12,6 +12,10 @@ from hopscope.config.parsing import TopLevel
 from hopscope.measures import registry as measures
 from hopscope.measures.retrieval.settings import BASELINES
 from hopscope.models import registry
+from hopscope.uses.diversity import DiversityBlock
+from hopscope.uses.recommending import HoldoutBlock
+
+LISTED = Path(__file__).with_name("public_names.txt")
 
 
 def public_names():
@@ -34,8 +38,8 @@ def public_names():
     blocks = {
         "config": TopLevel,
         "model": ModelEntry,
-        "holdout": datasets.HoldoutConfig,
-        "diversity": datasets.DiversityConfig,
+        "holdout": HoldoutBlock,
+        "diversity": DiversityBlock,
         "labels": datasets.Labels,
         "labels columns": datasets.LabelColumns,
     }
@@ -45,8 +49,16 @@ def public_names():
     return {place: set(found) for place, found in names.items()}
 
 
+def listed_names():
+    lines = LISTED.read_text().splitlines()
+    return {place: set(names.split()) for place, names in (line.split(":") for line in lines)}
+
+
 def test_the_public_names_are_the_listed_ones():
-    lines = Path(__file__).with_name("public_names.txt").read_text().splitlines()
-    assert public_names() == {
-        place: set(names.split()) for place, names in (line.split(":") for line in lines)
-    }
+    assert public_names() == listed_names()
+
+
+if __name__ == "__main__":
+    known, found = listed_names(), public_names()
+    names = {place: sorted(known.get(place, set()) | found.get(place, set())) for place in known | found}
+    LISTED.write_text("".join(" ".join([f"{place}:", *names[place]]) + "\n" for place in sorted(names)))

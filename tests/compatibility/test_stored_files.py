@@ -17,19 +17,20 @@ from hopscope.io.store.embeddings import load_embedding
 from hopscope.io.store.networks import load_network
 from hopscope.pipeline.plan import Plan
 from hopscope.uses.page import render_report
-from hopscope.uses.reading.store import load_study
+from hopscope.uses.reading.steps import results_of
+from hopscope.uses.store import load_outcomes
 from tests.workflows import Project
 
 
 @pytest.fixture
 def study(monkeypatch):
     monkeypatch.chdir(Path(__file__).parent / "format1")
-    return load_study(Path())
+    return results_of(load_outcomes(Path())["ring"]["reading"])
 
 
 def test_the_config_still_names_the_same_embedding(study):
-    (run,) = Plan(parse_config(yaml.safe_load(Path("config.yaml").read_text()))).runs
-    assert run["embedding"] == study.scores["embedding"][0]
+    (path,) = Plan(parse_config(yaml.safe_load(Path("config.yaml").read_text()))).embeddings("ring")
+    assert str(Path(path)) == study.scores["embedding"][0]
 
 
 @pytest.mark.filterwarnings("ignore:Reversed")
@@ -42,7 +43,7 @@ def test_the_network_classes_and_vectors_give_the_stored_scores(study):
 
 
 def test_the_tables_still_make_a_report(study):
-    assert f"{study.scores['I'][0]:.3f}" in render_report(study, Provenance("", {}, {}))
+    assert f"{study.scores['I'][0]:.3f}" in render_report(load_outcomes(Path()), Provenance("", {}, {}))
 
 
 def test_explain_still_reads_the_run(study, capsys):

@@ -9,9 +9,15 @@ from hopscope.config.datasets import KINDS, Labels
 from hopscope.config.grids import expand_model, folder_name
 from hopscope.config.parsing import TopLevel, parse_config, refuse_misread_keys
 from hopscope.pipeline.plan import Plan
+from hopscope.uses import reading
 from tests.datasets import ROOT
 
 NEWS = {"kind": "text", "path": "builtin:news"}
+
+
+def runs(plan):
+    candidates = (names for dataset in plan.config.datasets for names in plan.candidates(dataset))
+    return [names | {"params": plan.point(names["model"], names["point"]).json} for names in candidates]
 
 
 def config(dataset=None, model=None, **top):
@@ -136,25 +142,28 @@ def test_the_canonical_config_ignores_order_and_defaults_and_reads_back():
     }
     text = parse_config(short).as_yaml()
     assert parse_config(config({"min_count": 2}, spelled, seeds=[0, 1], exclusive=False)).as_yaml() == text
-    assert Plan(parse_config(yaml.safe_load(text))).runs == Plan(parse_config(short)).runs
+    assert runs(Plan(parse_config(yaml.safe_load(text)))) == runs(Plan(parse_config(short)))
 
 
 def test_a_dataset_can_override_the_size_dependent_options():
     parsed = parse_config(config({"targets": 50}, targets=10, min_neighbours=3))
-    assert (parsed.proximity_settings("d").targets, parsed.score_settings("d").min_neighbours) == (50, 3)
+    assert (parsed.proximity_settings("d").targets, parsed.settings_of(reading.USE, "d").min_neighbours) == (
+        50,
+        3,
+    )
 
 
 def test_the_papers_config_has_its_grids():
     plan = Plan(parse_config(yaml.safe_load((ROOT / "config" / "paper.yaml").read_text())))
     points = {name: len(model.points) for name, model in plan.config.models.items()}
     assert points == {"deepwalk": 6, "node2vec": 5, "sdne_p": 1, "sdne_s": 1, "svd": 1}
-    assert {json.loads(run["params"]).get("epochs", 100) for run in plan.runs} == {100}
+    assert {json.loads(run["params"]).get("epochs", 100) for run in runs(plan)} == {100}
 
 
 def test_the_example_study_shares_its_walks(shared, monkeypatch):
     monkeypatch.chdir(ROOT)
     plan = Plan(parse_config(yaml.safe_load((shared / "examples" / "study.yaml").read_text())))
-    assert (len(plan.runs), len(plan.walks)) == (6 + 5 + 2 + 1 + 1, 3 + 4)
+    assert (len(runs(plan)), len(plan.walks)) == (6 + 5 + 2 + 1 + 1, 3 + 4)
 
 
 def test_every_key_is_documented():

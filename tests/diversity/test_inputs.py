@@ -9,14 +9,13 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
-from hopscope.config.diversity import DiversityConfig
 from hopscope.core.table_options import TableOptions
 from hopscope.io.attributes import as_attributes, read_attributes
 from hopscope.io.interactions import as_interactions
 from hopscope.io.store.files import load_table, save_table
 from hopscope.measures.diversity.embedding import Measured, measure_diversity
 from hopscope.measures.diversity.profiles import profiles_of
-from hopscope.pipeline.plan import DIVERSITY_TABLES
+from hopscope.uses.diversity import USE, DiversityBlock
 from hopscope.uses.diversity.results import compare_diversity
 from tests.listeners import GROUPS, noise, trained, two_groups
 
@@ -192,7 +191,7 @@ def test_small_groups_are_named_and_categories_keep_their_order():
 
 
 def test_the_jobs_survive_being_stored(tmp_path):
-    settings, (plays, by) = DiversityConfig(by="by.csv", equal_items=5), two_groups(0, users=20)
+    settings, (plays, by) = DiversityBlock(by="by.csv", equal_items=5), two_groups(0, users=20)
     profiles = profiles_of(as_interactions(plays, "plays"))
     measured = measure_diversity(profiles, noise(0).loc[profiles.items].to_numpy(), settings, by_owner=True)
 
@@ -207,5 +206,5 @@ def test_the_jobs_survive_being_stored(tmp_path):
     )
     assert settings.by.path == "by.csv"
     assert set(direct.effects["equal_items"].dropna()) == {5}
-    for name in DIVERSITY_TABLES.values():
+    for name in USE.tables:
         pd.testing.assert_frame_equal(stored(getattr(again, name)), getattr(direct, name))

@@ -13,8 +13,6 @@ import pytest
 import scipy.io
 from scipy import sparse
 
-from hopscope.cli.loading import load
-from hopscope.cli.parser import build_parser
 from hopscope.config.datasets import EdgesDataset
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
@@ -29,6 +27,7 @@ from hopscope.models import file
 from hopscope.models.base import Training
 from hopscope.pipeline.inputs import read_edges
 from hopscope.pipeline.training import read_model_files, train
+from tests.commands import load
 
 RANDOM = np.random.default_rng(0)
 SIZE = 60
@@ -63,7 +62,7 @@ def save_word2vec(name, ids, values):
 
 
 def loaded(command):
-    return load(build_parser().parse_args(["score", *command.split()]))
+    return load(*command.split())
 
 
 def edges_of(network, node=str):

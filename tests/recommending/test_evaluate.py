@@ -49,7 +49,7 @@ def test_the_true_places_need_the_prior_and_noise_gains_only_popularity():
     assert table["ndcg"]["noise", True] == pytest.approx(table["ndcg"]["popularity", False], abs=0.02)
     assert table["matched_auc"]["noise", False] == pytest.approx(0.5, abs=0.05)
     assert (result.verdict.model, result.verdict.distance) == ("true", "cosine")
-    assert " ".join(repr(result).split()).endswith(result.verdict.sentence)
+    assert " ".join(repr(result).split()).startswith(f"Recommending {result.verdict.answer}")
 
 
 def test_a_fixed_prior_gives_its_row_alone_and_lists_are_tuned_over():
@@ -152,7 +152,7 @@ def test_the_commands_give_what_python_gives(hopscope, tmp_path, flags, options)
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(printed.out))[FIGURES], expected.table[FIGURES])
     printed = hopscope("evaluate out/train.csv out/test.csv places.csv --slices")
     assert "by how many training baskets" in printed.out
-    assert " ".join(printed.out.split()).endswith(expected.verdict.sentence)
+    assert " ".join(printed.out.split()).startswith(f"Recommending {expected.verdict.answer}")
 
 
 def test_split_keeps_awkward_ids_and_overwrites_nothing(hopscope, tmp_path):
@@ -169,11 +169,11 @@ def test_split_keeps_awkward_ids_and_overwrites_nothing(hopscope, tmp_path):
     assert not (tmp_path / "other").exists()
 
 
-@pytest.mark.parametrize("flags", ["", "--by time"])
+@pytest.mark.parametrize("flags", ["", "--by time --time when"])
 def test_a_graph_is_split_and_evaluated(hopscope, flags):
     edges = nx.to_pandas_edgelist(nx.les_miserables_graph()).sample(frac=1, random_state=0)
     edges.assign(when=1e9 + np.arange(len(edges))).to_csv("edges.csv", index=False)
-    hopscope(f"split edges.csv out --graph --time when --share 0.4 {flags}")
+    hopscope(f"split edges.csv out --graph --share 0.4 {flags}")
     assert (
         sum(pd.read_csv(f"out/{name}.csv")["weight"].sum() for name in ("train", "test"))
         == edges["weight"].sum()

@@ -7,17 +7,15 @@ import pandas as pd
 import pytest
 
 import hopscope
-from hopscope.comparison.verdicts import verdict_table
 from hopscope.io.provenance import Provenance
-from hopscope.uses.diversity import sections as diversity
 from hopscope.uses.page import render_report
-from hopscope.uses.recommending import sections as recommending
+from hopscope.uses.reading.steps import results_of
 from tests.recommending.dense import tastes
 from tests.report.examples import HOSTILE, LONG_NAMES
 
 
 @pytest.fixture(scope="session")
-def study():
+def reading():
     """Two models under two distances, with hostile names for models, nodes and groups."""
     graph = nx.les_miserables_graph()
     ids = [f"{HOSTILE[index % len(HOSTILE)]} {name}" for index, name in enumerate(graph)]
@@ -27,13 +25,16 @@ def study():
         "$x_1$": np.random.default_rng(0).normal(size=(77, 8)),
     }
     renamed = nx.relabel_nodes(graph, dict(zip(graph, ids, strict=True)))
-    return hopscope.compare(
-        renamed, embeddings, ids=ids, distance=["cosine", "dot"], bootstrap=50
-    )._evaluation.study
+    return hopscope.compare(renamed, embeddings, ids=ids, distance=["cosine", "dot"], bootstrap=50)._outcome
 
 
 @pytest.fixture(scope="session")
-def html(study):
+def study(reading):
+    return results_of(reading)
+
+
+@pytest.fixture(scope="session")
+def html(reading):
     """With all three uses, and names that differ only in their middle."""
     data, places = tastes(150, 60)
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 4)), places.index)
@@ -43,13 +44,13 @@ def html(study):
         retrieval = hopscope.evaluate(train, test, embeddings, baselines={"popularity": {}})
         breadth = hopscope.diversity(data, embeddings)
     scores = pd.DataFrame({"model": LONG_NAMES, "distance": "cosine", "I": [0.7, 0.2]})
+    others = {"reading": replace(reading, tables={"summary": scores})}
     uses = {
-        "recommending": recommending.sections(retrieval.table, retrieval.slices, scores),
-        "diversity": diversity.sections(breadth),
+        "reading": reading,
+        "recommending": replace(retrieval._outcome, others=others),
+        "diversity": breadth._outcome,
     }
-    others = verdict_table([retrieval.verdict, breadth.verdict]).assign(dataset="graph")
     made_from = Provenance(
         "name: </pre><script>alert(1)</script>\n", {"numpy": "2.0"}, {"<b>.csv": "ab" * 32}, ["Set `<key>`."]
     )
-    whole = replace(study, verdicts=pd.concat([study.verdicts, others]))
-    return render_report(whole, made_from, {"graph": uses})
+    return render_report({"graph": uses}, made_from)

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -15,7 +16,6 @@ from hopscope.io.provenance import Provenance
 from hopscope.uses.page import render_report
 from hopscope.uses.reading.embedding_tables import placement_tables
 from hopscope.uses.reading.orders import order_cards
-from hopscope.uses.reading.results import ReadingResults
 from hopscope.uses.reading.sections import rows_of
 from tests.graphs import ring_world
 from tests.report.examples import ranked, run
@@ -37,17 +37,15 @@ def test_the_page_opens_with_a_verdict_per_use_and_links_to_each_section(html):
     assert len(html.encode()) < 1_000_000
 
 
-def test_each_dataset_has_its_own_verdicts_notes_and_grid(study):
+def test_each_dataset_has_its_own_verdicts_notes_and_grid(reading):
     one = {
         name: rows_of(table, **dict.fromkeys({"distance"} & set(table), "cosine"))
-        for name, table in vars(study).items()
+        for name, table in reading.tables.items()
     }
-    one["verdicts"] = study.verdicts
-    both = {name: pd.concat([table, table.assign(dataset="other")]) for name, table in one.items()}
-    both["networks"]["notes"] = both["networks"]["dataset"].map({"graph": "", "other": "Dropped 3 rows."})
-    points = (run("m", score, point=f"w={score}", dataset="other") for score in (0.5, 0.6))
-    both["grid"] = ranked(*points).grid
-    html = render_report(ReadingResults(**both), Provenance("", {}, {}))
+    grid = ranked(*(run("m", score, point=f"w={score}") for score in (0.5, 0.6))).grid
+    other = replace(reading, tables=one | {"grid": grid}, dataset="other", notes=("Dropped 3 rows.",))
+    both = {"graph": {"reading": replace(reading, tables=one)}, "other": {"reading": other}}
+    html = render_report(both, Provenance("", {}, {}))
     assert len(set(sections(html))) == len(sections(html))
     assert html.count('class="verdict"') == html.count('class="decoder"') == 2
     assert html.index("<h2>other") < html.index("Dropped 3 rows.") < html.index("<nav")
@@ -115,7 +113,7 @@ def test_a_commands_report_says_what_was_left_out_and_how_the_files_were_read(tm
         f"\n{line}\n" in provenance for line in ("weight: none", "allow_missing: true", "bootstrap: 200")
     )
     assert all(f"<dt>{file}<" in provenance for file in ("g.csv", "v.npy", "ids.txt", "names.csv"))
-    assert printed.out.rpartition("\n\n")[2].startswith("Reading distances\n  Use v with cosine distance")
+    assert printed.out.startswith("Reading distances\n  Use v with cosine distance")
 
 
 def test_the_worst_nodes_come_first_with_their_names_and_groups(study):

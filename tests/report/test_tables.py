@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hopscope.comparison.verdicts import verdict_of
 from hopscope.data.funnel import Funnel
 from hopscope.report.markup import (
     Column,
@@ -20,9 +21,10 @@ from hopscope.report.markup import (
     escape_markdown,
 )
 from hopscope.report.tables import funnel_table, grid_table, network_table, spreadsheet_csv
-from hopscope.report.verdicts import verdicts_text
+from hopscope.uses.page import verdicts_text
 from hopscope.uses.reading.score_tables import detail, overview
 from hopscope.uses.reading.terminal import terminal_table
+from hopscope.uses.values import Outcome
 from tests.report.examples import LONG_NAMES, ranked, run
 
 
@@ -96,11 +98,14 @@ def test_the_terminal_stays_narrow_with_everything_in_it():
     ]
     ranking = ranked(*runs)
     lines = terminal_table(ranking.summary).splitlines()
-    assert max(map(len, lines + verdicts_text(ranking.verdicts).splitlines())) <= 100
+    outcomes = {
+        row["dataset"]: {"reading": Outcome({}, verdict_of(row))} for _, row in ranking.verdicts.iterrows()
+    }
+    assert max(map(len, lines + verdicts_text(outcomes).splitlines())) <= 100
     assert len({line.partition("  ")[0] for line in lines[3:7]}) == 4
     assert "The score I in two" in lines
     assert any(line.startswith("[two] Scored from a random sample of 2,000 nodes") for line in lines)
-    assert verdicts_text(ranking.verdicts).startswith("Reading distances in one\n  Use")
+    assert verdicts_text(outcomes).startswith("Reading distances in one\n  Use")
 
 
 def test_the_terminal_aligns_wide_letters_and_prints_no_control_codes():

@@ -11,6 +11,8 @@ from hopscope.core.errors import InputError
 if TYPE_CHECKING:
     from hopscope.api.checking import Check, check
     from hopscope.api.diversities import Diversity, diversity
+    from hopscope.api.explaining import Explanation, explain
+    from hopscope.api.networks import network
     from hopscope.api.recommending import Retrieval, evaluate
     from hopscope.api.result import Result
     from hopscope.api.scoring import compare, proximities, score
@@ -19,13 +21,16 @@ if TYPE_CHECKING:
     from hopscope.proximity.classes import Proximities
 
 __all__ = [
-    "Check", "Diversity", "InputError", "Proximities", "Result", "Retrieval", "Threshold",
-    "check", "compare", "diversity", "evaluate", "proximities", "score", "split", "threshold",
+    "Check", "Diversity", "Explanation", "InputError", "Proximities", "Result", "Retrieval", "Threshold",
+    "check", "compare", "diversity", "evaluate", "explain", "network",
+    "proximities", "score", "split", "threshold",
 ]  # fmt: skip
 
 _MODULES = {
     "checking": ("Check", "check"),
     "diversities": ("Diversity", "diversity"),
+    "explaining": ("Explanation", "explain"),
+    "networks": ("network",),
     "recommending": ("Retrieval", "evaluate"),
     "scoring": ("Proximities", "Result", "compare", "proximities", "score"),
     "splitting": ("split",),

@@ -2,15 +2,13 @@ from hopscope.config.datasets import EdgesDataset
 from hopscope.config.parsing import NAME_PATTERN, TRAINING_PART, origin_of
 from hopscope.core.garbage import collect_rarely
 from hopscope.io.store.version import VERSION
-from hopscope.measures.registry import measures
 from hopscope.models.base import Cost
-from hopscope.pipeline import records
+from hopscope.pipeline import records, stages
 from hopscope.pipeline import lifecycle
 from hopscope.pipeline import resources as needs
 from hopscope.pipeline.forking import fork_jobs
 from hopscope.pipeline.format1 import FormatOne
-from hopscope.pipeline.plan import DATASET, DIVERSITY, EMBEDDING, RETRIEVAL, SCORE, SPLIT, WALKS, chosen
-from hopscope.pipeline.plan import DIVERSITY_TABLES, RETRIEVAL_TABLES
+from hopscope.pipeline.plan import DATASET, EMBEDDING, SPLIT, WALKS, chosen
 from hopscope.pipeline.reuse import Reuse
 
 collect_rarely()
@@ -28,15 +26,8 @@ DATA = f"{RESULTS}/{DATASET}"
 DATASETS = list(plan.config.datasets)
 EXPORTS = [f"{RESULTS}/exports/{dataset}" for dataset in DATASETS if plan.config.options.export]
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "hopscope.yaml"))
-SCORE_TABLES = ("scores", "attraction", "nodes", "decoder")
 SMALL = Cost(megabytes=200, seconds=60)
-STUDY = {
-    name: f"{RESULTS}/{name}.parquet"
-    for name in (
-        *("scores", "networks", "grid", "summary", "comparisons", "verdicts"),
-        *("funnel", "attraction", "nodes", "node_summary", "decoders"),
-    )
-}
+TABLES = stages.gathered_tables(plan)
 
 
 wildcard_constraints:
@@ -46,10 +37,6 @@ wildcard_constraints:
     walks="[^/]+",
     seed=r"\d+",
     distance="[a-z]+",
-
-
-def per_dataset(name):
-    return [f"{DATA.format(dataset=dataset)}/{name}" for dataset in DATASETS]
 
 
 def dataset_of(wildcards):
@@ -68,18 +55,18 @@ def targets_of(dataset):
     return plan.config.proximity_settings(dataset).target_count(size_of(dataset).nodes)
 
 
-def study(*names):
-    return {name: STUDY[name] for name in names}
-
-
-def per_run(name):
-    return [f"{RESULTS}/{run['details']}/{name}.parquet" for run in plan.runs]
+def gathered(*names):
+    return {name: TABLES[name] for name in names}
 
 
 def embeddings_of(wildcards):
-    return sorted(
-        {f"{RESULTS}/{run['embedding']}" for run in plan.runs if run["dataset"] == wildcards.dataset}
-    )
+    return plan.embeddings(wildcards.dataset)
+
+
+def answer_despite_failure():
+    from hopscope.pipeline import answers  # it loads pandas, which planning does without
+
+    answers.answer_despite_failure(plan, reuse)
 
 
 def download_source(wildcards):
@@ -103,7 +90,7 @@ def label_settings(wildcards):
 
 
 def naming_labels(wildcards):
-    return [f"{DATA}/labels.parquet"] * plan.filters_by_name(wildcards.dataset)
+    return [f"{DATA}/labels.parquet"] if plan.filters_by_name(wildcards.dataset) else []
 
 
 def settings_of(step):
@@ -115,9 +102,10 @@ def is_graph(wildcards):
 
 
 def training_part(wildcards):
-    """Its rows or edges, and the steps that led to them. Any other dataset has none."""
+    """A training part's rows or edges, and the steps that led to them. Any other dataset has none."""
     folder = f"{RESULTS}/{SPLIT}".format(dataset=origin_of(wildcards.dataset))
-    return [f"{folder}/train.npz", f"{folder}/funnel.parquet"] * wildcards.dataset.endswith(TRAINING_PART)
+    is_part = wildcards.dataset.endswith(TRAINING_PART)
+    return [f"{folder}/train.npz", f"{folder}/funnel.parquet"] if is_part else []
 
 
 def interaction_files(wildcards):
@@ -142,16 +130,8 @@ def network_settings(wildcards):
     return plan.settings_of(wildcards.dataset, "network") | reading
 
 
-def revisions(needs):
-    return [([column.name for column in found.COLUMNS], found.REVISION) for found in measures(needs)]
-
-
 def proximity_settings(wildcards):
     return chosen(plan.config.proximity_settings(wildcards.dataset))
-
-
-def score_settings(wildcards):
-    return chosen(plan.config.score_settings(wildcards.dataset))
 
 
 def walk_settings(wildcards):
@@ -163,7 +143,7 @@ def walk_files(wildcards):
 
 
 def if_needed(name):
-    return lambda wildcards: [f"{DATA}/{name}.npz"] * (name in point_of(wildcards).params.needs)
+    return lambda wildcards: [f"{DATA}/{name}.npz"] if name in point_of(wildcards).params.needs else []
 
 
 def model_files(wildcards):

@@ -37,40 +37,14 @@ def embed_cost(wildcards):
     return point_of(wildcards).params.cost(*size_of(wildcards.dataset))
 
 
-def score_cost(wildcards):
-    dataset = wildcards.dataset
-    return needs.scoring(size_of(dataset), rows_of(dataset), plan.config.options.permutations)
-
-
-def training_sizes(wildcards):
-    name = wildcards.dataset + TRAINING_PART
-    return records.load(f"{DATA}/baskets.json".format(dataset=name)), size_of(name)
-
-
-def retrieve_cost(wildcards):
-    return needs.retrieving(*training_sizes(wildcards))
-
-
-def baselines_cost(wildcards):
-    return needs.baselines(*training_sizes(wildcards))
-
-
-def diversity_cost(wildcards):
-    reading = input_cost(wildcards)
-    return Cost(reading.megabytes + 500, 60 + 5 * reading.seconds)
-
-
 def export_cost(wildcards):
     return needs.exporting(size_of(wildcards.dataset), len(plan.config.models))
 
 
 def summary_cost(wildcards):
     candidates = sum(targets_of(dataset) * len(plan.config.models_of(dataset)) for dataset in DATASETS)
-    scores = needs.summarising(candidates * len(plan.config.options.distances), len(plan.runs))
-    rows = [
-        needs.loading(plan.files(plan.config.datasets[name])) for names in USES.values() for name in names
-    ]
-    return Cost(*map(sum, zip(scores, *rows)))
+    rows = [needs.loading(plan.files(plan.config.datasets[name])) for name in DATASETS]
+    return Cost(*map(sum, zip(needs.summarising(candidates * len(plan.config.options.distances)), *rows)))
 
 
 def threads_by_size(wildcards):

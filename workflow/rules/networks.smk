@@ -86,6 +86,27 @@ rule interactions:
         "../../scripts/interactions.py"
 
 
+rule plays:
+    """A count of plays that the config does not name. It is read apart, so that no model depends on it."""
+    input:
+        unpack(reuse.inputs("plays", files=dataset_files, labels=naming_labels)),
+    output:
+        plays=f"{DATA}/plays.npz",
+    log:
+        f"{LOGS}/{DATASET}/plays.log",
+    benchmark:
+        f"{BENCHMARKS}/{DATASET}/plays.tsv"
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **asks_for(input_cost),
+    params:
+        **reuse.params("plays", revision=1, dataset=settings_of("input")),
+    script:
+        "../../scripts/plays.py"
+
+
 rule baskets:
     """Interactions to filtered baskets."""
     input:

@@ -4,7 +4,7 @@ include: "report_helpers.smk"
 rule tables:
     """Tables 1 and 2, the grid and the filter funnel."""
     input:
-        unpack(reuse.inputs("tables", **study("networks", "summary", "grid", "funnel", "verdicts"))),
+        unpack(reuse.inputs("tables", **TABLES)),
     output:
         **table_files(),
         terminal=f"{RESULTS}/tables/table2.txt",
@@ -28,7 +28,7 @@ rule tables:
 rule figures:
     """The attraction figures and the grids. One job draws them all, since matplotlib is slow to load."""
     input:
-        unpack(reuse.inputs("figures", **study("attraction", "summary", "grid"))),
+        unpack(reuse.inputs("figures", **gathered("attraction", "summary", "grid"))),
     output:
         figures=[file for figure in wanted_figures() for file in figure_files(**figure)],
     log:
@@ -73,7 +73,7 @@ rule theorem:
 rule html_report:
     """The report: one page that opens with the answer."""
     input:
-        unpack(reuse.inputs("html_report", **STUDY, **USE_TABLES, sources=plan.input_files())),
+        unpack(reuse.inputs("html_report", **TABLES, sources=plan.input_files())),
     output:
         page=captioned(f"{RESULTS}/report.html", "report", "Report", page="The answer and its evidence"),
     log:
@@ -88,7 +88,10 @@ rule html_report:
         **asks_for(report_cost),
     params:
         **reuse.params(
-            "html_report", version=VERSION, uses=USES, config=lambda wildcards: plan.config.as_yaml()
+            "html_report",
+            version=VERSION,
+            nouns=plan.config.nouns(),
+            config=lambda wildcards: plan.config.as_yaml(),
         ),
     script:
         "../../scripts/report.py"

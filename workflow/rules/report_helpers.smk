@@ -39,9 +39,12 @@ def figure_files(kind, dataset, distance, stem):
 
 
 def figures_cost(wildcards):
-    """Drawing holds the study's tables, as summarising does, and takes a moment for each embedding."""
+    """Drawing holds the run's tables, as summarising does, and takes a moment for each embedding."""
     tables = summary_cost(wildcards)
-    return Cost(megabytes=tables.megabytes + 200, seconds=tables.seconds + len(plan.runs))
+    return Cost(
+        megabytes=tables.megabytes + 200,
+        seconds=tables.seconds + sum(len(plan.candidates(name)) for name in DATASETS),
+    )
 
 
 def report_cost(wildcards):

@@ -1,122 +1,123 @@
-include: "use_helpers.smk"
+# Each use in uses/registry.py gets up to three rules, which run the steps that Python and the commands run.
+# They are named as the use's stages say, such as `baselines`, `score` and `compare_reading`.
+for stage in stages.stage_rules(plan, "prepare"):
+
+    rule:
+        """What a use needs of one dataset and of no candidate, such as its baselines."""
+        name:
+            stage.name
+        input:
+            unpack(reuse.inputs(stage.name, **stage.inputs())),
+        output:
+            **stage.outputs,
+        log:
+            f"{LOGS}/{stage.log}.log",
+        benchmark:
+            f"{BENCHMARKS}/{stage.log}.tsv"
+        conda:
+            ENVIRONMENT
+        threads: threads_by_size
+        resources:
+            **asks_for(stage.cost),
+        params:
+            **reuse.params(stage.name, **stage.params()),
+        script:
+            "../../scripts/prepare.py"
 
 
-rule split:
-    """The training part, which goes through the same rules as any dataset, and the held-out part."""
+for stage in stages.stage_rules(plan, "measure"):
+
+    rule:
+        """One embedding, measured for one use."""
+        name:
+            stage.name
+        input:
+            unpack(reuse.inputs(stage.name, **stage.inputs())),
+        output:
+            **stage.outputs,
+        log:
+            f"{LOGS}/{stage.log}.log",
+        benchmark:
+            f"{BENCHMARKS}/{stage.log}.tsv"
+        conda:
+            ENVIRONMENT
+        threads: threads_by_size
+        resources:
+            **asks_for(stage.cost),
+        params:
+            **reuse.params(stage.name, **stage.params()),
+        script:
+            "../../scripts/measure.py"
+
+
+for stage in stages.stage_rules(plan, "compare"):
+
+    rule:
+        """One dataset's verdict for one use, which no other dataset's failure holds up."""
+        name:
+            stage.name
+        input:
+            unpack(reuse.inputs(stage.name, **stage.inputs())),
+        output:
+            **stage.outputs,
+        log:
+            f"{LOGS}/{stage.log}.log",
+        benchmark:
+            f"{BENCHMARKS}/{stage.log}.tsv"
+        localrule: True
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            **asks_for(stage.cost),
+        params:
+            **reuse.params(stage.name, **stage.params(), version=VERSION),
+        script:
+            "../../scripts/compare.py"
+
+
+rule summarise:
+    """Every dataset's outcomes in one set of tables, for exactly what the config names now."""
     input:
-        unpack(
-            reuse.inputs(
-                "split", files=edge_files, interactions=rows_to_split, test=test_files, labels=naming_labels
-            )
-        ),
+        unpack(reuse.inputs("summarise", outcomes=stages.outcome_files(plan))),
     output:
-        **{name: f"{RESULTS}/{SPLIT}/{name}.npz" for name in ("train", "given", "wanted")},
-        funnel=f"{RESULTS}/{SPLIT}/funnel.parquet",
+        **TABLES,
     log:
-        f"{LOGS}/{SPLIT}.log",
+        f"{LOGS}/summarise.log",
     benchmark:
-        f"{BENCHMARKS}/{SPLIT}.tsv"
+        f"{BENCHMARKS}/summarise.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        **asks_for(input_cost),
+        **asks_for(summary_cost),
     params:
-        **reuse.params("split", revision=1, dataset=settings_of("input"), holdout=split_settings),
+        **reuse.params("summarise", version=VERSION, outcomes=stages.outcome_folders(plan)),
     script:
-        "../../scripts/split.py"
+        "../../scripts/summarise.py"
 
 
-rule export_split:
-    """The rows that models train on and are tested on, for training elsewhere."""
+rule export:
+    """The network and the selected vectors, for other tools."""
     input:
-        unpack(reuse.inputs("export_split", queries=query_files, rows=training_rows)),
+        unpack(
+            reuse.inputs(
+                "export", network=f"{DATA}/network.npz", scores=TABLES["scores"], embeddings=embeddings_of
+            )
+        ),
     output:
-        folder=directory(f"{RESULTS}/split_exports/{{dataset}}"),
+        folder=directory(f"{RESULTS}/exports/{{dataset}}"),
     log:
-        f"{LOGS}/{SPLIT}.export.log",
+        f"{LOGS}/{DATASET}/export.log",
     benchmark:
-        f"{BENCHMARKS}/{SPLIT}.export.tsv"
+        f"{BENCHMARKS}/{DATASET}/export.tsv"
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        **asks_for(input_cost),
+        **asks_for(export_cost),
     params:
-        **reuse.params("export_split", revision=1),
+        **reuse.params("export", version=VERSION),
     script:
-        "../../scripts/export_split.py"
-
-
-rule retrieve:
-    """Where one embedding ranks the held-out items, under one distance and every prior."""
-    input:
-        unpack(reuse.inputs("retrieve", queries=query_files, embedding=tested_embedding)),
-    output:
-        ranks=f"{RESULTS}/{RETRIEVAL}/ranks.parquet",
-        scores=f"{RESULTS}/{RETRIEVAL}/scores.parquet",
-    log:
-        f"{LOGS}/{RETRIEVAL}.log",
-    benchmark:
-        f"{BENCHMARKS}/{RETRIEVAL}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: threads_by_size
-    resources:
-        **asks_for(retrieve_cost),
-    params:
-        **reuse.params(
-            "retrieve", revisions=revisions("holdout"), settings=retrieval_settings("k", "prior", "seed")
-        ),
-    script:
-        "../../scripts/retrieve.py"
-
-
-rule baselines:
-    """The same for popularity, item kNN and the others."""
-    input:
-        unpack(reuse.inputs("baselines", queries=query_files)),
-    output:
-        ranks=f"{RESULTS}/{SPLIT}/baselines.parquet",
-    log:
-        f"{LOGS}/{SPLIT}.baselines.log",
-    benchmark:
-        f"{BENCHMARKS}/{SPLIT}.baselines.tsv"
-    conda:
-        ENVIRONMENT
-    threads: threads_by_size
-    resources:
-        **asks_for(baselines_cost),
-    params:
-        **reuse.params(
-            "baselines",
-            revisions=revisions("holdout"),
-            settings=retrieval_settings("k", "baselines", "seed"),
-        ),
-    script:
-        "../../scripts/baselines.py"
-
-
-rule diversity:
-    """Every owner's diversity under one embedding."""
-    input:
-        unpack(
-            reuse.inputs(
-                "diversity", interactions=f"{DATA}/interactions.npz", embedding=f"{RESULTS}/{EMBEDDING}.npz"
-            )
-        ),
-    output:
-        **{name: f"{RESULTS}/{DIVERSITY}/{name}.parquet" for name in DIVERSITY_PARTS},
-    log:
-        f"{LOGS}/{DIVERSITY}.log",
-    benchmark:
-        f"{BENCHMARKS}/{DIVERSITY}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: threads_by_size
-    resources:
-        **asks_for(diversity_cost),
-    params:
-        **reuse.params("diversity", revision=1, settings=diversity_settings),
-    script:
-        "../../scripts/diversity.py"
+        "../../scripts/export.py"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -10,21 +9,23 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import pandas as pd
 
+from hopscope.api.notes import warning_of_notes
 from hopscope.api.recommending import as_queries
-from hopscope.api.thresholding import on_own_side
 from hopscope.comparison.checking import Findings, check_candidate
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, listed, places_among
+from hopscope.core.ids import counted, listed
 from hopscope.core.network import Network
+from hopscope.core.notes import listening, tell
 from hopscope.core.validation import validated
-from hopscope.core.vectors import Vectors as ReadVectors
+from hopscope.core.vectors import Vectors
+from hopscope.data.build import BuiltNetwork
 from hopscope.data.labels import labels_of, tidy_labels, unmatched_labels
 from hopscope.io.labels import ById, as_labels
 from hopscope.io.naming import named_inputs
 from hopscope.io.provenance import provenance
 from hopscope.io.store.files import save_text
 from hopscope.io.vectors.items import item_vectors
-from hopscope.io.vectors.matching import match, vector_rows
+from hopscope.io.vectors.matching import align, match, vector_rows
 from hopscope.io.vectors.row_order import better_order_notes
 from hopscope.measures.guard_settings import CheckSettings
 from hopscope.measures.retrieval.embeddings import retrieve
@@ -37,7 +38,7 @@ from hopscope.proximity.classify import classify
 from hopscope.report import checking as words
 
 if TYPE_CHECKING:
-    from hopscope.api.scoring import Graph, Ids, Targets, Vectors
+    from hopscope.api.scoring import Graph, Ids, Targets, VectorsLike
 
 
 class Check:
@@ -81,8 +82,8 @@ class Check:
 
 def check(
     graph: Graph | Proximities,
-    baseline: Vectors | Sequence[Vectors],
-    candidate: Vectors,
+    baseline: VectorsLike | Sequence[VectorsLike],
+    candidate: VectorsLike,
     *,
     ids: Ids | None = None,
     groups: ById = None,
@@ -133,47 +134,44 @@ def check(
         classes.network if classes else graph, embeddings | {"candidate": candidate}, ids, bipartite, side
     )
     labels = as_labels(name=names, group=groups)
-    queries, notes = None, [*network.notes, *unmatched_labels(network.ids, labels)]
-    if test is not None:
-        queries, more = as_queries(
-            network if train is None else train, test, graph=train is None, given=given
-        )
-        notes += more
-    elif train is not None or given is not None:
+    if test is None and (train is not None or given is not None):
         raise InputError("`train` and `given` go with `test`, the held-out rows.")
-    findings, more = check_vectors(classes or network, list(named.values()), settings, labels, queries)
-    for note in (*notes, *more):
-        warnings.warn(note, stacklevel=2)
-    return Check(findings, settings, [*notes, *more])
+    with warning_of_notes() as notes:
+        tell(*network.notes, *unmatched_labels(network.ids, labels))
+        trained_on = network if train is None else train
+        queries = (
+            None
+            if test is None
+            else as_queries(trained_on, test, graph=train is None, given=given, bipartite=bipartite)
+        )
+        findings = check_vectors(classes or network, list(named.values()), settings, labels, queries)
+    return Check(findings, settings, notes)
 
 
 def check_vectors(
     graph: Network | Proximities,
-    embeddings: Sequence[ReadVectors],
+    embeddings: Sequence[Vectors],
     settings: CheckSettings,
     labels: pd.DataFrame | None,
     queries: Queries | None = None,
-    catalogue: np.ndarray | None = None,
-) -> tuple[Findings, list[str]]:
-    """`embeddings` are the baselines, then the candidate. `catalogue` may hold items that have no edge."""
+) -> Findings:
+    """Check the last of the `embeddings`, the candidate, against the baselines before it."""
     network, (*baselines, candidate) = graph.network if isinstance(graph, Proximities) else graph, embeddings
     for vectors in baselines:
         match(network, vectors, allow_missing=True)  # refuses a baseline of another graph
-    edgeless = pd.Index([] if catalogue is None else catalogue, dtype=object).difference(network.ids)
+    edgeless = pd.Index(network.items if isinstance(network, BuiltNetwork) else [], dtype=object).difference(
+        network.ids
+    )
     ids = np.concatenate([network.ids, edgeless])
     *before, after = (_lined_up(network, edgeless, vectors) for vectors in embeddings)
-    notes = [f"{vectors.source}: {note}" for vectors in embeddings for note in vectors.notes]
-    notes += [
-        note for one in embeddings for note in better_order_notes(network, one, vector_rows(network, one))
-    ]
-    notes += _unmatched_ids(network, edgeless, baselines[0], candidate)
-    ndcg = None
-    if queries is not None:
-        ndcg, more = _held_out_ndcg(queries, embeddings, settings)
-        notes += more
+    for vectors in embeddings:
+        tell(*(f"{vectors.source}: {note}" for note in vectors.notes))
+        tell(*better_order_notes(network, vectors, vector_rows(network, vectors)))
+    _tell_unmatched_ids(network, edgeless, baselines[0], candidate)
+    ndcg = None if queries is None else _held_out_ndcg(queries, embeddings, settings)
     classes = graph if isinstance(graph, Proximities) else classify(network, settings)
     labels = labels_of(ids, tidy_labels() if labels is None else labels)
-    return check_candidate(classes, before, after, labels, settings, ndcg), notes
+    return check_candidate(classes, before, after, labels, settings, ndcg)
 
 
 def _is_embedding(first: Any) -> bool:
@@ -183,53 +181,46 @@ def _is_embedding(first: Any) -> bool:
     return getattr(first, "ndim", 2) == 2 and not np.isscalar(first)
 
 
-def _lined_up(network: Network, edgeless: pd.Index, vectors: ReadVectors) -> np.ndarray:
+def _lined_up(network: Network, edgeless: pd.Index, vectors: Vectors) -> np.ndarray:
     """A row per node, then per edgeless item, and NaN for those without a vector."""
-    own_ids = np.empty(0, object) if vectors.ids is None else vectors.ids
-    rows = np.concatenate([vector_rows(network, vectors), places_among(edgeless, own_ids)])
-    values = vectors.values[rows].astype(np.result_type(vectors.values, np.float32), copy=False)
-    values[rows < 0] = np.nan
-    values[np.flatnonzero(~on_own_side(network, vectors))] = np.nan
-    return values
+    values = align(network, vectors).values
+    if not len(edgeless):
+        return values
+    return np.vstack([values, align(edgeless.to_numpy(object), vectors).values])
 
 
-def _unmatched_ids(
-    network: Network, edgeless: pd.Index, baseline: ReadVectors, candidate: ReadVectors
-) -> list[str]:
-    def outside(vectors: ReadVectors) -> pd.Index:
+def _tell_unmatched_ids(network: Network, edgeless: pd.Index, baseline: Vectors, candidate: Vectors) -> None:
+    def outside(vectors: Vectors) -> pd.Index:
         if vectors.ids is None:
             return pd.Index([], dtype=object)
         rows = vector_rows(network, vectors)
         return pd.Index(vectors.ids, dtype=object).delete(rows[rows >= 0]).difference(edgeless, sort=False)
 
     old, new = outside(baseline), outside(candidate)
-    notes = []
     if len(gone := old.difference(new, sort=False)):
         items = counted(len(gone), "item outside the graph is", "items outside the graph are")
-        notes.append(f"{items} in the baseline only, which fails nothing: {listed(gone)}.")
+        tell(f"{items} in the baseline only, which fails nothing: {listed(gone)}.")
     if len(new):
         ids = counted(len(new), "id of the candidate is", "ids of the candidate are")
-        notes.append(f"{ids} not in the graph, and went unchecked: {listed(new)}.")
-    return notes
+        tell(f"{ids} not in the graph, and went unchecked: {listed(new)}.")
 
 
-def _held_out_ndcg(
-    queries: Queries, embeddings: Sequence[ReadVectors], settings: CheckSettings
-) -> tuple[np.ndarray, list[str]]:
+def _held_out_ndcg(queries: Queries, embeddings: Sequence[Vectors], settings: CheckSettings) -> np.ndarray:
     plain = RetrievalSettings(k=settings.k, prior=0, seed=settings.seed)
     rows: list[np.ndarray] = []
-    notes: list[str] = []
     for vectors in embeddings:
         try:
-            result = retrieve(queries, *item_vectors(queries, vectors)[:2], settings.distance, plain).iloc[0]
+            with listening(lambda note: None):  # the check counts the missing vectors itself
+                result = retrieve(queries, *item_vectors(queries, vectors), settings.distance, plain).iloc[0]
         except InputError as error:
             if vectors is not embeddings[-1]:
                 raise
-            return np.array([*rows, 0 * rows[0]]), [*notes, f"The candidate retrieves nothing. {error}"]
+            tell(f"The candidate retrieves nothing. {error}")
+            return np.array([*rows, 0 * rows[0]])
         rows.append(per_query(queries, result, "ndcg"))
         if result["strangers"]:
-            notes.append(
+            tell(
                 f"{vectors.source} has vectors for {result['strangers']:,} item(s) that only the held-out "
                 "rows hold. If it was trained on those rows, its NDCG is too high."
             )
-    return np.array(rows), notes
+    return np.array(rows)

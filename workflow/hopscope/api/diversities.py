@@ -2,46 +2,49 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from hopscope.api.networks import Conditions, table_nouns
+from hopscope.api.notes import warning_of_notes
 from hopscope.core.errors import InputError
+from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed
 from hopscope.core.interactions import Interactions
+from hopscope.core.notes import tell
+from hopscope.core.nouns import Nouns
 from hopscope.core.table_options import ColumnKey
 from hopscope.core.validation import unknown, validated
 from hopscope.core.vectors import Vectors
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import group_rows
+from hopscope.data.labels import tidy_labels
 from hopscope.data.sessions import group_sessions
-from hopscope.data.settings import SessionFilters
-from hopscope.io.attributes import as_attributes
-from hopscope.io.columns import bare_name, means_none
+from hopscope.data.settings import SessionFilters, SessionRules
 from hopscope.io.interactions import as_rows
 from hopscope.io.labels import ById, as_labels
-from hopscope.io.provenance import Provenance, provenance
+from hopscope.io.plays import with_plays
+from hopscope.io.provenance import provenance
 from hopscope.io.store.files import save_text
-from hopscope.io.vectors.items import match_items
 from hopscope.io.vectors.objects import as_vectors
-from hopscope.measures.diversity.embedding import measure_diversity
-from hopscope.measures.diversity.profiles import profiles_of
-from hopscope.measures.diversity.references import network_of
 from hopscope.measures.diversity.settings import DiversitySettings
+from hopscope.uses.diversity import USE
 from hopscope.uses.diversity import sections as report
-from hopscope.uses.diversity.results import DiversityResults, compare_diversity
+from hopscope.uses.diversity.results import DiversityResults
+from hopscope.uses.page import render_outcome
+from hopscope.uses.running import run
+from hopscope.uses.values import Candidate, Dataset, Key, Outcome
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 COLUMN_KEYS = ("basket", "item", "user", "time", "duration", "plays", "context")
-SESSION_KEYS = ("max_pause_minutes", "min_play_seconds", "time_marks", "duration_unit")
-_COUNT_NAMES = ("plays", "playcount", "count", "weight")
+SESSION_KEYS = tuple(SessionRules.model_fields)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,11 +63,12 @@ class Diversity(DiversityResults):
     """
 
     notes: list[str]
+    _outcome: Outcome
     _settings: Mapping[str, Any]
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
-        save_text(path, report_page(self, provenance([], self._settings, notes=self.notes)))
+        save_text(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
 
     def figure(self) -> Figure:
         """The distributions of the measures, and the agreement between the embeddings."""
@@ -88,6 +92,8 @@ def diversity(
     sessions: Mapping[str, Any] | None = None,
     equal_items: int | None = None,
     seed: int = 0,
+    where: Conditions = None,
+    missing: Conditions = None,
 ) -> Diversity:
     """Measure how diverse each owner's items are, and whether the result depends on the embedding.
 
@@ -103,6 +109,7 @@ def diversity(
         sessions: any of "max_pause_minutes", "min_play_seconds", "time_marks" and "duration_unit".
         equal_items: the items per owner in comparisons at equal numbers. By default, what 99% have.
         seed: seeds every sample and permutation.
+        where, missing: as in `evaluate`.
 
     Example:
         >>> import hopscope
@@ -117,79 +124,53 @@ def diversity(
     vectors = {
         str(name): as_vectors(own, source=f"The embedding {name!r}") for name, own in embeddings.items()
     }
+    plays = as_pandas(plays)
     names = id_array(plays.columns).tolist() if isinstance(plays, pd.DataFrame) else []
-    places, notes = completed_columns(_known("columns", columns, COLUMN_KEYS), names)
-    rows = as_rows(plays, "`plays`", places)
-    notes += rows.attrs.pop("notes")
-    result = study_plays(
-        rows,
-        vectors,
-        settings,
-        _known("sessions", sessions, SESSION_KEYS),
-        labels=None if groups is None else as_labels(group=groups),
-        attributes=None if by is None else lambda owners: as_attributes(by, owners, "`by`"),
-        context=str(places.get("context")),
+    session_keys = _known("sessions", sessions, SESSION_KEYS)
+    with warning_of_notes() as notes:
+        places = completed_columns(_known("columns", columns, COLUMN_KEYS), names)
+        rows = as_rows(plays, "`plays`", places, where=where, missing=missing)
+        tell(*rows.attrs.pop("notes"))
+        labels = None if groups is None else as_labels(group=groups)
+        data = plays_dataset(rows, session_keys, labels, by, places, table_nouns(places, names))
+        outcome = measure_owners(data, vectors, settings)
+    return as_diversity(outcome, notes, settings.model_dump() | dict(session_keys) | {"columns": places})
+
+
+def as_diversity(outcome: Outcome, notes: list[str], settings: Mapping[str, Any]) -> Diversity:
+    return Diversity(
+        **outcome.tables, verdict=outcome.verdict, notes=notes, _outcome=outcome, _settings=settings
     )
-    result = replace(result, notes=[*notes, *result.notes], _settings={**result._settings, "columns": places})
-    for note in result.notes:
-        warnings.warn(note, stacklevel=2)
-    return result
 
 
-def completed_columns(columns: Mapping[str, Any], names: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
-    """With what goes without saying: a user's plays are one basket, and a count is a count."""
-    places, notes = {key: place for key, place in columns.items() if place is not None}, []
-    if "user" in places:
-        places.setdefault("basket", places["user"])
-    counts = [name for name in names[2:] if bare_name(name) in _COUNT_NAMES and name not in places.values()]
-    if "plays" not in places and len(counts) == 1:
-        places["plays"] = counts[0]
-        notes.append(
-            f"The column {counts[0]!r} counts the plays. To count each row once, give `plays` as none."
-        )
-    elif means_none(places.get("plays")):
-        del places["plays"]
-    return places, notes
+def completed_columns(columns: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """The columns with what goes without saying: a user's plays are one basket, and a count is a count."""
+    places = with_plays(columns, names)
+    return {"basket": places["user"]} | places if "user" in places else places
 
 
-def study_plays(
+def plays_dataset(
     rows: pd.DataFrame,
-    embeddings: Mapping[str, Vectors],
-    settings: DiversitySettings,
     session_keys: Mapping[str, Any],
-    *,
     labels: pd.DataFrame | None,
-    attributes: Callable[[pd.Index], tuple[pd.DataFrame, list[str]]] | None,
-    context: str,
-) -> Diversity:
-    """The workflow's jobs, in memory. `attributes` gives the table for the owners, once those are known."""
-    interactions, notes = _grouped(rows, session_keys)
-    profiles = profiles_of(interactions)
-    table, on_table = attributes(profiles.owners) if attributes else (None, [])
-    matched = {name: match_items(profiles.items, vectors) for name, vectors in embeddings.items()}
-    for note in dict.fromkeys(note for own in matched.values() for note in own.notes):
-        notes.append(f"{', '.join(name for name, own in matched.items() if note in own.notes)}: {note}")
-    if labels is not None and not labels["id"][labels["group"].notna()].isin(profiles.items).any():
-        notes.append(f"The labels give no item a group. Items have ids like {listed(profiles.items, 3)}.")
-    measured = {
-        name: measure_diversity(profiles, matched.pop(name).values, settings, by_owner=table is not None)
-        for name in embeddings
-    }
-    network = network_of(interactions, settings.seed)
-    study = compare_diversity(
-        profiles, measured, settings, labels=labels, network=network, attributes=table, context=context
+    by: object,
+    columns: Mapping[str, Any],
+    nouns: Nouns,
+) -> Dataset:
+    return Dataset(
+        nouns=nouns,
+        context=str(columns.get("context")),
+        supplied={"by": by},
+        plays=_grouped(rows, session_keys),
+        labels=tidy_labels() if labels is None else labels,
     )
-    in_effect = settings.model_dump() | dict(session_keys)
-    return Diversity(**vars(study), notes=[*notes, *on_table, *report.notes(study)], _settings=in_effect)
 
 
-def report_page(result: Diversity, made_from: Provenance) -> str:
-    from hopscope.report.document import render_page
-
-    return render_page("Diversity", [result.verdict], report.sections(result), made_from)
+def measure_owners(data: Dataset, embeddings: Mapping[str, Vectors], settings: DiversitySettings) -> Outcome:
+    return run(USE, data, [Candidate(Key(name), vectors) for name, vectors in embeddings.items()], settings)
 
 
-def _grouped(rows: pd.DataFrame, session_keys: Mapping[str, Any]) -> tuple[Interactions, list[str]]:
+def _grouped(rows: pd.DataFrame, session_keys: Mapping[str, Any]) -> Interactions:
     """Times divide an owner's plays into sessions, unless baskets already do."""
     has_sessions = "user" in rows and not ("basket" in rows and rows["basket"].equals(rows["user"]))
     if "time" in rows and not has_sessions:
@@ -203,13 +184,13 @@ def _grouped(rows: pd.DataFrame, session_keys: Mapping[str, Any]) -> tuple[Inter
         )
     else:
         interactions = group_rows(rows, Funnel())
-    owner, notes = "user" if "user" in rows else "basket", []
+    owner = "user" if "user" in rows else "basket"
     if owner in rows and len(lost := rows[owner].cat.categories.difference(interactions.ids(owner))):
         had = counted(len(lost), "owner has", "owners have")
-        notes.append(f"{had} only blank items or skipped plays, and so no row: {listed(lost)}.")
+        tell(f"{had} only blank items or skipped plays, and so no row: {listed(lost)}.")
     if "context" in rows and (blank := interactions.rows["context"].isna().sum()):
-        notes.append(f"{counted(blank, 'row has', 'rows have')} no context, and count for the owner alone.")
-    return interactions, notes
+        tell(f"{counted(blank, 'row has', 'rows have')} no context, and count for the owner alone.")
+    return interactions
 
 
 def _known(name: str, values: Mapping[str, Any] | None, keys: Sequence[str]) -> Mapping[str, Any]:

@@ -1,41 +1,39 @@
 """`hopscope.evaluate`: which embedding recommends best, on held-out rows."""
 
-import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
-from scipy import sparse
 
+from hopscope.api.networks import Conditions, table_nouns
+from hopscope.api.notes import warning_of_notes
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted
+from hopscope.core.frames import as_pandas
 from hopscope.core.interactions import Interactions
+from hopscope.core.notes import tell
+from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors
 from hopscope.data.edge_splits import own_edge_split
+from hopscope.data.labels import tidy_labels
 from hopscope.data.splits import own_split
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
 from hopscope.io.labels import ById, as_labels
-from hopscope.io.provenance import Provenance, provenance
+from hopscope.io.provenance import provenance
 from hopscope.io.store.files import save_text
-from hopscope.io.vectors.items import item_vectors
 from hopscope.io.vectors.objects import as_vectors, with_ids
-from hopscope.measures.retrieval.baselines import retrieve_baselines
-from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
-from hopscope.measures.retrieval.settings import RetrievalSettings
-from hopscope.measures.settings import Distance, OneOrSeveral
-from hopscope.report.markup import as_terminal, wrapped
-from hopscope.uses.recommending.comparison import Recommending, compare_recommenders
-from hopscope.uses.recommending.sections import retrieval_table, sections
-
-
-class Request(RetrievalSettings):
-    distance: OneOrSeveral = ("cosine",)
+from hopscope.measures.settings import Distance
+from hopscope.report.markup import as_terminal
+from hopscope.uses.page import render_outcome, verdict_text
+from hopscope.uses.recommending import USE, RecommendingSettings
+from hopscope.uses.recommending.sections import retrieval_table
+from hopscope.uses.running import run
+from hopscope.uses.values import Candidate, Dataset, Key, Outcome
 
 
 class Retrieval:
@@ -47,31 +45,37 @@ class Retrieval:
         notes: what was left out of the input, or changed in it.
     """
 
-    def __init__(self, found: Recommending, notes: list[str], request: Request) -> None:
-        self._found, self._request = found, request
-        self.table: pd.DataFrame = found.table.copy()
-        self.verdict: Verdict = found.verdict
+    def __init__(self, outcome: Outcome, notes: list[str], settings: RecommendingSettings) -> None:
+        self._outcome, self._settings = outcome, settings
+        self.table: pd.DataFrame = outcome.tables["table"].copy()
+        self.verdict: Verdict = outcome.verdict
         self.notes = notes
 
     @property
     def differences(self) -> pd.DataFrame:
         """For each measure and pair of the table's rows: the difference, and better, worse or tied."""
-        return self._found.differences
+        return self._outcome.tables["differences"]
 
     @property
     def slices(self) -> pd.DataFrame:
         """Recall and NDCG by the wanted item's popularity and group, and by the query's length."""
-        return self._found.slices
+        return self._outcome.tables["slices"]
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
-        save_text(path, report_page(self._found, provenance([], self._request, notes=self.notes)))
+        save_text(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
 
     def __repr__(self) -> str:
-        return f"{as_terminal(retrieval_table(self._found.table))}\n\n{wrapped(self.verdict.sentence)}"
+        return (
+            f"{verdict_text(self.verdict)}\n\n{as_terminal(retrieval_table(self._outcome.tables['table']))}"
+        )
 
     def _repr_html_(self) -> str:
-        table = self._found.table.iloc[:, :9].to_html(float_format="{:.3f}".format, na_rep="–", index=False)
+        table = (
+            self._outcome.tables["table"]
+            .iloc[:, :9]
+            .to_html(float_format="{:.3f}".format, na_rep="–", index=False)
+        )
         return (
             f'<div class="tex2jax_ignore mathjax_ignore">{table}<p>{escape(self.verdict.sentence)}</p></div>'
         )
@@ -91,6 +95,10 @@ def evaluate(
     ids: Any = None,
     groups: ById = None,
     seed: int = 0,
+    where: Conditions = None,
+    missing: Conditions = None,
+    bipartite: bool | None = None,
+    side: Literal["user", "item", "both"] | None = None,
 ) -> Retrieval:
     """Rank the whole catalogue for each test basket, and compare embeddings with strong baselines.
 
@@ -110,6 +118,9 @@ def evaluate(
         ids: the ids of the rows of vectors that have none. Without any, row i is item i.
         groups: each item's group by its id, for the result's `slices`.
         seed: seeds the halves, the breaking of ties and the bootstrap.
+        where: the conditions that a row must pass to count, such as "rating >= 4".
+        missing: the values that stand for none, such as "guest". Rows with such an id are left out.
+        bipartite, side: as in `score`, for a two-sided graph.
 
     Example:
         >>> import hopscope
@@ -119,13 +130,16 @@ def evaluate(
         >>> result.table["recall"].tolist()
         [1.0]
     """
-    request = validated(
-        Request, {"k": k, "distance": distance, "prior": prior, "baselines": baselines, "seed": seed}
+    settings = validated(
+        RecommendingSettings,
+        {"k": k, "distance": distance, "prior": prior, "baselines": baselines, "seed": seed},
     )
+    if not graph and (bipartite or side):
+        raise InputError("`bipartite` and `side` are for a two-sided graph. Set `graph`, or leave them out.")
     if not isinstance(embeddings, Mapping | None):
         raise InputError('Give the embeddings by name, such as {"als": first, "item2vec": second}.')
     named = {
-        str(name): as_vectors(one, source=f"The embedding {name!r}")
+        str(name): as_vectors(one, source=f"The embedding {name!r}", side=side)
         for name, one in (embeddings or {}).items()
     }
     if ids is not None:
@@ -134,82 +148,62 @@ def evaluate(
             for name, one in named.items()
             if one.ids is None or len(named) == 1
         }
-    queries, notes = as_queries(train, test, graph=graph, given=given)
-    found = evaluate_queries(queries, named, request, as_labels(group=groups), notes.extend)
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
-    return Retrieval(found, notes, request)
+    nouns = GRAPH_NOUNS if graph else table_nouns({}, getattr(as_pandas(train), "columns", ()))
+    with warning_of_notes() as notes:
+        queries = as_queries(
+            train, test, graph=graph, given=given, bipartite=bipartite, where=where, missing=missing
+        )
+        outcome = evaluate_embeddings(queries, named, settings, as_labels(group=groups), nouns)
+    return Retrieval(outcome, notes, settings)
 
 
-def as_queries(train: Any, test: Any, *, graph: bool = False, given: Any = None) -> tuple[Queries, list[str]]:
-    """The queries of a user's own split, and the notes on it."""
+def as_queries(
+    train: Any,
+    test: Any,
+    *,
+    graph: bool = False,
+    given: Any = None,
+    bipartite: bool | None = None,
+    **counting: Any,
+) -> Queries:
+    """The queries of a user's own split. `counting` has `where` and `missing`."""
     if graph:
         if given is not None:
             raise InputError(
                 "In a graph each node is given its training neighbours. Leave out `given` (--given)."
             )
-        networks = [as_network(part) for part in (train, test)]
-        edges = own_edge_split(*networks)
-        notes = [
-            f"{name}: {note}"
-            for name, part in zip(("train", "test"), networks, strict=True)
-            for note in part.notes
-        ]
-        return edge_queries(edges.train, edges.wanted), [*notes, *edges.notes]
+        networks = {
+            "train": as_network(train, bipartite=bipartite, **counting),
+            "test": as_network(test, bipartite=bipartite, **counting),
+        }
+        edges = own_edge_split(*networks.values())
+        tell(*(f"{name}: {note}" for name, part in networks.items() for note in part.notes), *edges.notes)
+        return edge_queries(edges.train, edges.wanted)
     inputs = {"train": train, "test": test} | ({} if given is None else {"given": given})
-    parts = [_interactions(table, f"`{name}`") for name, table in inputs.items()]
+    parts = [_interactions(table, f"`{name}`", **counting) for name, table in inputs.items()]
     split = own_split(*parts)
-    queries = basket_queries(split.train, split.given, split.wanted)
-    notes = [note for part in parts for note in part.notes] + list(split.notes)
-    if cold := (queries.lengths == 0).sum():
-        notes.append(
-            f"{counted(cold, 'test basket has', 'test baskets have')} no rows in train, so every embedding "
-            "scores 0 there. `given` (--given) says what such baskets start from."
-        )
-    return queries, notes
+    tell(*(note for part in parts for note in part.notes), *split.notes)
+    return basket_queries(split.train, split.given, split.wanted)
 
 
-def evaluate_queries(
+def evaluate_embeddings(
     queries: Queries,
     embeddings: Mapping[str, Vectors],
-    request: Request,
+    settings: RecommendingSettings,
     labels: pd.DataFrame | None,
-    tell: Callable[[Sequence[str]], None],
-) -> Recommending:
-    """The workflow's jobs, one after another. `tell` is given the notes as they arise."""
-    baselines = request.baseline_grids(queries.graph)
+    nouns: Nouns,
+) -> Outcome:
+    baselines = settings.baseline_grids(queries.graph)
     if not embeddings and not baselines:
         raise InputError("There is nothing to evaluate. Give an embedding or a baseline.")
     if clashes := sorted(baselines.keys() & embeddings.keys()):
         raise InputError(f"The embedding {clashes[0]!r} has the name of a baseline. Rename it.")
-    groups = None if labels is None else labels.set_index("id")["group"].dropna()
-    if groups is not None and len(groups) and not groups.index.isin(queries.items).any():
-        tell(["No group belongs to an item. Check that the ids are spelled alike."])
-    results = []
-    for name, vectors in embeddings.items():
-        ids, values, notes = item_vectors(queries, vectors)
-        tell([f"{name}: {note}" for note in notes])
-        for distance in dict.fromkeys(request.distance):
-            try:
-                found = retrieve(queries, ids, values, distance, request)
-            except InputError as error:
-                raise InputError(f"{vectors.source}: {error}") from None
-            results.append(found.assign(model=name))
-    results.append(retrieve_baselines(queries, request))
-    return compare_recommenders(queries, results, request, groups=groups)
+    data = Dataset(nouns=nouns, queries=queries, labels=tidy_labels() if labels is None else labels)
+    return run(USE, data, [Candidate(Key(name), vectors) for name, vectors in embeddings.items()], settings)
 
 
-def report_page(found: Recommending, made_from: Provenance) -> str:
-    from hopscope.report.document import render_page
-
-    parts = sections(found.table, found.slices)
-    return render_page("Which embedding recommends best", [found.verdict], parts, made_from)
-
-
-def _interactions(table: Any, source: str) -> Interactions:
-    if sparse.issparse(table):
-        table = pd.DataFrame(dict(zip(("basket", "item"), (table > 0).nonzero(), strict=True)))
+def _interactions(table: Any, source: str, **counting: Any) -> Interactions:
     try:
-        return as_interactions(table, source)
+        return as_interactions(table, source, None, **counting)
     except InputError as error:
         raise InputError(error if source in str(error) else f"{source}: {error}") from None

@@ -1,14 +1,23 @@
 """What `hopscope.score` and `hopscope.compare` return."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from html import escape
 from pathlib import Path
 
 import pandas as pd
 
-from hopscope.api.session import Evaluation
+from hopscope.comparison.verdicts import verdict_table
+from hopscope.core.notes import listening
 from hopscope.io.provenance import provenance
 from hopscope.io.store.files import save_text
+from hopscope.measures.score import without_replicates
+from hopscope.uses.page import render_outcome
+from hopscope.uses.reading import USE, ReadingSettings
 from hopscope.uses.reading.remarks import by_dataset
+from hopscope.uses.reading.steps import score_table
+from hopscope.uses.running import Noted, compare, prepare
+from hopscope.uses.values import Dataset, Key, Outcome
 
 _SHOWN = ["I", "I_low", "I_high", "I_std", "significant", "I_chance", "I_adjusted", "monotonicity"]
 _SHOWN += ["node_share", "placement", "MAP"]
@@ -22,39 +31,51 @@ class Result:
         notes: what was left out of the input, or changed in it.
     """
 
-    def __init__(self, evaluation: Evaluation, notes: list[str]) -> None:
-        self._evaluation = evaluation
-        self.table: pd.DataFrame = evaluation.table.copy()
+    def __init__(
+        self, data: Dataset, measured: Mapping[Key, Noted], settings: ReadingSettings, notes: list[str]
+    ) -> None:
+        self._data, self._measured, self._reading = data, measured, settings
+        classes = {"targets": len(data.classes.targets), "exclusive": data.classes.exclusive}
+        self._settings = settings.model_dump() | classes
+        scores = score_table(data, {key: one.parts for key, one in measured.items()})
+        self._table = without_replicates(scores).drop(columns=["method", "details"]).assign(selected=True)
+        self.table: pd.DataFrame = self._table.copy()
         self.notes = notes
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        data, settings = self._data, self._reading
+        with listening(lambda note: None):  # the notes were told when the embeddings were scored
+            return compare(USE, data, prepare(USE, data, settings), self._measured, settings)
 
     @property
     def verdicts(self) -> pd.DataFrame:
         """A row per use: the `model` to take (missing if none), its `distance`, `tied` and `sentence`."""
-        return self._evaluation.ranking.verdicts.drop(columns="dataset")
+        return verdict_table([self._outcome.verdict])
 
     @property
     def comparisons(self) -> pd.DataFrame:
         """For each order and pair of embeddings: the difference in I, and better, worse or tied."""
-        return self._evaluation.ranking.comparisons.drop(columns="dataset")
+        return self._outcome.tables["comparisons"].copy()
 
     @property
     def attraction(self) -> pd.DataFrame:
         """The attraction δ̇ per target, order and class."""
-        return self._evaluation.study.attraction.drop(columns="dataset")
+        return self._outcome.tables["attraction"].copy()
 
     @property
     def nodes(self) -> pd.DataFrame:
         """How well each target's neighbourhoods are placed, from −1 to 1."""
-        return self._evaluation.study.nodes.drop(columns="dataset")
+        return self._outcome.tables["nodes"].copy()
 
     @property
     def decoder(self) -> pd.DataFrame:
         """The probability of each relation per band of distances, with the decoder's calibration."""
-        return self._evaluation.study.decoders.drop(columns="dataset")
+        return self._outcome.tables["decoders"].copy()
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
-        save_text(path, self._evaluation.report(provenance([], self._evaluation.settings, notes=self.notes)))
+        save_text(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
 
     def __repr__(self) -> str:
         return "\n".join([self._overview().to_string(float_format="{:.3f}".format), *self._remarks()])
@@ -66,14 +87,14 @@ class Result:
         return f'<div class="tex2jax_ignore mathjax_ignore">{table}<ul>{remarks}</ul></div>'
 
     def _overview(self) -> pd.DataFrame:
-        table = self._evaluation.table
+        table = self._table
         varying = [name for name in ("model", "distance") if table[name].nunique() > 1]
         overview = table.set_index([*varying, "order"])[_SHOWN]
         if varying:
             keys, words = ["model", "distance", "order"], {"best": "best", "tied": "tied for best"}
-            leads = self._evaluation.ranking.summary.set_index(keys)["lead"].map(words).fillna("").to_dict()
+            leads = self._outcome.tables["summary"].set_index(keys)["lead"].map(words).fillna("").to_dict()
             overview = overview.assign(verdict=[leads[tuple(key)] for key in table[keys].values])
         return overview.dropna(axis="columns", how="all")
 
     def _remarks(self) -> list[str]:
-        return [*self.notes, *by_dataset(self._evaluation.table), *self.verdicts["sentence"]]
+        return [*self.notes, *by_dataset(self._table), *self.verdicts["sentence"]]

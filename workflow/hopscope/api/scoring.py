@@ -1,19 +1,27 @@
-"""The Python interface."""
+"""`hopscope.score`, `hopscope.compare` and `hopscope.proximities`."""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 from scipy import sparse
 
+from hopscope.api.networks import graph_dataset
+from hopscope.api.notes import warning_of_notes
 from hopscope.api.result import Result
-from hopscope.api.session import Evaluation, matching_notes
 from hopscope.core.errors import InputError
+from hopscope.core.network import Network
+from hopscope.core.notes import listening, tell
+from hopscope.core.settings import Settings
 from hopscope.core.validation import validated
+from hopscope.core.vectors import Vectors
+from hopscope.data.build import BuiltNetwork
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.naming import named_inputs
 from hopscope.io.vectors.matching import match
@@ -21,20 +29,35 @@ from hopscope.measures.settings import Control, Distance, NullModel, ScoreReques
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
+from hopscope.uses.reading import USE, ReadingSettings
 from hopscope.uses.reading.remarks import warnings_of
+from hopscope.uses.running import candidates_notes, measure_all
+from hopscope.uses.values import Candidate, Dataset, Key
 
 if TYPE_CHECKING:
     import networkx
     import torch
     from gensim.models import KeyedVectors
 
-Graph: TypeAlias = "sparse.sparray | sparse.spmatrix | np.ndarray | networkx.Graph | pd.DataFrame"
-Vectors: TypeAlias = "np.ndarray | pd.DataFrame | KeyedVectors | torch.Tensor | Mapping[Any, Any]"
+Graph: TypeAlias = "sparse.sparray | sparse.spmatrix | np.ndarray | networkx.Graph | pd.DataFrame | Network"
+VectorsLike: TypeAlias = "np.ndarray | pd.DataFrame | KeyedVectors | torch.Tensor | Mapping[Any, Any]"
 Ids: TypeAlias = "Sequence[Any] | np.ndarray | pd.Index | pd.Series"
 Targets: TypeAlias = int | Literal["auto", "all"] | None
 Side: TypeAlias = Literal["user", "item", "both"] | None
 
 __all__ = ["Proximities", "Result", "compare", "proximities", "score"]
+
+
+class MatchSettings(Settings):
+    """What to do about nodes that have no vector."""
+
+    allow_missing: bool = Field(
+        default=False, description="Score the nodes that have a vector, if some have none."
+    )
+    shared_nodes: bool = Field(
+        default=False,
+        description="Score every embedding on only those nodes that all of them have a vector for.",
+    )
 
 
 def proximities(
@@ -61,13 +84,14 @@ def proximities(
     """
     settings = _proximity_settings(targets, exclusive, seed)
     network = as_network(graph, ids=ids, repeated=repeated, bipartite=bipartite)
-    _warn(network.notes)
+    with warning_of_notes():
+        tell(*network.notes)
     return classify(network, settings)
 
 
 def score(
     graph: Graph | Proximities,
-    vectors: Vectors,
+    vectors: VectorsLike,
     *,
     ids: Ids | None = None,
     distance: Distance | Sequence[Distance] = "cosine",
@@ -122,7 +146,7 @@ def score(
         {"vectors": vectors},
         ids,
         targets,
-        allow_missing,
+        MatchSettings(allow_missing=bool(allow_missing)),
         bipartite,
         side,
         {**options, **options_of_method},
@@ -131,30 +155,33 @@ def score(
 
 def compare(
     graph: Graph | Proximities,
-    embeddings: Mapping[str, Vectors],
+    embeddings: Mapping[str, VectorsLike],
     *,
     ids: Ids | None = None,
     targets: Targets = None,
     allow_missing: bool = False,
     bipartite: bool | None = None,
     side: Side = None,
+    shared_nodes: bool = False,
     **options: Any,
 ) -> Result:
     """Score several named embeddings on the same targets. The keywords are those of `score`.
 
-    The result's `comparisons` tell which differences a paired bootstrap supports.
+    The result's `comparisons` tell which differences a paired bootstrap supports. Embeddings that lack
+    different nodes are not compared, unless `shared_nodes` has all scored on the nodes that they share.
     """
     if not isinstance(embeddings, Mapping) or not embeddings:
         raise InputError('Give the embeddings by name, such as {"svd": first, "node2vec": second}.')
-    return _compare(graph, embeddings, ids, targets, allow_missing, bipartite, side, options)
+    matching = MatchSettings(allow_missing=bool(allow_missing), shared_nodes=bool(shared_nodes))
+    return _compare(graph, embeddings, ids, targets, matching, bipartite, side, options)
 
 
 def _compare(
     graph: Graph | Proximities,
-    embeddings: Mapping[str, Vectors],
+    embeddings: Mapping[str, VectorsLike],
     ids: Ids | None,
     targets: Targets,
-    allow_missing: bool,
+    matching: MatchSettings,
     bipartite: bool | None,
     side: Side,
     options: dict[str, Any],
@@ -164,24 +191,55 @@ def _compare(
     network, named = named_inputs(
         graph.network if isinstance(graph, Proximities) else graph, embeddings, ids, bipartite, side
     )
-    matched = {name: match(network, vectors, allow_missing=allow_missing) for name, vectors in named.items()}
-    if not isinstance(graph, Proximities):
-        _warn(network.notes, stacklevel=4)
-        graph = classify(network, settings)
-    elif targets is not None and (
-        graph.sampled or settings.target_count(len(network.ids)) < len(network.ids)
-    ):
-        graph = classify(network, _proximity_settings(targets, graph.exclusive, request.seed))
-    evaluation, notes = Evaluation(graph, matched, request), matching_notes(matched)
-    _warn([*notes, *warnings_of(evaluation.table, ["reversed"])], stacklevel=4)
-    return Result(evaluation, [*network.notes, *notes])
+
+    def classes() -> Proximities:
+        if not isinstance(graph, Proximities):
+            return classify(network, settings)
+        if targets is not None and (
+            graph.sampled or settings.target_count(len(network.ids)) < len(network.ids)
+        ):
+            return classify(network, _proximity_settings(targets, graph.exclusive, request.seed))
+        return graph
+
+    with warning_of_notes(depth=2):
+        tell(*(() if isinstance(graph, Proximities) else network.notes))
+        result = score_embeddings(graph_dataset(network, classes), named, request, matching)
+    for warning in warnings_of(result.table, ["reversed"]):
+        warnings.warn(warning, stacklevel=3)
+    return result
+
+
+def score_embeddings(
+    data: Dataset,
+    embeddings: Mapping[str, Vectors],
+    request: ScoreRequest,
+    matching: MatchSettings,
+    files: Mapping[str, str] | None = None,
+) -> Result:
+    """Check every embedding against the network before any is scored, as the workflow's `embed` jobs do."""
+    network, allowed = data.network, matching.allow_missing or matching.shared_nodes
+    matched = {
+        name: match(network, vectors, allow_missing=allowed, filtered=isinstance(network, BuiltNetwork))
+        for name, vectors in embeddings.items()
+    }
+    if matching.shared_nodes:
+        lacking = np.any([np.isnan(one.values[:, :1]) for one in matched.values()], axis=0)
+        matched = {
+            name: replace(one, values=np.where(lacking, np.nan, one.values)) for name, one in matched.items()
+        }
+    candidates = [
+        Candidate(
+            Key(name, seed=request.seed, embedding=(files or {}).get(name, name)), one.as_vectors(network.ids)
+        )
+        for name, one in matched.items()
+    ]
+    settings = ReadingSettings(**dict(request), cross_checks=bool(request.permutations or request.bootstrap))
+    with listening() as notes:
+        measured = measure_all(USE, data, candidates, settings)
+        tell(*candidates_notes(measured))
+    return Result(data, measured, settings, [*network.notes, *notes])
 
 
 def _proximity_settings(targets: Targets, exclusive: bool, seed: int) -> ProximitySettings:
     values = {"targets": "auto" if targets is None else targets, "exclusive": exclusive, "seed": seed}
     return validated(ProximitySettings, values)
-
-
-def _warn(notes: Sequence[str], stacklevel: int = 3) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=stacklevel)

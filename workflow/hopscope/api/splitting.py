@@ -1,15 +1,16 @@
 """`hopscope.split`: training and test rows, for training elsewhere."""
 
-import warnings
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from hopscope.api.notes import warning_of_notes
 from hopscope.core.errors import InputError
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
+from hopscope.core.notes import tell
 from hopscope.core.validation import validated
 from hopscope.data.edge_splits import split_edges
 from hopscope.data.holdout import Holdout
@@ -54,38 +55,37 @@ def split(
         (2, 2, None)
     """
     holdout = validated(Holdout, {"by": by, "share": share, "seed": seed})
-    if graph and (by == "random" or time is None):
-        tables, notes = split_graph(as_network(data), holdout)
-    elif graph:
-        weight = "weight" if "weight" in getattr(data, "columns", ()) else None
-        tables, notes = split_graph(as_interactions(data, "`data`", {"time": time, "plays": weight}), holdout)
-    else:
+    with warning_of_notes():
+        if graph and (by == "random" or time is None):
+            return split_graph(as_network(data), holdout)
+        if graph:
+            weight = "weight" if "weight" in getattr(data, "columns", ()) else None
+            return split_graph(as_interactions(data, "`data`", {"time": time, "plays": weight}), holdout)
         frame = _one_item_a_row(data)
         # The rows' numbers travel as their plays, so that the user's own rows can be given back.
         numbered = frame.assign(**{"row number": np.arange(len(frame))})
         rows = as_interactions(numbered, "`data`", {"time": time, "plays": frame.shape[1]})
-        tables, notes = split_rows(rows, holdout, frame.iloc[rows.rows["plays"].to_numpy(int)])
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
-    return tables
+        return split_rows(rows, holdout, frame.iloc[rows.rows["plays"].to_numpy(int)])
 
 
-def split_rows(data: Interactions, holdout: Holdout, table: pd.DataFrame) -> tuple[SplitTables, list[str]]:
+def split_rows(data: Interactions, holdout: Holdout, table: pd.DataFrame) -> SplitTables:
     """`table` has a row for each row of `data`."""
     parts = choose_parts(data, holdout)
     given = table[parts.given] if (parts.given & ~parts.train).any() else None
-    return SplitTables(table[parts.train], table[parts.wanted], given), [*data.notes, *parts.notes]
+    tell(*data.notes, *parts.notes)
+    return SplitTables(table[parts.train], table[parts.wanted], given)
 
 
 def split_graph(
     graph: Network | Interactions, holdout: Holdout, repeated: Literal["max", "sum"] = "max"
-) -> tuple[SplitTables, list[str]]:
+) -> SplitTables:
     """Interactions are edges with times."""
     if isinstance(graph, Network):
         parts = split_edges(graph, holdout)
     else:
         parts = split_dated_edges(graph, holdout.share, repeated)
-    return SplitTables(edge_table(parts.train), edge_table(parts.wanted)), [*graph.notes, *parts.notes]
+    tell(*graph.notes, *parts.notes)
+    return SplitTables(edge_table(parts.train), edge_table(parts.wanted))
 
 
 def _one_item_a_row(data: Any) -> pd.DataFrame:

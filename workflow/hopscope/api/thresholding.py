@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
+from hopscope.api.notes import warning_of_notes
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.errors import InputError
-from hopscope.core.network import SIDES, Network, side_of
+from hopscope.core.network import Network
+from hopscope.core.notes import tell
 from hopscope.core.validation import validated
-from hopscope.core.vectors import Vectors as ReadVectors
+from hopscope.core.vectors import Vectors
 from hopscope.io.naming import named_inputs
-from hopscope.io.vectors.matching import match, vector_rows
+from hopscope.io.vectors.matching import match, on_own_side, vector_rows
 from hopscope.io.vectors.row_order import better_order_notes
 from hopscope.measures.guard_settings import Relation, ThresholdSettings
 from hopscope.measures.settings import Distance
@@ -24,7 +25,7 @@ from hopscope.proximity.classes import Proximities
 from hopscope.report.thresholds import verdict
 
 if TYPE_CHECKING:
-    from hopscope.api.scoring import Graph, Ids, Targets, Vectors
+    from hopscope.api.scoring import Graph, Ids, Targets, VectorsLike
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,7 +65,7 @@ class Threshold:
 
 def threshold(
     graph: Graph | Proximities,
-    vectors: Vectors,
+    vectors: VectorsLike,
     *,
     precision: float = 0.9,
     relation: Relation = "direct",
@@ -99,27 +100,26 @@ def threshold(
     settings = validated(ThresholdSettings, options | {"targets": targets or "auto", "seed": seed})
     graph = graph.network if isinstance(graph, Proximities) else graph
     network, named = named_inputs(graph, {"vectors": vectors}, ids, bipartite, side)
-    found, notes = fit_threshold(network, named["vectors"], settings, allow_missing=allow_missing)
-    for note in (*network.notes, *notes, *([found.verdict.sentence] if found.distance is None else [])):
-        warnings.warn(note, stacklevel=2)
+    with warning_of_notes():
+        tell(*network.notes)
+        found = fit_threshold(network, named["vectors"], settings, allow_missing=allow_missing)
+        if found.distance is None:
+            tell(found.verdict.sentence)
     return found
 
 
 def fit_threshold(
-    network: Network, vectors: ReadVectors, settings: ThresholdSettings, *, allow_missing: bool
-) -> tuple[Threshold, list[str]]:
-    """The threshold, and notes on the input."""
+    network: Network, vectors: Vectors, settings: ThresholdSettings, *, allow_missing: bool
+) -> Threshold:
     values, rows = match(network, vectors, allow_missing=allow_missing).values, vector_rows(network, vectors)
-    outside, notes = (
-        np.delete(vectors.values, rows[rows >= 0], axis=0),
-        [*vectors.notes, *better_order_notes(network, vectors, rows)],
-    )
+    outside = np.delete(vectors.values, rows[rows >= 0], axis=0)
+    tell(*vectors.notes, *better_order_notes(network, vectors, rows))
     if settings.graph_only and len(outside):
-        notes.append(f"The threshold does not hold for the {len(outside):,} item(s) outside the graph.")
+        tell(f"The threshold does not hold for the {len(outside):,} item(s) outside the graph.")
         outside = outside[:0]
     counted = np.append(on_own_side(network, vectors), np.ones(len(outside), bool))
     if missing := int(np.isnan(values[counted[: len(values)], 0]).sum()):
-        notes.append(f"{missing:,} node(s) have no vector. Their pairs count against the recall.")
+        tell(f"{missing:,} node(s) have no vector. Their pairs count against the recall.")
     items = int(counted.sum()) - missing
     if items < 3:
         raise InputError(f"Only {items} item(s) have a vector, which is too few for a threshold.")
@@ -128,14 +128,6 @@ def fit_threshold(
         key: value if search.verified else None for key, value in vars(search.found or search.best).items()
     }
     words = verdict(search, settings, items=items, outside=len(outside))
-    found = Threshold(
+    return Threshold(
         **cutoff, base_rate=search.base_rate, items=items, outside_graph=len(outside), verdict=words
     )
-    return found, notes
-
-
-def on_own_side(network: Network, vectors: ReadVectors) -> np.ndarray:
-    """The nodes that the vectors are meant for: all, or one side of a two-sided graph."""
-    if vectors.side not in SIDES:
-        return np.ones(len(network.ids), bool)
-    return np.array([side_of(node) == vectors.side for node in network.ids])

@@ -1,160 +1,139 @@
 """The graph, vectors and labels that a command names."""
 
 from argparse import Namespace
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import PositiveInt
 
-from hopscope.api.session import matching_notes
-from hopscope.cli.notes import tell
+from hopscope.api.networks import network_of_baskets, table_nouns
+from hopscope.api.recommending import as_queries
+from hopscope.cli.flags import given, refuse
+from hopscope.cli.options import (
+    GRAPH_KEYS,
+    ROW_KEYS,
+    TABLE_FLAGS,
+    VECTOR_FLAGS,
+    VECTOR_KEYS,
+    DetailColumns,
+    GraphColumns,
+)
 from hopscope.core.errors import InputError
-from hopscope.core.ids import are_among, listed
+from hopscope.core.ids import listed
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import SIDES, Network, side_of
+from hopscope.core.notes import tell
+from hopscope.core.nouns import Nouns
 from hopscope.core.table_options import GraphOptions, InteractionOptions, VectorOptions
-from hopscope.core.validation import Model, validated
 from hopscope.core.vectors import Vectors
-from hopscope.data.build import network_from
+from hopscope.data.build import BuiltNetwork
 from hopscope.data.funnel import Funnel
-from hopscope.data.grouping import DETAILS, group_rows
+from hopscope.data.grouping import group_rows
 from hopscope.data.labels import unmatched_labels
-from hopscope.data.settings import BasketFilters, DegreeFilter
+from hopscope.data.settings import NetworkFilters
 from hopscope.io.graphs.readers import read_graph
 from hopscope.io.interactions import blank_item_notes, read_rows
 from hopscope.io.labels import read_label_table
 from hopscope.io.patterns import matching_files, short_names
-from hopscope.io.store.files import load_table
-from hopscope.io.vectors.matching import Matched, match
+from hopscope.io.plays import column_names_of
+from hopscope.io.store.files import load_record, load_table
 from hopscope.io.vectors.readers import read_vectors, with_ids_from
-
-_VECTOR_FLAGS = ("encoding", "decimal", "first_id", "array", "side", "raw_dimensions")
-_BASKET_FLAGS = ("basket", "item", "item_separator", "lines", "first_field")
+from hopscope.measures.retrieval.queries import Queries
 
 
-@dataclass(frozen=True, eq=False)
-class Loaded:
-    network: Network
-    embeddings: dict[str, Matched]
-    labels: pd.DataFrame | None
-    vector_files: dict[str, str]  # by the embedding's name
-    files: list[str]  # all that were read
-    funnel: pd.DataFrame  # the steps that made the network; empty for a ready graph
-    catalogue: np.ndarray | None  # the items before any filter, where they are known
-
-
-class Built(NamedTuple):
-    """A network with what is known of its making."""
-
-    network: Network
-    funnel: pd.DataFrame
-    catalogue: np.ndarray | None = None
-
-
-class _NetworkFilters(BasketFilters, DegreeFilter):
-    min_count: PositiveInt = 2
-
-
-def load(arguments: Namespace) -> Loaded:
-    network, funnel, catalogue = load_network(arguments)
-    vector_files = named_files(arguments.vectors)
-    embeddings = {
-        name: match(network, vectors, allow_missing=arguments.allow_missing, filtered=catalogue is not None)
-        for name, vectors in load_vectors(arguments, vector_files).items()
-    }
-    tell(matching_notes(embeddings))
-    labels = load_labels(arguments)
-    if labels is not None:
-        tell(unmatched_labels(network.ids, labels))
-    files = files_read(arguments, arguments.graph, *arguments.vectors)
-    return Loaded(network, embeddings, labels, vector_files, files, funnel, catalogue)
-
-
-def load_network(arguments: Namespace) -> Built:
+def load_network(arguments: Namespace) -> Network:
     """GRAPH as it is, or under --baskets built from it."""
-    if vars(arguments).get("baskets"):
-        return _built_from_baskets(arguments)
-    _refuse_flags(arguments, (*_NetworkFilters.model_fields, *_BASKET_FLAGS), "goes with --baskets")
+    if arguments.baskets:
+        refuse(arguments, GRAPH_KEYS, "is for a graph; baskets take --basket and --item")
+        filters, funnel = network_filters(arguments), Funnel()
+        rows, nouns = (
+            load_interactions(arguments, arguments.graph, funnel),
+            load_nouns(arguments, arguments.graph),
+        )
+        try:
+            return network_of_baskets(rows, filters, funnel, nouns)
+        except InputError as error:
+            raise InputError(
+                f"{error}\nHere each key is a flag, such as --min-count or --no-degree-filter."
+            ) from None
+    refuse(arguments, (*NetworkFilters.model_fields, *ROW_KEYS), "goes with --baskets")
     network = load_graph(arguments, arguments.graph)
-    funnel, pairs = (
+    steps, pairs = (
         beside_run_network(arguments.graph, name) for name in ("funnel.parquet", "unfiltered.npz")
     )
-    return Built(
-        network, load_table(funnel) if funnel else Funnel().table(), _stored_ids(pairs) if pairs else None
+    if not (steps and pairs):
+        return network
+    record = load_record(steps.with_name("network.json"))
+    share = record.get("catalogue", {}).get("row_share", np.nan)
+    items = np.load(pairs)["ids"].astype(object)
+    return BuiltNetwork(
+        **vars(network), funnel=load_table(steps), items=items, row_share=share, gamma=record["gamma"]
     )
 
 
-def network_filters(arguments: Namespace) -> _NetworkFilters:
-    """Those in effect under --baskets."""
-    return given(_NetworkFilters, Namespace(**{"degree_filter": arguments.filters_degrees} | vars(arguments)))
+def network_filters(arguments: Namespace) -> NetworkFilters:
+    """The filters that are in effect under --baskets."""
+    return given(NetworkFilters, arguments, degree_filter=arguments.filters_degrees)
 
 
-def _built_from_baskets(arguments: Namespace) -> Built:
-    _refuse_flags(
-        arguments,
-        ("source", "target", "weight", "bipartite", "one_based"),
-        "is for a graph; baskets take --basket and --item",
-    )
-    filters = network_filters(arguments)
-    funnel = Funnel()
-    interactions = load_interactions(arguments, arguments.graph, funnel)
-    try:
-        network = network_from(interactions, filters, funnel)
-    except InputError as error:
-        raise InputError(
-            f"{error}\nHere each key is a flag, such as --min-count or --no-degree-filter."
-        ) from None
-    catalogue = interactions.ids("item")
-    inside = are_among(catalogue, network.ids)
-    covered = (
-        f"The network has {inside.sum():,} of the {len(inside):,} items ({inside.mean():.0%}), which are in "
-        f"{inside[interactions.codes('item')].mean():.0%} of the rows."
-    )
-    if not inside.all():
-        wider = (["--no-degree-filter"] if filters.degree_filter else []) + (
-            ["--min-count 1"] if filters.min_count > 1 else []
-        )
-        covered += " Nothing is measured of the rest." + (
-            f" To keep more: {' '.join(wider)}." if wider else ""
-        )
-        tell([covered])
-    return Built(network, funnel.table(), catalogue)
+def load_queries(arguments: Namespace, train: str, test: str, *, graph: bool) -> Queries:
+    if graph:
+        refuse(arguments, ROW_KEYS, "is for baskets; a graph takes --source and --target")
+        parts = [replace(load_graph(arguments, pattern), notes=()) for pattern in (train, test)]
+        return as_queries(*parts, graph=True, given=arguments.given)
+    refuse_graph_flags(arguments)
+    if starts := given_file(arguments, test):
+        tell(f"Test baskets start from their rows in {starts}.")
+    rows = [path and load_interactions(arguments, path) for path in (train, test, starts)]
+    return as_queries(rows[0], rows[1], given=rows[2])
 
 
-def _refuse_flags(arguments: Namespace, keys: Iterable[str], reason: str) -> None:
-    for key in keys:
-        if vars(arguments).get(key) is not None:
-            raise InputError(f"--{key.replace('_', '-')} {reason}.")
+def refuse_graph_flags(arguments: Namespace) -> None:
+    refuse(arguments, GRAPH_KEYS, "is for a graph. Add --graph, or name the columns with --basket and --item")
 
 
-def _stored_ids(path: Path) -> np.ndarray:
-    with np.load(path) as stored:
-        return stored["ids"].astype(object)
+def given_file(arguments: Namespace, test: str) -> str | None:
+    beside = Path(test).parent / "given.csv"  # as `split` writes them
+    return arguments.given or (str(beside) if Path(test).name == "test.csv" and beside.exists() else None)
 
 
-def load_rows(arguments: Namespace, pattern: str) -> pd.DataFrame:
+def load_rows(arguments: Namespace, pattern: str, columns: dict[str, Any] | None = None) -> pd.DataFrame:
     """Rows for `group_rows` or `group_sessions`, from a file, a glob or a folder."""
-    flags = vars(arguments)
-    basket = arguments.basket[0] if arguments.basket and len(arguments.basket) == 1 else arguments.basket
-    columns = {"basket": basket} | {key: flags.get(key) for key in ("item", "duration", *DETAILS)}
-    lines = arguments.lines or arguments.first_field
-    if lines and any(place is not None for place in columns.values()):
+    columns, options = (
+        {"basket": None, "item": None} | (named_columns(arguments) if columns is None else columns),
+        row_options(arguments),
+    )
+    if options.format == "lines" and any(place is not None for place in columns.values()):
         raise InputError("Basket lines have no columns. Leave out --lines, or the flags that name columns.")
-    keys = {key: flags[key] for key in InteractionOptions.model_fields.keys() & flags.keys()}
-    options = validated(InteractionOptions, keys | {"format": "lines" if lines else None})
     rows = read_rows(_parts_of(pattern), options, columns)
-    tell(rows.attrs.pop("notes") + blank_item_notes(rows, pattern))
+    tell(*rows.attrs.pop("notes"), *blank_item_notes(rows, pattern))
     return rows
 
 
+def named_columns(arguments: Namespace) -> dict[str, Any]:
+    """The columns that the flags name, by their role."""
+    basket = arguments.basket[0] if arguments.basket and len(arguments.basket) == 1 else arguments.basket
+    return {"basket": basket, "item": arguments.item} | dict(given(DetailColumns, arguments))
+
+
+def row_options(arguments: Namespace) -> InteractionOptions:
+    if arguments.lines or arguments.first_field:
+        if arguments.table_format != "lines":
+            refuse(
+                arguments, ["table_format"], "and --lines both say how the file is laid out. Leave one out"
+            )
+        return given(InteractionOptions, arguments, TABLE_FLAGS, format="lines")
+    return given(InteractionOptions, arguments, TABLE_FLAGS)
+
+
 def load_interactions(arguments: Namespace, pattern: str, funnel: Funnel | None = None) -> Interactions:
-    return group_rows(
-        load_rows(arguments, pattern).drop(columns="duration", errors="ignore"), funnel or Funnel()
-    )
+    return group_rows(load_rows(arguments, pattern), funnel or Funnel())
+
+
+def load_nouns(arguments: Namespace, pattern: str) -> Nouns:
+    return table_nouns(named_columns(arguments), column_names_of(files_of(pattern), row_options(arguments)))
 
 
 def files_read(arguments: Namespace, *patterns: str) -> list[str]:
@@ -164,20 +143,23 @@ def files_read(arguments: Namespace, *patterns: str) -> list[str]:
 
 
 def load_graph(arguments: Namespace, pattern: str) -> Network:
-    columns = {key: getattr(arguments, key) for key in ("source", "target", "weight", "repeated")}
-    network = read_graph(_parts_of(pattern), table_options(arguments), **columns)
-    tell(network.notes)
+    network = read_graph(_parts_of(pattern), graph_options(arguments), **dict(given(GraphColumns, arguments)))
+    tell(*network.notes)
     return network
 
 
 def load_vectors(arguments: Namespace, files: dict[str, str]) -> dict[str, Vectors]:
-    keys = {key: getattr(arguments, key) for key in _VECTOR_FLAGS}
-    keys |= {"separator": arguments.vector_separator, "header": arguments.vector_header}
-    options, found = given(VectorOptions, Namespace(**keys)), {}
+    if not files:
+        refuse(arguments, VECTOR_KEYS, "says how to read VECTORS, and none are given")
+    keys = {"encoding", "decimal", *VECTOR_KEYS} - {"ids_column"}  # that is of the file of ids
+    options, found = (
+        given(VectorOptions, Namespace(**{key: vars(arguments)[key] for key in keys}), VECTOR_FLAGS),
+        {},
+    )
     if arguments.ids:
-        _refuse_flags(arguments, ["first_id"], "and --ids both name the rows. Leave one out")
+        refuse(arguments, ["first_id"], "and --ids both name the rows. Leave one out")
     else:
-        _refuse_flags(arguments, ["ids_column"], "is a column of --ids FILE. Give that too")
+        refuse(arguments, ["ids_column"], "is a column of --ids FILE. Give that too")
     # Baskets give a network of items alone.
     has_sides = _reads_a_graph(arguments)
     if not has_sides and options.side in ("user", "both"):
@@ -185,43 +167,42 @@ def load_vectors(arguments: Namespace, files: dict[str, str]) -> dict[str, Vecto
     for name, file in files.items():
         vectors = read_vectors(file, options, id_column=arguments.id_column)
         if arguments.ids and (vectors.ids is None or len(files) == 1):
-            vectors = with_ids_from(vectors, arguments.ids, arguments.encoding, arguments.ids_column)
+            vectors = with_ids_from(vectors, arguments.ids, options.encoding, arguments.ids_column)
         found[name] = vectors if has_sides else replace(vectors, side=None)
     return found
 
 
+def load_one_embedding(arguments: Namespace, pattern: str) -> Vectors:
+    if len(files := named_files([pattern])) > 1:
+        raise InputError(f"{pattern} matches {len(files)} files. Name one.")
+    (vectors,) = load_vectors(arguments, files).values()
+    return vectors
+
+
 def _reads_a_graph(arguments: Namespace) -> bool:
-    return bool(vars(arguments).get("graph")) and not vars(arguments).get("baskets")
+    flags = vars(arguments)
+    return bool(flags.get("edges") or (flags.get("graph") and not flags.get("baskets")))
 
 
-def load_labels(arguments: Namespace) -> pd.DataFrame | None:
+def load_labels(arguments: Namespace, network: Network | None = None) -> pd.DataFrame | None:
     if arguments.labels:
-        labels, notes = read_label_table(arguments.labels, arguments.encoding, arguments.group_column)
-        tell(notes)
+        labels, notes = read_label_table(
+            arguments.labels, graph_options(arguments).encoding, arguments.group_column
+        )
+        tell(*notes)
         if vars(arguments).get("side") in SIDES and _reads_a_graph(arguments):
             labels["id"] = labels["id"].map(
                 lambda text: text if side_of(text) else f"{arguments.side}:{text}"
             )
+        tell(*(unmatched_labels(network.ids, labels) if network else ()))
         return labels
-    if arguments.group_column is not None:
-        raise InputError("--group-column names a column of --labels FILE. Give that too.")
+    refuse(arguments, ["group_column"], "names a column of --labels FILE. Give that too")
     stored = beside_run_network(vars(arguments).get("graph") or "", "labels.parquet")
     return load_table(stored) if stored else None
 
 
-def table_options(arguments: Namespace) -> GraphOptions:
-    return given(GraphOptions, Namespace(**vars(arguments) | {"format": None}))
-
-
-def given(settings: type[Model], arguments: Namespace) -> Model:
-    """The flags that belong to `settings`. Those that were left out keep its defaults."""
-    try:
-        return validated(
-            settings, {key: value for key, value in vars(arguments).items() if key in settings.model_fields}
-        )
-    except InputError as error:
-        key, _, problem = str(error).partition(":")
-        raise InputError(f"--{key.replace('_', '-')}:{problem}") from None
+def graph_options(arguments: Namespace) -> GraphOptions:
+    return given(GraphOptions, arguments, TABLE_FLAGS)
 
 
 def beside_run_network(graph: str, name: str) -> Path | None:
@@ -238,12 +219,12 @@ def files_of(pattern: str) -> list[str]:
 def _parts_of(pattern: str) -> list[str]:
     files = files_of(pattern)
     if Path(pattern).is_dir() and len(files) > 1 and not _is_one_table(pattern):
-        tell([f"{pattern}: read {len(files):,} files as one table: {listed([Path(f).name for f in files])}."])
+        tell(f"{pattern}: read {len(files):,} files as one table: {listed([Path(f).name for f in files])}.")
     return files
 
 
 def _is_one_table(pattern: str) -> bool:
-    """Whether it is a folder as Spark, Dask and Arrow write them."""
+    """Whether the pattern names a folder as Spark, Dask and Arrow write them."""
     return Path(pattern).is_dir() and all(Path(file).name.startswith("part") for file in files_of(pattern))
 
 

@@ -4,15 +4,14 @@ import os
 import sys
 from collections.abc import Sequence
 
-from hopscope.cli.notes import told
 from hopscope.cli.parser import build_parser
 from hopscope.core.errors import InputError
 from hopscope.core.garbage import collect_rarely
+from hopscope.core.notes import listening
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    told.clear()
     collect_rarely()
     try:
         return _dispatch(words)
@@ -34,7 +33,7 @@ def _dispatch(words: list[str]) -> int:
         from hopscope.cli.commands.run import run
 
         run(words[1:])  # argparse would take a flag's value for CONFIG
-    parser = build_parser()
+    parser = build_parser(words[:1])
     arguments = parser.parse_args(words)
     if arguments.version:
         from importlib.metadata import version
@@ -44,5 +43,10 @@ def _dispatch(words: list[str]) -> int:
         parser.print_help(sys.stderr)
         return 2
     else:
-        return arguments.run(arguments) or 0
+        with listening(lambda note: print(f"note: {note}", file=sys.stderr)) as arguments.notes:
+            if "encoding" in arguments:  # it reads tables
+                from hopscope.cli.options import refuse_idle_options
+
+                refuse_idle_options(arguments)
+            return arguments.run(arguments) or 0
     return 0

@@ -1,149 +1,175 @@
-"""The flags that several commands share. It imports the standard library only."""
+"""The flags that say how a command's files are read."""
 
-from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
 
-DISTANCES = ("cosine", "euclidean", "dot")
-_DETAILS = {
-    "user": "who each row belongs to",
-    "time": "when it happened",
-    "duration": "how long it lasted",
-    "plays": "how many plays it stands for",
-    "context": "the setting that it happened in",
-}
+from pydantic import Field
+
+from hopscope.cli.flags import add_flags, own_keys, refuse
+from hopscope.core.settings import Settings
+from hopscope.core.table_options import (
+    ColumnKey,
+    GraphOptions,
+    InteractionOptions,
+    TableOptions,
+    VectorOptions,
+)
+from hopscope.data.settings import NetworkFilters
+from hopscope.io.files import format_suffix
+from hopscope.io.patterns import matching_files
+from hopscope.io.tables.readers import table_format
+
+FILE: dict[str, Any] = {"metavar": "FILE"}
+TABLE_FLAGS = {"format": "table_format"}  # --format is the output's
+VECTOR_FLAGS = {"separator": "vector_separator", "header": "vector_header"}
+_TIME_KEYS = ("date_order", "time_unit")
 
 
-def add_graph(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "graph", metavar="GRAPH", help="an edge list, GraphML, GML, Matrix Market, .mat or npz file"
+class GraphColumns(Settings):
+    source: ColumnKey | None = Field(None, description="The column of each edge's first node.")
+    target: ColumnKey | None = Field(None, description="The column of each edge's second node.")
+    weight: ColumnKey | None = Field(None, description="The column of the weights, or none.")
+    repeated: Literal["max", "sum"] = Field("max", description="The weight of an edge that is listed twice.")
+
+
+class RowColumns(Settings):
+    basket: tuple[ColumnKey, ...] | None = Field(
+        None, description="The column of the baskets, by default the first. `file` makes each file a basket."
+    )
+    item: ColumnKey | None = Field(None, description="The column of the items, by default the second.")
+    lines: bool = Field(False, description="Each line of the file is a basket.")
+
+
+class DetailColumns(Settings):
+    user: ColumnKey | None = Field(None, description="The column of the users.")
+    time: ColumnKey | None = Field(None, description="The column of the times.")
+    duration: ColumnKey | None = Field(None, description="The column that says how long each play lasted.")
+    plays: ColumnKey | None = Field(None, description="The column that counts each row's plays, or none.")
+    context: ColumnKey | None = Field(None, description="The column of each play's setting, such as a year.")
+
+
+class VectorIds(Settings):
+    ids: str | None = Field(
+        None, description="The ids of vectors that have none: one a line, or a table.", json_schema_extra=FILE
+    )
+    id_column: ColumnKey | None = Field(None, description="The column of ids in a table of vectors, or none.")
+
+
+class LabelFile(Settings):
+    labels: str | None = Field(
+        None, description="A table with a header: ids first, then display names.", json_schema_extra=FILE
+    )
+    group_column: ColumnKey | None = Field(
+        None, description="The labels' column of groups, or none. By default it is the one named group."
     )
 
 
-def add_basket_options(parser: ArgumentParser, *details: str, degree_filter: bool = True) -> None:
-    """For a command whose GRAPH can be built from baskets."""
-    network = parser.add_argument_group("building the network", argument_default=SUPPRESS)
-    network.add_argument(
+GRAPH_KEYS = (*GraphColumns.model_fields, *own_keys(GraphOptions))
+ROW_KEYS = (*RowColumns.model_fields, *own_keys(InteractionOptions))
+VECTOR_KEYS = (*VectorIds.model_fields, *own_keys(VectorOptions), *VECTOR_FLAGS.values())
+
+
+def add_graph(parser: ArgumentParser, *, degree_filter: bool = True) -> None:
+    """GRAPH, which may also be built from baskets."""
+    parser.add_argument(
+        "graph", metavar="GRAPH", help="An edge list, GraphML, GML, Matrix Market, .mat or npz."
+    )
+    group = parser.add_argument_group("building the network")
+    group.add_argument(
         "--baskets",
         action="store_true",
-        default=False,
-        help="GRAPH is a table of baskets: link the items that share more of them than by chance",
+        help="GRAPH is a table of baskets. Link the items that share more of them than by chance.",
     )
-    network.add_argument("--min-count", type=int, metavar="N", help="baskets that a pair needs (default: 2)")
-    network.add_argument(
-        "--degree-filter",
-        action=BooleanOptionalAction,
-        help=f"keep only items of the median degree or more (default: {'on' if degree_filter else 'off'})",
-    )
-    network.add_argument("--min-degree", type=int, metavar="N", help="keep only items with N links or more")
-    for bound, side in (("min", "fewer"), ("max", "more")):
-        network.add_argument(
-            f"--{bound}-items", type=int, metavar="N", help=f"leave out baskets with {side} distinct items"
-        )
+    add_flags(group, NetworkFilters)
     parser.set_defaults(filters_degrees=degree_filter)
-    add_interaction_options(parser, *details)
+    if not degree_filter:
+        parser._option_string_actions["--degree-filter"].help = NetworkFilters.model_fields[
+            "degree_filter"
+        ].description
+    add_interaction_options(parser)
 
 
-def add_class_options(parser: ArgumentParser) -> None:
-    classes = parser.add_argument_group("the classes", argument_default=SUPPRESS)
-    classes.add_argument(
-        "--targets",
-        metavar="N",
-        help="a number of nodes to sample, or all (default: all up to 65,000 nodes, then 2,000)",
+def add_output(parser: ArgumentParser, *formats: str, report: bool = True) -> None:
+    parser.add_argument(
+        "--format", choices=("table", "csv", "json", *formats), default="table", help="What to print."
     )
-    classes.add_argument("--exclusive", action="store_true", help="leave directly linked pairs out of H")
-    classes.add_argument("--seed", type=int, help="for every sample (default: 0)")
+    if report:
+        parser.add_argument("--report", metavar="FILE", help="Also write a self-contained HTML report.")
 
 
 def add_interaction_options(parser: ArgumentParser, *details: str) -> None:
-    """Those of a table of baskets. `details` are the further columns that the command uses."""
-    rows = parser.add_argument_group("reading baskets or plays (a column is a name, or a position from 0)")
-    rows.add_argument(
-        "--basket",
-        type=column,
-        action="append",
-        metavar="COLUMN",
-        help="repeat for a key of several columns; `file` makes each file a basket (default: the first)",
+    """The flags of a table of baskets. `details` are the further columns that the command uses."""
+    group = parser.add_argument_group("reading baskets or plays (a column is a name, or a position from 0)")
+    add_flags(group, RowColumns)
+    add_flags(group, DetailColumns, details)
+    add_flags(
+        group, InteractionOptions, (*own_keys(InteractionOptions), *(_TIME_KEYS if "time" in details else ()))
     )
-    rows.add_argument("--item", type=column, metavar="COLUMN", help="(default: the second)")
-    for name in details:
-        rows.add_argument(f"--{name}", type=column, metavar="COLUMN", help=_DETAILS[name])
-    rows.add_argument(
-        "--item-separator", metavar="TEXT", help="between the items of a cell; or list, or none"
-    )
-    rows.add_argument("--lines", action="store_true", default=None, help="each line is a basket")
-    rows.add_argument(
-        "--first-field", choices=("item", "key", "skip"), help="what starts each such line (implies --lines)"
-    )
-    if "time" in details:
-        rows.add_argument("--date-order", choices=("day-first", "month-first"))
-        rows.add_argument("--time-unit", choices=("s", "ms"), help="of numeric times")
 
 
 def add_reading_options(
-    parser: ArgumentParser, *, graph: bool = True, vectors: bool = True, labels: bool = True
+    parser: ArgumentParser,
+    *,
+    graph: bool = True,
+    vectors: bool = True,
+    labels: bool = True,
+    partial: bool = False,
 ) -> None:
-    """Those of any table, and of the inputs that the command has."""
+    """The flags of any table, and of the inputs that the command has.
+
+    `partial` says that the command always takes vectors for only some of the items.
+    """
     if graph:
-        _add_graph_options(parser)
-    table = parser.add_argument_group("the layout of a table of edges or baskets")
-    table.add_argument("--separator", metavar="TEXT", help="also tab or whitespace")
-    table.add_argument("--header", action=BooleanOptionalAction)
-    table.add_argument(
-        "--quoting", action=BooleanOptionalAction, help="whether quotation marks enclose fields"
-    )
-    table.add_argument("--sheet", type=column, help="of a workbook")
-    table.add_argument("--records", metavar="PATH", help="the dotted path to the rows in JSON")
-    table.add_argument(
-        "--missing", action="append", metavar="TEXT", help="a value that stands for none; repeat for several"
+        group = parser.add_argument_group("reading a graph (a column is a name, or a position from 0)")
+        add_flags(group, GraphColumns)
+        add_flags(group, GraphOptions, own_keys(GraphOptions))
+    add_flags(
+        parser.add_argument_group("the layout of a table"),
+        TableOptions,
+        without=_TIME_KEYS,
+        renamed=TABLE_FLAGS,
     )
     if vectors:
-        _add_vector_options(parser)
-    files = parser.add_argument_group("other reading options")
-    files.add_argument("--encoding", default="utf-8", help="of every text file (default: utf-8)")
-    files.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, . or ,")
+        group = parser.add_argument_group("reading the vectors")
+        add_flags(group, VectorIds)
+        add_flags(group, VectorOptions, (*own_keys(VectorOptions), *VECTOR_FLAGS), renamed=VECTOR_FLAGS)
+        if partial:
+            group.add_argument(
+                "--allow-missing",
+                action="store_true",
+                help="Vectors may be missing, as they always may here.",
+            )
     if labels:
-        files.add_argument(
-            "--labels", metavar="FILE", help="a table with a header: ids first, then display names"
-        )
-        files.add_argument(
-            "--group-column", type=column, metavar="COLUMN", help="of the labels, or none (default: group)"
-        )
+        add_flags(parser.add_argument_group("names and groups"), LabelFile)
 
 
-def _add_graph_options(parser: ArgumentParser) -> None:
-    graph = parser.add_argument_group("reading the graph (a column is a name, or a position from 0)")
-    for end in ("source", "target"):
-        graph.add_argument(f"--{end}", type=column, metavar="COLUMN")
-    graph.add_argument("--weight", type=column, metavar="COLUMN", help="or none")
-    graph.add_argument(
-        "--repeated", choices=("max", "sum"), default="max", help="the weight of an edge listed twice"
-    )
-    graph.add_argument(
-        "--bipartite",
-        action=BooleanOptionalAction,
-        help="whether the sources are users and the targets items",
-    )
-    graph.add_argument(
-        "--one-based", action="store_true", default=SUPPRESS, help="number a matrix's nodes from 1"
-    )
+def refuse_idle_options(arguments: Namespace) -> None:
+    """Stop at an option for a kind of file or column that the command was not given."""
+    flags = vars(arguments)
+    if flags.get("time") is None and not flags.get("where"):
+        refuse(arguments, _TIME_KEYS, "says how times are written. Name their column with --time")
+    needs = {"sheet": ("xlsx",), "records": ("json", "jsonl"), "array": (".npz",)}
+    needs |= dict.fromkeys(("separator", "quoting"), ("csv", "lines"))
+    if needs := {key: kinds for key, kinds in needs.items() if flags.get(key) is not None}:
+        files = _named_files([value for key, value in flags.items() if key not in (*needs, "command")])
+        options = TableOptions(format=flags.get("table_format"))
+        found = {kind for file in files for kind in (format_suffix(file), table_format(file, options))}
+        for key, kinds in needs.items():
+            if files and not found.intersection(kinds):
+                refuse(
+                    arguments,
+                    [key],
+                    f"is for {kinds[0].lstrip('.')} files, and the input has none. Leave it out",
+                )
 
 
-def _add_vector_options(parser: ArgumentParser) -> None:
-    vectors = parser.add_argument_group("reading the vectors")
-    vectors.add_argument("--ids", metavar="FILE", help="one id a line or a table, for vectors without ids")
-    vectors.add_argument("--ids-column", type=column, metavar="COLUMN", help="of that table")
-    vectors.add_argument(
-        "--first-id", type=int, metavar="N", help="rows without ids are the nodes N, N + 1, ..."
-    )
-    vectors.add_argument("--array", metavar="NAME", help="of an npz file")
-    vectors.add_argument(
-        "--side", choices=("user", "item", "both"), help="whose they are, in a two-sided graph"
-    )
-    vectors.add_argument("--raw-dimensions", type=int, metavar="N", help="of a file of bare float32 values")
-    vectors.add_argument("--id-column", type=column, metavar="COLUMN", help="or none")
-    vectors.add_argument("--vector-separator", metavar="TEXT")
-    vectors.add_argument("--vector-header", action=BooleanOptionalAction)
-    vectors.add_argument("--allow-missing", action="store_true", help="score the nodes that have a vector")
-
-
-def column(text: str) -> int | str:
-    return int(text) if text.isdecimal() else text
+def _named_files(values: Sequence[Any]) -> list[Path]:
+    words = (word for value in values for word in (value if isinstance(value, list) else [value]))
+    return [
+        Path(file)
+        for word in words
+        if isinstance(word, str) and word.strip(".")
+        for file in matching_files(word)
+    ]

@@ -1,28 +1,37 @@
-"""The command line's grammar: every module of `commands` is a command."""
+"""The command line's grammar. Each command is a module of `commands`, and a line here."""
 
 from argparse import ArgumentParser
+from collections.abc import Collection
 from importlib import import_module
-from pkgutil import iter_modules
 
-from hopscope.cli import commands
+COMMANDS = {
+    "init": "Write a commented config.yaml and the cluster profiles.",
+    "run": "Run the workflow in this folder.",
+    "score": "Say which embedding's distances show how a graph's nodes are related.",
+    "explain": "Say what a pair's distance means, or list a node's nearest nodes.",
+    "split": "Write training and test rows, to train elsewhere and then `evaluate`.",
+    "evaluate": "Say which embedding recommends best on held-out rows, against strong baselines.",
+    "diversity": "Measure users' diversity, and say whether the result depends on the embedding.",
+    "check": "Check a new embedding against the last, and exit with 3 if it regressed.",
+    "threshold": "Find the largest distance within which a given share of pairs is related.",
+}
 
 
-def build_parser() -> ArgumentParser:
+def build_parser(loaded: Collection[str] = COMMANDS) -> ArgumentParser:
+    """Only the `loaded` commands get their flags, since each imports the libraries that it computes with."""
     parser = ArgumentParser(
         prog="hopscope", description="Measure what the distances in a node embedding mean."
     )
-    parser.add_argument("--version", action="store_true", help="print the version")
+    parser.add_argument("--version", action="store_true", help="Print the version.")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for _, name, _ in iter_modules(commands.__path__):
-        command = import_module(f"{commands.__name__}.{name}")
+    for name, summary in COMMANDS.items():
+        # An abbreviation that works today would break when a flag is added.
         own = subparsers.add_parser(
-            name,
-            help=command.SUMMARY,
-            description=command.SUMMARY,
-            usage=f"%(prog)s {command.USAGE}",
-            prog=f"hopscope {name}",
-            allow_abbrev=False,  # an abbreviation that works today would break when a flag is added
+            name, help=summary, description=summary, prog=f"hopscope {name}", allow_abbrev=False
         )
-        command.add_arguments(own)
-        own.set_defaults(run=command.run)
+        if name in loaded:
+            command = import_module(f"hopscope.cli.commands.{name}")
+            own.usage = f"%(prog)s {command.USAGE}"
+            command.add_arguments(own)
+            own.set_defaults(run=command.run)
     return parser

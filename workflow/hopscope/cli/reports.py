@@ -7,24 +7,24 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from hopscope.cli.loading import network_filters
-from hopscope.cli.notes import told
+from hopscope.cli.loading import files_read, network_filters
 from hopscope.io.provenance import Provenance, provenance
 from hopscope.io.store.files import save_text
 
-_NO_BEARING = ("run", "version", "format", "report", "filters_degrees")
+_NO_BEARING = ("run", "version", "format", "report", "filters_degrees", "notes")
 
 
 def command_provenance(
-    arguments: Namespace, files: Iterable[str], *settings: BaseModel | Mapping[str, Any]
+    arguments: Namespace, inputs: Iterable[str | None], *settings: BaseModel | Mapping[str, Any]
 ) -> Provenance:
-    """Every flag that has a value, what `settings` made of the others, and every note so far."""
-    flags = {key: value for key, value in vars(arguments).items() if value is not None}
+    """The `inputs`' files, the flags that were given, what `settings` made of the rest, and the notes."""
+    flags = {
+        key: value for key, value in vars(arguments).items() if value is not None and key not in _NO_BEARING
+    }
     if flags.get("baskets"):
         flags |= network_filters(arguments).model_dump()
-    return provenance(
-        files, {key: flags[key] for key in flags if key not in _NO_BEARING}, *settings, notes=told
-    )
+    files = files_read(arguments, *filter(None, inputs))
+    return provenance(files, flags, *settings, notes=vars(arguments).get("notes", ()))
 
 
 def save_report(path: str, page: str) -> None:

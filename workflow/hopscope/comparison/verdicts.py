@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -33,6 +33,16 @@ class Standing(NamedTuple):
     distance: str | None = None
     baseline: bool = False  # it needs no embedding
     caveat: str = ""  # why it could not be chosen, if it could not
+
+
+def verdict_of(row: pd.Series) -> Verdict:
+    """A row of a `verdict_table`, which may be of an earlier format with fewer columns."""
+    values = row.astype(object).where(row.notna(), None)
+    known: dict[str, Any] = {
+        field.name: values[field.name] for field in fields(Verdict) if field.name in values
+    }
+    known["tied"] = list(known["tied"])
+    return Verdict(**known)
 
 
 def verdict_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:

@@ -2,12 +2,12 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, create_model, model_validator
 
-from hopscope.config.diversity import DiversityConfig
-from hopscope.config.holdout import HoldoutConfig
+from hopscope.core.nouns import GRAPH_NOUNS, Nouns, nouns_of
 from hopscope.core.settings import Settings
 from hopscope.core.table_options import ColumnKey, GraphOptions, InteractionOptions
+from hopscope.data.holdout import Holdout
 from hopscope.data.settings import (
     BasketFilters,
     DegreeFilter,
@@ -17,6 +17,8 @@ from hopscope.data.settings import (
 )
 from hopscope.io.sources import Source
 from hopscope.proximity.settings import Targets
+from hopscope.uses import registry
+from hopscope.uses.base import Use
 
 Key = ColumnKey | Annotated[tuple[ColumnKey, ...], Field(min_length=1)]
 
@@ -40,7 +42,7 @@ class Labels(Source):
 class DatasetEntry(Source, DegreeFilter):
     kind: str
     labels: Labels | None = None
-    holdout: HoldoutConfig | None = None
+    holdout: Holdout | None = None
     # These two override the top-level keys, because good values depend on a network's size.
     targets: Targets | None = None
     min_neighbours: PositiveInt | None = None
@@ -50,20 +52,31 @@ class DatasetEntry(Source, DegreeFilter):
     def _blocks_switched_on(cls, values: Any) -> Any:
         if not isinstance(values, dict):
             return values
-        switched = [key for key in ("holdout", "diversity") if isinstance(values.get(key), bool)]
+        switched = [key for key in _use_keys() if isinstance(values.get(key), bool)]
         return values | {key: {} if values[key] else None for key in switched}
 
+    def block_of(self, use: Use) -> Any:
+        """The keys under the use's own key, or None if the use is off or is always on."""
+        return getattr(self, use.key, None)
+
     def sources(self) -> dict[str, Source]:
-        """Every table that it names, by its key."""
-        diversity, test = getattr(self, "diversity", None), self.holdout and self.holdout.path
-        found = {"": self, "labels": self.labels, "diversity.by": diversity and diversity.by}
-        found["holdout"] = Source(path=test) if test else None
+        """Every table that the entry names, by its key."""
+        test = self.holdout and self.holdout.path
+        found = {"": self, "labels": self.labels, "holdout": Source(path=test) if test else None}
+        for use in registry.uses().values():
+            if block := self.block_of(use):
+                found |= {f"{use.key}.{key}": source for key, source in use.sources(block).items()}
         return {key: source for key, source in found.items() if source}
 
+    def nouns(self) -> Nouns:
+        if self.kind in ("edges", "text"):
+            return GRAPH_NOUNS if self.kind == "edges" else Nouns("sentence", "sentence", "word")
+        return nouns_of(dict(dict(self)["columns"]), basket=self.kind.removesuffix("s"))
+
     def whole_catalogue(self) -> Self:
-        """Without the filters that drop items. `max_items` stays, since it guards against huge baskets."""
+        """The entry without the filters that drop items. `max_items` stays, to keep out huge baskets."""
         lifted: dict[str, Any] = {"degree_filter": False, "min_count": 1, "min_items": 1, "min_sessions": 1}
-        lifted |= dict.fromkeys(["min_degree", "sample", "max_length_sigmas", "holdout", "diversity"])
+        lifted |= dict.fromkeys(["min_degree", "sample", "max_length_sigmas", *_use_keys()])
         return self.model_copy(
             update={key: value for key, value in lifted.items() if key in type(self).model_fields}
         )
@@ -72,8 +85,7 @@ class DatasetEntry(Source, DegreeFilter):
         """The keys that decide what is read. The rest belong to later rules, and must not rerun this one."""
         later = {
             "labels",
-            "holdout",
-            "diversity",
+            *_use_keys(),
             "targets",
             "min_neighbours",
             "min_count",
@@ -83,7 +95,6 @@ class DatasetEntry(Source, DegreeFilter):
 
 
 class CountedDataset(DatasetEntry):
-    diversity: DiversityConfig | None = None
     min_count: PositiveInt = 2
 
 
@@ -128,7 +139,11 @@ class SessionsDataset(CountedDataset, SessionFilters, InteractionOptions):
 
 
 class TextDataset(CountedDataset, TextFilters):
-    pass
+    @model_validator(mode="after")
+    def _no_columns(self) -> Self:
+        if self.where:
+            raise ValueError("text has no columns for `where` to test; leave it out")
+        return self
 
 
 class EdgeColumns(Settings):
@@ -144,10 +159,24 @@ class EdgesDataset(DatasetEntry, GraphOptions):
     degree_filter: bool = False
 
 
-KINDS: dict[str, type[DatasetEntry]] = {
-    "baskets": BasketsDataset,
-    "playlists": PlaylistsDataset,
-    "sessions": SessionsDataset,
-    "text": TextDataset,
-    "edges": EdgesDataset,
+def _use_keys() -> list[str]:
+    return [use.key for use in registry.uses().values() if use.key]
+
+
+def _with_uses(entry: type[DatasetEntry]) -> type[DatasetEntry]:
+    """The kind of dataset with a key for each use that applies to it."""
+    blocks: dict[str, Any] = {
+        use.key: ((use.block or use.settings) | None, None)
+        for use in registry.uses().values()
+        if use.key and (use.for_graphs or entry is not EdgesDataset)
+    }
+    return create_model(entry.__name__, __base__=entry, **blocks)
+
+
+KINDS = {
+    "baskets": _with_uses(BasketsDataset),
+    "playlists": _with_uses(PlaylistsDataset),
+    "sessions": _with_uses(SessionsDataset),
+    "text": _with_uses(TextDataset),
+    "edges": _with_uses(EdgesDataset),
 }

@@ -13,11 +13,15 @@ from pydantic import Field, field_validator
 from hopscope.config.datasets import KINDS, DatasetEntry, EdgesDataset
 from hopscope.config.grids import Model, expand_model
 from hopscope.core.errors import InputError
+from hopscope.core.nouns import Nouns
+from hopscope.core.settings import Settings
 from hopscope.core.validation import unknown, validated
 from hopscope.io.store.version import FORMAT_VERSION
 from hopscope.measures import registry
-from hopscope.measures.settings import Distance, ScoreOptions, ScoreSettings
+from hopscope.measures.settings import Distance, ScoreOptions
 from hopscope.proximity.settings import ProximitySettings, Targets
+from hopscope.uses.base import Use
+from hopscope.uses.registry import uses
 
 NAME_PATTERN = r"\w[\w.-]{0,63}"
 # A dataset that is derived from another has that one's name, with one of these after it.
@@ -83,10 +87,18 @@ class Config:
             targets=targets, exclusive=self.options.exclusive, seed=self.options.scoring_seed
         )
 
-    def score_settings(self, dataset: str) -> ScoreSettings:
-        values = self.options.model_dump(include=set(ScoreOptions.model_fields))
-        values["min_neighbours"] = self.dataset(dataset).min_neighbours or self.options.min_neighbours
-        return ScoreSettings(**values, seed=self.options.scoring_seed)
+    def uses_of(self, dataset: str) -> list[Use]:
+        return [use for use in uses().values() if not use.key or self.datasets[dataset].block_of(use)]
+
+    def settings_of(self, use: Use, dataset: str) -> Settings:
+        entry, options = self.dataset(dataset), self.options
+        shared = options.model_dump(include=set(ScoreOptions.model_fields))
+        shared |= {"distance": options.distances, "seed": options.scoring_seed}
+        shared["min_neighbours"] = entry.min_neighbours or options.min_neighbours
+        return use.settings_of(entry.block_of(use), shared)
+
+    def nouns(self) -> dict[str, Nouns]:
+        return {name: entry.nouns() for name, entry in self.datasets.items()}
 
     def models_of(self, dataset: str) -> dict[str, Model]:
         return {
@@ -195,7 +207,10 @@ def _mismatches(config: Config) -> Iterable[str]:
     for name, entry in config.datasets.items():
         if setting and not getattr(entry, setting, True):
             yield f"datasets.{name}.{setting}: `select_by: {select_by}` needs it. Add `{setting}: true`."
-        yield from (f"datasets.{name}.holdout.{problem}" for problem in _holdout_problems(config, name))
+        for use in config.uses_of(name):
+            yield from (
+                f"datasets.{name}.{use.key}.{text}" for text in use.problems(entry, config.models_of(name))
+            )
     for name, model in config.models.items():
         for dataset in set(model.datasets or ()) - set(config.datasets):
             yield f"models.{name}.datasets: {unknown('dataset', dataset, config.datasets)}"
@@ -220,21 +235,6 @@ def _mismatches(config: Config) -> Iterable[str]:
                     yield from _file_problems(
                         f"models.{name}.{key}", path, ([path] if Path(path).is_file() else [])
                     )
-
-
-def _holdout_problems(config: Config, name: str) -> Iterable[str]:
-    dataset = config.datasets[name]
-    if dataset.holdout is None:
-        return
-    if dataset.holdout.by == "time" and getattr(getattr(dataset, "columns", None), "time", None) is None:
-        yield "by: a split by time needs times. Name their column with `columns.time`, or split at random."
-    try:
-        baselines = dataset.holdout.retrieval(0).baseline_grids(graph=isinstance(dataset, EdgesDataset))
-    except InputError as error:
-        yield str(error)
-        return
-    for model in baselines.keys() & config.models_of(name).keys():
-        yield f"baselines: the model {model!r} has the name of a baseline. Rename it."
 
 
 def _file_problems(key: str, path: str, found: list[str]) -> Iterable[str]:

@@ -40,7 +40,9 @@ def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, s
     for difference, plain in _DIFFERENCES.items() if len(own) and len(other) else ():
         spelled, known = plain(own), plain(other)
         # One side may already be plain, and a prefix is stripped only once.
-        partners = np.max([places_among(*pair) for pair in ((spelled, known), (own, known), (spelled, other))], 0)
+        partners = np.max(
+            [places_among(*pair) for pair in ((spelled, known), (own, known), (spelled, other))], 0
+        )
         met = np.flatnonzero((partners >= 0) & (spelled != "") & ~spelled.duplicated())
         if len(met) * 4 >= min(len(own), len(other)) and len(met):
             return (

@@ -1,6 +1,7 @@
 """What a dataset calls its owners, baskets and items, so that sentences can use its own words."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 _GENERIC_ENDINGS = re.compile(r"[\s_.-]*(id|idx|key|uri|name|no|number)$")
@@ -22,6 +23,14 @@ class Nouns(NamedTuple):
 
 
 GRAPH_NOUNS = Nouns("node", "node", "node")
+
+
+def nouns_of(columns: Mapping[str, object], basket: str = "basket") -> Nouns:
+    """The nouns in the names of a table's columns, which are given by role: `user`, `basket` and `item`."""
+    basket, user = noun_of(columns.get("basket"), basket), columns.get("user")
+    return Nouns(
+        basket if user is None else noun_of(user, "user"), basket, noun_of(columns.get("item"), "item")
+    )
 
 
 def noun_of(column: object, otherwise: str) -> str:

@@ -1,13 +1,16 @@
 """The first-order network S, from baskets or from ready edges."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from hopscope.core.ids import are_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
+from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.data.baskets import Baskets, filtered_baskets
 from hopscope.data.cooccurrence import count_pairs, counts_to_ppmi
 from hopscope.data.funnel import Funnel
@@ -31,13 +34,35 @@ class Pairs:
         funnel.record(step, fix, items=int(np.count_nonzero(self.degrees)), edges=self.weights.nnz)
 
 
-def network_from(data: Interactions | Network, filters: Any, funnel: Funnel) -> Network:
-    """The steps that the workflow takes in several jobs. `filters` has the keys of all of them."""
+class Catalogue(NamedTuple):
+    """How much of the data a network holds. NaN stands for what is not known."""
+
+    nodes: int
+    items: float = np.nan  # before any filter
+    row_share: float = np.nan  # of the rows, whose item is a node
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BuiltNetwork(Network):
+    """A network with what is known of its making."""
+
+    funnel: pd.DataFrame = field(repr=False)
+    items: np.ndarray  # the ids before any filter
+    row_share: float = np.nan
+    gamma: int | None = None  # the least degree kept
+    nouns: Nouns = GRAPH_NOUNS
+
+
+def network_from(data: Interactions | Network, filters: Any, funnel: Funnel) -> BuiltNetwork:
+    """A network by the steps that the workflow takes in several jobs. `filters` has the keys of all."""
     if isinstance(data, Network):
         pairs = pairs_from_graph(data, funnel)
     else:
         pairs = pairs_from_baskets(filtered_baskets(data, filters, funnel), filters.min_count, funnel)
-    return filter_degrees(pairs, filters, funnel)[0]
+    network, gamma = filter_degrees(pairs, filters, funnel)
+    inside = are_among(pairs.ids, network.ids)
+    share = np.nan if isinstance(data, Network) else inside[data.codes("item")].mean()
+    return BuiltNetwork(**vars(network), funnel=funnel.table(), items=pairs.ids, row_share=share, gamma=gamma)
 
 
 def pairs_from_baskets(baskets: Baskets, min_count: int, funnel: Funnel) -> Pairs:

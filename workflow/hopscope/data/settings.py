@@ -10,8 +10,10 @@ MAX_BASKET_ITEMS = 20_000
 
 
 class BasketFilters(Settings):
-    min_items: PositiveInt = 1
-    max_items: int | None = Field(default=None, ge=2)
+    min_items: PositiveInt = Field(default=1, description="Leave out baskets with fewer distinct items.")
+    max_items: int | None = Field(
+        default=None, ge=2, description="Leave out baskets with more distinct items."
+    )
 
 
 class PlaylistFilters(BasketFilters):
@@ -21,14 +23,21 @@ class PlaylistFilters(BasketFilters):
     sample_seed: NonNegativeInt = 0
 
 
-class SessionFilters(BasketFilters):
-    max_pause_minutes: PositiveFloat = 20.0
-    min_play_seconds: NonNegativeFloat = 30.0
+class SessionRules(Settings):
+    """How a user's plays are divided into sessions by their times."""
+
+    max_pause_minutes: PositiveFloat = Field(default=20.0, description="A longer pause ends a session.")
+    min_play_seconds: NonNegativeFloat = Field(default=30.0, description="A shorter play counts as skipped.")
+    time_marks: Literal["start", "end"] = Field(
+        default="start", description="The end of a play that its time marks."
+    )
+    duration_unit: Literal["s", "ms"] | None = Field(default=None, description="The unit of the durations.")
+
+
+class SessionFilters(BasketFilters, SessionRules):
     named_items_only: bool = True
     min_items: PositiveInt = 2
     min_sessions: PositiveInt = 51
-    time_marks: Literal["start", "end"] = "start"
-    duration_unit: Literal["s", "ms"] | None = None
 
 
 class TextFilters(BasketFilters):
@@ -37,5 +46,15 @@ class TextFilters(BasketFilters):
 
 
 class DegreeFilter(Settings):
-    degree_filter: bool = True
-    min_degree: PositiveInt | None = None
+    degree_filter: bool = Field(default=True, description="Keep only the better-linked half of the items.")
+    min_degree: PositiveInt | None = Field(
+        default=None, description="Keep only items with this many links or more."
+    )
+
+
+class NetworkFilters(BasketFilters, DegreeFilter):
+    """The filters of a network that Python or a command builds from baskets."""
+
+    min_count: PositiveInt = Field(
+        default=2, description="Two items must share this many baskets to be linked."
+    )

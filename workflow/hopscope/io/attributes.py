@@ -16,7 +16,7 @@ from hopscope.io.files import existing_files
 from hopscope.io.placeholders import placeholders
 from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.readers import open_table, read_table
-from hopscope.io.vectors.items import positions
+from hopscope.io.vectors.matching import positions
 
 _NUMERAL = r"[-+]?[0-9.,'’\s]*[0-9]([eE][-+]?[0-9]+)?"
 _NO_NUMBER = ("na", "n/a", "nan", "null", "none", "-", ".")  # among groups, NA can be a place

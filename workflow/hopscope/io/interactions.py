@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from hopscope.io.tables.frames import frame_numbers
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, id_text, listed, respelled
@@ -26,7 +25,7 @@ from hopscope.io.lines import read_basket_lines
 from hopscope.io.placeholders import placeholder_rows, undated_rows
 from hopscope.io.row_columns import Columns, Places, first_columns, named_places, tell_unused_outcome
 from hopscope.io.tables.cells import LIST_JOINT
-from hopscope.io.tables.frames import frame_table
+from hopscope.io.tables.frames import frame_numbers, frame_table
 from hopscope.io.tables.raw import column_position
 from hopscope.io.tables.readers import column_names, open_table, read_cells, read_table
 from hopscope.io.tables.where import passing_rows
@@ -245,5 +244,3 @@ def _ids(column: pd.Series, may_hold_lists: bool) -> pd.Categorical:
 
 def _joined(cell: Any) -> str:
     return LIST_JOINT.join(map(id_text, cell)) if pd.api.types.is_list_like(cell) else id_text(cell)
-
-

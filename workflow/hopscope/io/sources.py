@@ -2,9 +2,10 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
-from typing import Self
+from typing import NamedTuple, Self
 from urllib.parse import unquote, urlsplit
 
 from pydantic import field_validator, model_validator
@@ -14,6 +15,13 @@ from hopscope.io.patterns import matching_files
 
 NEWS_CORPUS = "builtin:news"
 _DIGEST_LENGTHS = {64: "sha256", 40: "sha1", 32: "md5"}
+
+
+class Files(NamedTuple):
+    """A table that has not been read yet, because reading it takes what only a use knows."""
+
+    paths: Sequence[str | Path]
+    options: TableOptions
 
 
 class Source(TableOptions):

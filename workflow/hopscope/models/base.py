@@ -134,6 +134,7 @@ class Embedding:
     vectors: np.ndarray  # one row per node, in the network's order, unless there are `ids`
     losses: tuple[float, ...] = ()  # per epoch, for models that keep them
     ids: np.ndarray | None = None  # of the rows, from a model that knows items beyond the network
+    notes: tuple[str, ...] = ()  # on vectors that the user gave
 
 
 class Unchecked(NamedTuple):

@@ -1,36 +1,67 @@
 """A dataset's entry in the config, read."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from hopscope.config import datasets
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
+from hopscope.core.notes import listening
+from hopscope.core.table_options import ColumnKey
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import group_rows
 from hopscope.data.labels import tidy_labels
 from hopscope.data.sessions import group_sessions
 from hopscope.data.text import group_sentences
+from hopscope.io.columns import means_none
 from hopscope.io.graphs.readers import read_graph
 from hopscope.io.interactions import read_rows
 from hopscope.io.labels import labels_from_rows
 from hopscope.io.lines import read_text
+from hopscope.io.plays import column_names_of, with_plays
 from hopscope.io.tables.readers import read_table
 
 
 def read_interactions(
-    files: list[Path], dataset: datasets.DatasetEntry, labels: pd.DataFrame | None, funnel: Funnel
+    files: list[Path],
+    dataset: datasets.DatasetEntry,
+    labels: pd.DataFrame | None,
+    funnel: Funnel,
+    plays: ColumnKey | None = None,
 ) -> Interactions:
     match dataset:
         case datasets.TextDataset():
             return group_sentences(read_text(files, dataset.encoding), dataset, funnel)
         case datasets.SessionsDataset():
             named = None if labels is None else labels.dropna(subset="name")["id"]
-            return group_sessions(read_rows(files, dataset, dict(dataset.columns)), dataset, funnel, named)
+            return group_sessions(read_rows(files, dataset, _columns(dataset, plays)), dataset, funnel, named)
         case datasets.PlaylistsDataset() | datasets.BasketsDataset():
-            return group_rows(read_rows(files, dataset, dict(dataset.columns)), funnel)
+            return group_rows(read_rows(files, dataset, _columns(dataset, plays)), funnel)
     raise TypeError(f"A dataset of kind {dataset.kind} has no interactions.")
+
+
+def read_counted_plays(
+    files: list[Path], dataset: datasets.DatasetEntry, labels: pd.DataFrame | None
+) -> Interactions | None:
+    """The rows with a count of plays that the entry does not name, as the command would read them."""
+    named = dict(getattr(dataset, "columns", ()))
+    if not named or named.get("plays") is not None:
+        return None
+    with listening(lambda note: None) as notes:
+        column = with_plays(named, column_names_of(files, dataset)).get("plays")
+    return (
+        None
+        if column is None
+        else replace(read_interactions(files, dataset, labels, Funnel(), column), notes=tuple(notes))
+    )
+
+
+def _columns(dataset: Any, plays: ColumnKey | None) -> dict[str, Any]:
+    columns = dict(dataset.columns) | ({} if plays is None else {"plays": plays})
+    return columns | {"plays": None} if means_none(columns.get("plays")) else columns
 
 
 def read_edges(files: list[Path], dataset: datasets.EdgesDataset) -> Network:

@@ -17,22 +17,10 @@ from hopscope.models.base import ModelParams, WalkSettings
 # Paths under the results folder. The braces are the rules' wildcards.
 DATASET = "datasets/{dataset}"
 WALKS = "walks/{dataset}/{walks}/seed={seed}"
-EMBEDDING = "embeddings/{dataset}/{model}/{point}/seed={seed}"
-SCORE = "scores/{dataset}/{model}/{point}/seed={seed}/{distance}"
-_BASKET_KEYS = {"min_sessions", *PlaylistFilters.model_fields}
+CANDIDATE = "{dataset}/{model}/{point}/seed={seed}"
+EMBEDDING = f"embeddings/{CANDIDATE}"
 SPLIT = "splits/{dataset}"
-RETRIEVAL = "retrieval/{dataset}/{model}/{point}/seed={seed}/{distance}"
-DIVERSITY = "diversity/{dataset}/{model}/{point}/seed={seed}"
-# By file, the attribute that holds each table.
-RETRIEVAL_TABLES = {
-    "retrieval": "table",
-    "retrieval_slices": "slices",
-    "retrieval_differences": "differences",
-}
-DIVERSITY_TABLES = {"diversity": "owners"} | {
-    f"diversity_{name}": name
-    for name in ("sessions", "contexts", "embeddings", "trust", "agreement", "effects", "findings", "omitted")
-}
+_BASKET_KEYS = {"min_sessions", *PlaylistFilters.model_fields}
 
 
 def chosen(settings: Settings | None, keys: Collection[str] | None = None) -> dict[str, Any] | None:
@@ -67,35 +55,17 @@ class Plan:
     def point(self, model: str, point: str) -> Point:
         return self.config.models[model].points[point]
 
-    @cached_property
-    def runs(self) -> list[dict[str, Any]]:
-        """What identifies each score job, with its embedding's path and its own folder."""
-        runs = []
-        for dataset, model, folder in self._points():
-            point = self.point(model, folder)
-            for seed in self.config.options.seeds:
-                for distance in self.config.options.distances:
-                    names = {
-                        "dataset": dataset,
-                        "model": model,
-                        "point": folder,
-                        "seed": seed,
-                        "distance": distance,
-                    }
-                    paths = {
-                        "embedding": f"{EMBEDDING.format(**names)}.npz",
-                        "details": SCORE.format(**names),
-                    }
-                    entry = self.config.datasets[dataset]
-                    if entry.holdout:
-                        paths["retrieval"] = RETRIEVAL.format(**names)
-                    if getattr(entry, "diversity", None) and seed == self.config.options.seeds[0]:
-                        paths["diversity"] = DIVERSITY.format(**names)
-                    method = self.config.models[model].method
-                    runs.append(
-                        names | paths | {"method": method, "params": point.json, "point": point.label}
-                    )
-        return runs
+    def candidates(self, dataset: str) -> list[dict[str, Any]]:
+        """The wildcards of each embedding of a dataset."""
+        return [
+            {"dataset": dataset, "model": name, "point": folder, "seed": seed}
+            for name, model in self.config.models_of(dataset).items()
+            for folder in model.points
+            for seed in self.config.options.seeds
+        ]
+
+    def embeddings(self, dataset: str) -> list[str]:
+        return [f"{self.results}/{EMBEDDING.format(**names)}.npz" for names in self.candidates(dataset)]
 
     @cached_property
     def walks(self) -> dict[str, WalkSettings]:

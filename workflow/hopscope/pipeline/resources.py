@@ -63,31 +63,8 @@ def classifying(size: Size, targets: int) -> Cost:
     )
 
 
-def scoring(size: Size, targets: int, permutations: int) -> Cost:
-    working = 6e-3 * size.nodes + 100 * threads_for(size)
-    return Cost(
-        megabytes=200 + 1.05e-6 * targets * size.nodes + working + 4e-5 * size.edges,
-        seconds=(5 + permutations) * targets * (2e-8 * size.nodes + 5e-4),
-    )
-
-
-def summarising(targets_times_candidates: int, runs: int) -> Cost:
-    return Cost(
-        megabytes=300 + 5e-3 * targets_times_candidates, seconds=1e-4 * targets_times_candidates + 0.1 * runs
-    )
-
-
-def retrieving(sizes: dict[str, int], network: Size) -> Cost:
-    """`sizes` are those of the training baskets, if there are any."""
-    items, rows = sizes.get("items", network.nodes), sizes.get("rows", 2 * network.edges)
-    queries = sizes.get("baskets", network.nodes)
-    return Cost(megabytes=600 + 4e-3 * items + 2e-4 * rows, seconds=60 + 1e-8 * queries * items + 1e-5 * rows)
-
-
-def baselines(sizes: dict[str, int], network: Size) -> Cost:
-    """Each setting of a baseline ranks as an embedding does. EASE inverts a matrix of up to 20,000 items."""
-    ranking, dense = retrieving(sizes, network), min(sizes.get("items", 0), 20_000)
-    return Cost(ranking.megabytes + 1e-5 * dense**2, 15 * ranking.seconds + 5e-10 * dense**3)
+def summarising(targets_times_candidates: int) -> Cost:
+    return Cost(megabytes=300 + 5e-3 * targets_times_candidates, seconds=60 + 1e-4 * targets_times_candidates)
 
 
 def exporting(size: Size, models: int) -> Cost:

@@ -1,16 +1,15 @@
 """One model's training: giving it what it declares, and lining its vectors up with the network."""
 
-import logging
 import os
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among
 from hopscope.core.vectors import Vectors
+from hopscope.io.vectors.matching import match, positions
 from hopscope.models import registry
 from hopscope.models.base import Embedding, ModelParams, Training
 
@@ -27,9 +26,7 @@ def train(method: str, params: ModelParams, training: Training, *, allow_missing
     network, trained = training.network, registry.load(method).embed(training, params)
     if isinstance(trained, Embedding):
         return trained if trained.ids is None else _network_first(trained, network.ids)
-    from hopscope.io.vectors.matching import match
     from hopscope.io.vectors.objects import as_vectors
-    from hopscope.io.vectors.sides import named_by_side
 
     vectors = as_vectors(trained.vectors, source=trained.source)
     if vectors.ids is None and "vectors" not in params.needs:
@@ -39,19 +36,15 @@ def train(method: str, params: ModelParams, training: Training, *, allow_missing
                 "Return one row per row of the adjacency matrix."
             )
         vectors = replace(vectors, ids=network.ids)
-    vectors = named_by_side(network, vectors)
     matched = match(network, vectors, allow_missing=allow_missing or trained.allow_missing, filtered=True)
-    for note in matched.notes:
-        logging.getLogger(__name__).warning(note)
-    if vectors.ids is None:
-        return Embedding(matched.values)
-    extra = ~are_among(vectors.ids, network.ids)
-    return Embedding(
-        np.vstack([matched.values, vectors.values[extra]]), ids=np.append(network.ids, vectors.ids[extra])
-    )
+    if vectors.ids is None and not network.is_bipartite:
+        return Embedding(matched.values, notes=matched.notes)
+    outside = matched.outside
+    ids = np.append(network.ids, np.asarray(outside.ids))
+    return Embedding(np.vstack([matched.values, outside.values]), ids=ids, notes=matched.notes)
 
 
 def _network_first(trained: Embedding, nodes: np.ndarray) -> Embedding:
-    ids = pd.Index(trained.ids, dtype=object)
-    rows = np.append(ids.get_indexer(nodes), np.flatnonzero(~are_among(ids, nodes)))
-    return replace(trained, vectors=trained.vectors[rows], ids=ids.to_numpy(object)[rows])
+    ids = np.asarray(trained.ids, object)
+    rows = np.append(positions(nodes, ids), np.flatnonzero(~are_among(ids, nodes)))
+    return replace(trained, vectors=trained.vectors[rows], ids=ids[rows])

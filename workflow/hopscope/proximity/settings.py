@@ -17,9 +17,14 @@ Targets = Literal["auto", "all"] | Annotated[int, Field(ge=2)]
 
 
 class ProximitySettings(Settings):
-    targets: Targets = "auto"
-    exclusive: bool = False
-    seed: NonNegativeInt = 0
+    targets: Targets = Field(
+        default="auto",
+        description="How many nodes to measure from, or all. auto takes all of up to 65,000, and else 2,000.",
+    )
+    exclusive: bool = Field(
+        default=False, description="Leave directly linked pairs out of the higher-order ties."
+    )
+    seed: NonNegativeInt = Field(default=0, description="The seed of every sample.")
 
     def target_count(self, nodes: int) -> int:
         if self.targets == "auto":

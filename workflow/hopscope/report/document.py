@@ -3,7 +3,6 @@
 import re
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from html import escape
 from typing import Any
 
@@ -12,28 +11,15 @@ import jinja2
 from hopscope.comparison.verdicts import Verdict
 from hopscope.io.provenance import Provenance
 from hopscope.report.sections import Section
-from hopscope.report.verdicts import INTRODUCTIONS, QUALIFIERS, USE_TITLES
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What a page opens with, for one dataset."""
-
-    dataset: str
-    verdicts: Sequence[Verdict]
-    notes: Sequence[str]  # what was left out of the input, or changed in it
+from hopscope.report.verdicts import QUALIFIERS, Answer, Card
 
 
 def render_page(
-    title: str,
-    verdicts: Sequence[Verdict],
-    sections: Sequence[Section],
-    made_from: Provenance,
+    title: str, verdicts: Sequence[Verdict], sections: Sequence[Section], made_from: Provenance
 ) -> str:
-    notes = list(dict.fromkeys(made_from.notes))
-    terms = [INTRODUCTIONS[verdict.use] for verdict in verdicts if verdict.use in INTRODUCTIONS]
-    sections = [*(replace(first, parts=[*terms, *first.parts]) for first in sections[:1]), *sections[1:]]
-    return render_answers(title, [Answer("", verdicts, notes)], sections, made_from)
+    """The page of a verdict that is no use's, such as a check's."""
+    answer = Answer("", [Card(title, verdict) for verdict in verdicts], made_from.notes)
+    return render_answers(title, [answer], sections, made_from)
 
 
 def render_answers(
@@ -49,7 +35,7 @@ def render_answers(
     )
     environment.tests["a"] = lambda part, kind: type(part).__name__ == kind
     environment.filters |= {"with_code": _with_code, "image": _image, "anchor": _anchor}
-    environment.globals |= {"use_titles": USE_TITLES, "qualifiers": QUALIFIERS}
+    environment.globals |= {"qualifiers": QUALIFIERS}
     return environment.get_template("page.html").render(
         title=title, answers=answers, sections=[one for one in sections if one.parts], made_from=made_from
     )

@@ -1,57 +1,94 @@
-"""The report of a study: each use's verdict, then its evidence."""
+"""Outcomes as a reader meets them: the verdicts first, and then each use's evidence."""
 
+import textwrap
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
-import pandas as pd
-
 from hopscope.comparison.verdicts import Verdict
+from hopscope.core.words import one_line
 from hopscope.io.provenance import Provenance
-from hopscope.report import tables
-from hopscope.report.document import Answer, render_answers
+from hopscope.report.markup import TERMINAL_WIDTH
 from hopscope.report.sections import Picture, Section
-from hopscope.report.verdicts import INTRODUCTIONS, USE_TITLES
-from hopscope.uses.reading.results import ReadingResults
-from hopscope.uses.reading.sections import reading_sections, rows_of
+from hopscope.report.verdicts import QUALIFIERS, Answer, Card
+from hopscope.uses import registry
+from hopscope.uses.base import Use
+from hopscope.uses.store import Outcomes
+from hopscope.uses.values import Outcome
 
 
-def render_report(
-    results: ReadingResults,
-    made_from: Provenance,
-    uses: Mapping[str, Mapping[str, Sequence[Section]]] | None = None,
-) -> str:
-    """`uses` has the sections of the uses other than reading, by dataset and use."""
-    names = list(results.summary["dataset"].unique())
+def render_report(outcomes: Outcomes, made_from: Provenance, title: str = "") -> str:
+    """One HTML page, for a run or for a single outcome."""
+    from hopscope.report.document import render_answers
+
     answers, evidence = [], defaultdict[str, list[Section]](list)
-    for name in names:
-        own = ReadingResults(**{key: rows_of(table, dataset=name) for key, table in vars(results).items()})
-        rows = own.verdicts.reindex(columns=[field.name for field in fields(Verdict)], fill_value="").to_dict(
-            "split"
-        )["data"]
-        notes = next(iter(own.networks.get("notes", pd.Series()).dropna()), "").splitlines()
-        answers.append(Answer(name, [Verdict(*row) for row in rows], [*made_from.notes, *notes]))
-        others = [_brief(use, sections) for use, sections in (uses or {}).get(name, {}).items() if sections]
-        for section in (*reading_sections(own), *others):
-            is_first = not evidence[section.title]
-            evidence[section.title].append(Section(name, section.parts, open=is_first))
+    for dataset, by_use in outcomes.items():
+        cards = [Card(_use_of(one).title, one.verdict, one.standings) for one in by_use.values()]
+        notes = [*made_from.notes, *(note for one in by_use.values() for note in one.notes)]
+        answers.append(Answer(dataset, cards, list(dict.fromkeys(notes))))
+        for place, outcome in enumerate(by_use.values()):
+            for section in _sections(outcome, in_brief=place > 0):
+                evidence[section.title].append(
+                    Section(dataset, section.parts, open=not evidence[section.title])
+                )
     sections = [
-        Section(title, parts if len(names) > 1 else parts[0].parts) for title, parts in evidence.items()
+        Section(title, parts if len(outcomes) > 1 else parts[0].parts) for title, parts in evidence.items()
     ]
-    data = [
-        Section("The networks (Table 1)", [tables.network_table(results.networks)]),
-        Section("What each filter kept", [tables.funnel_table(results.funnel)]),
-    ]
-    title = f"Which embedding to use for {', '.join(names)}"
-    return render_answers(title, answers, [*sections, Section("The data", data)], made_from)
+    for use in registry.uses().values():
+        own = [
+            by_use[use.name] for by_use in outcomes.values() if use.name in by_use and by_use[use.name].tables
+        ]
+        if own and hasattr(use.steps, "appendix"):
+            sections += use.steps.appendix(own)
+    return render_answers(
+        title or f"Which embedding to use for {', '.join(outcomes)}", answers, sections, made_from
+    )
 
 
-def _brief(use: str, sections: Sequence[Section]) -> Section:
-    """The use up to its first table or figure, with the rest folded."""
-    first, *later = sections
+def render_outcome(outcome: Outcome, made_from: Provenance) -> str:
+    return render_report({outcome.dataset: {outcome.verdict.use: outcome}}, made_from, _use_of(outcome).title)
+
+
+def verdicts_text(outcomes: Outcomes) -> str:
+    """Every verdict of a run, for a terminal."""
+    blocks = [
+        verdict_text(outcome.verdict, f" in {one_line(dataset)}" if len(outcomes) > 1 else "")
+        for dataset, by_use in outcomes.items()
+        for outcome in by_use.values()
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def verdict_text(verdict: Verdict, place: str = "") -> str:
+    qualifiers = [f"{label}: {text}" for key, label in QUALIFIERS.items() if (text := getattr(verdict, key))]
+    lines = (
+        textwrap.fill(
+            one_line(line),
+            TERMINAL_WIDTH,
+            initial_indent="  ",
+            subsequent_indent="    ",
+            break_on_hyphens=False,
+        )
+        for line in (verdict.answer, *qualifiers)
+    )
+    return "\n".join([registry.uses()[verdict.use].title + place, *lines])
+
+
+def _use_of(outcome: Outcome) -> Use:
+    return registry.uses()[outcome.verdict.use]
+
+
+def _sections(outcome: Outcome, *, in_brief: bool) -> Sequence[Section]:
+    """A use's evidence. In brief, all that follows its first table or figure is folded away."""
+    use = _use_of(outcome)
+    if not (sections := use.steps.sections(outcome) if outcome.tables else []):
+        return []
+    (first, *later), terms = sections, [use.introduction] if use.introduction else []
+    if not in_brief:
+        return [replace(first, parts=[*terms, *first.parts]), *later]
     shown = 1 + len(list(takewhile(lambda part: isinstance(part, str), first.parts)))
     rest = first.parts[shown:]
     title = "As a figure" if all(isinstance(part, Picture) for part in rest) else "In more detail"
     folded = [one for one in (Section(title, rest), *later) if one.parts]
-    return Section(USE_TITLES[use], [INTRODUCTIONS[use], *first.parts[:shown], *folded])
+    return [Section(use.title, [*terms, *first.parts[:shown], *folded])]

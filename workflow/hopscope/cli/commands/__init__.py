@@ -1,4 +1,1 @@
-"""One module per command, with `SUMMARY`, `USAGE`, `add_arguments(parser)` and `run(arguments)`.
-
-The parser imports them all, so each imports more than the standard library inside `run` only.
-"""
+"""One module per command, with `USAGE`, `add_arguments(parser)` and `run(arguments)`."""

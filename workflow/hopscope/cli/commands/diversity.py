@@ -1,63 +1,135 @@
 """`hopscope diversity`."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
 
-from hopscope.cli.options import add_interaction_options, add_reading_options
+import pandas as pd
 
-SUMMARY = "Measure users' diversity, and say whether the result depends on the embedding."
-USAGE = "PLAYS VECTORS... [options]"
-_TABLES = (
-    "trust",
-    "embeddings",
-    "agreement",
-    "effects",
-    "findings",
-    "owners",
-    "sessions",
-    "contexts",
-    "omitted",
+from hopscope.api.diversities import as_diversity, completed_columns, measure_owners, plays_dataset
+from hopscope.cli.flags import add_flags, given
+from hopscope.cli.loading import (
+    files_of,
+    load_labels,
+    load_nouns,
+    load_rows,
+    load_vectors,
+    named_columns,
+    named_files,
+    row_options,
 )
+from hopscope.cli.options import DetailColumns, add_interaction_options, add_output, add_reading_options
+from hopscope.cli.output import check_report_path, print_records
+from hopscope.cli.reports import command_provenance, save_report
+from hopscope.core.errors import InputError
+from hopscope.core.table_options import TableOptions
+from hopscope.data.settings import SessionRules
+from hopscope.io.plays import column_names_of
+from hopscope.io.sources import Files
+from hopscope.io.store.files import save_table, save_text
+from hopscope.io.tables.readers import open_table
+from hopscope.measures.diversity.settings import DiversitySettings
+from hopscope.report.tables import spreadsheet_csv
+from hopscope.uses.diversity import USE
+from hopscope.uses.page import render_outcome, verdict_text
+
+USAGE = "PLAYS VECTORS... [options]"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("log", metavar="PLAYS", help="a table with a row per play: the owner, then the item")
+    parser.add_argument("log", metavar="PLAYS", help="A table with a row per play: the owner, then the item.")
     parser.add_argument(
-        "vectors", nargs="+", metavar="VECTORS", help="word2vec, CSV, parquet, npy or npz files"
+        "vectors", nargs="+", metavar="VECTORS", help="word2vec, CSV, parquet, npy or npz files."
     )
     parser.add_argument(
-        "--by", metavar="FILE", help="a table with a header: owners first, then attributes to compare them by"
+        "--by", metavar="FILE", help="A table with a header: owners first, then what to compare them by."
     )
     parser.add_argument(
-        "--per-owner", metavar="FILE", help="write each owner's measures, as .csv or .parquet"
+        "--per-owner", metavar="FILE", help="Write each owner's measures, as .csv or .parquet."
     )
     parser.add_argument(
-        "--figure", metavar="FILE", help="draw the distributions and agreement, as .svg or .pdf"
+        "--figure", metavar="FILE", help="Draw the distributions and agreement, as .svg or .pdf."
     )
-    parser.add_argument("--report", metavar="FILE", help="also write a self-contained HTML report")
-    parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    add_output(parser)
     parser.add_argument(
         "--table",
-        choices=_TABLES,
+        choices=list(USE.tables),
         metavar="NAME",
-        help=f"what csv and json print: {', '.join(_TABLES)} (default: trust)",
+        help=f"What csv and json print: {', '.join(USE.tables)}. (default: trust)",
     )
-    method = parser.add_argument_group("the measures", argument_default=SUPPRESS)
-    method.add_argument(
-        "--equal-items", type=int, metavar="N", help="to compare owners at (default: what 99%% of them have)"
-    )
-    method.add_argument("--seed", type=int, help="for every sample (default: 0)")
-    sessions = parser.add_argument_group("sessions, which --time makes", argument_default=SUPPRESS)
-    sessions.add_argument("--max-pause-minutes", type=float, metavar="N", help="in a session (default: 20)")
-    sessions.add_argument(
-        "--min-play-seconds", type=float, metavar="N", help="a shorter --duration is a skip (default: 30)"
-    )
-    sessions.add_argument("--time-marks", choices=("start", "end"), help="of a play (default: start)")
-    sessions.add_argument("--duration-unit", choices=("s", "ms"))
-    add_interaction_options(parser, "user", "time", "duration", "plays", "context")
-    add_reading_options(parser, graph=False)
+    add_flags(parser.add_argument_group("the measures"), DiversitySettings)
+    add_flags(parser.add_argument_group("sessions, which --time makes"), SessionRules)
+    add_interaction_options(parser, *DetailColumns.model_fields)
+    add_reading_options(parser, graph=False, partial=True)
 
 
 def run(arguments: Namespace) -> None:
-    from hopscope.cli.diversity import diversity
+    settings, options = given(DiversitySettings, arguments), row_options(arguments)
+    _check_outputs(arguments)
+    places = completed_columns(named_columns(arguments), column_names_of(files_of(arguments.log), options))
+    shared = TableOptions(encoding=options.encoding, decimal=options.decimal, missing=options.missing)
+    data = plays_dataset(
+        load_rows(arguments, arguments.log, places),
+        given(SessionRules, arguments).model_dump(exclude_unset=True),
+        load_labels(arguments),
+        Files(files_of(arguments.by), shared) if arguments.by else None,
+        places,
+        load_nouns(arguments, arguments.log),
+    )
+    outcome = measure_owners(
+        data, load_vectors(arguments, _briefly_named(named_files(arguments.vectors))), settings
+    )
+    result = as_diversity(outcome, arguments.notes, settings.model_dump())
+    if arguments.per_owner:
+        _save(arguments.per_owner, result.owners)
+    if arguments.figure:
+        from hopscope.report.figures.files import save_figure
 
-    diversity(arguments)
+        save_figure(result.figure(), [arguments.figure])
+    if arguments.report:
+        made_from = command_provenance(arguments, [arguments.log, *arguments.vectors, arguments.by], settings)
+        save_report(arguments.report, render_outcome(outcome, made_from))
+    if arguments.format == "table":
+        print(result)
+    else:
+        table = getattr(result, arguments.table or "trust")
+        print_records(table.astype({"start": "str"}) if "start" in table else table, arguments.format)
+        print(verdict_text(result.verdict), file=sys.stderr)
+
+
+def _briefly_named(files: dict[str, str]) -> dict[str, str]:
+    """A run's embeddings share a file name, and are told apart by a folder or two."""
+    parts = [Path(name).parts for name in files]
+    shared = set.intersection(*map(set, parts))
+    names = ["/".join(part for part in own if part not in shared) for own in parts]
+    return (
+        dict(zip(names, files.values(), strict=True))
+        if all(names) and len(set(names)) == len(files)
+        else files
+    )
+
+
+def _check_outputs(arguments: Namespace) -> None:
+    check_report_path(arguments.report)
+    if arguments.table and arguments.format == "table":
+        raise InputError("--table goes with --format csv or --format json.")
+    for flag, path, suffixes in (
+        ("--per-owner", arguments.per_owner, (".csv", ".parquet")),
+        ("--figure", arguments.figure, (".svg", ".pdf")),
+    ):
+        if path and Path(path).suffix not in suffixes:
+            raise InputError(f"{flag}: {path} should end in {' or '.join(suffixes)}.")
+    # `--per-owner *.csv` would otherwise overwrite an input.
+    if arguments.per_owner and (file := Path(arguments.per_owner)).exists() and file.stat().st_size:
+        with suppress(InputError):
+            if (open_table(file, TableOptions(header=True)).names or [])[:3] == ["model", "owner", "gs"]:
+                return
+        raise InputError(f"--per-owner: {file} exists, and is not a table of owners. Name another file.")
+
+
+def _save(path: str, owners: pd.DataFrame) -> None:
+    if Path(path).suffix == ".parquet":
+        save_table(path, owners)
+    else:
+        save_text(path, spreadsheet_csv(owners))

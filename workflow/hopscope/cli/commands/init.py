@@ -7,7 +7,6 @@ from pathlib import Path
 from hopscope.cli.bundle import workflow_folder
 from hopscope.core.errors import InputError
 
-SUMMARY = "Write a commented config.yaml and the cluster profiles."
 USAGE = "[FOLDER]"
 
 

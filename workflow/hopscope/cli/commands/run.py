@@ -10,7 +10,6 @@ from typing import NoReturn
 from hopscope.cli.bundle import workflow_folder
 from hopscope.core.errors import InputError
 
-SUMMARY = "Run the workflow in this folder."
 USAGE = "[CONFIG] [Snakemake's flags, such as --dry-run or --verbose]"
 # As in profiles/default. The last takes no value, so that a target may follow it.
 _DEFAULT_FLAGS = ("--scheduler", "greedy", "--keep-going", "--rerun-incomplete")

@@ -8,14 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hopscope.core.table_options import ColumnKey
-from hopscope.io.tables.raw import column_position
-from hopscope.io.tables.frames import frame_numbers
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed, require_distinct
 from hopscope.core.network import Network
-from hopscope.core.table_options import TableOptions
+from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.core.validation import validated
 from hopscope.io.arrays import untensored
 from hopscope.io.columns import LIKELY_WEIGHT_NAMES, WEIGHT_NAMES, bare_name, means_none
@@ -30,6 +27,8 @@ from hopscope.io.graphs.matrices import (
     two_sided,
 )
 from hopscope.io.graphs.roles import check_ends, check_unnamed_weights
+from hopscope.io.tables.frames import frame_numbers
+from hopscope.io.tables.raw import column_position
 from hopscope.io.tables.where import passing_rows, refuse_where
 
 _FRAME = "The graph's DataFrame"
@@ -68,7 +67,9 @@ def as_network(
     if isinstance(graph, Network):
         return graph
     if is_edge_frame(graph, bipartite):
-        return frame_listing(passing_rows(graph, options, "The graph"), bipartite, options)[0].network(repeated)
+        return frame_listing(passing_rows(graph, options, "The graph"), bipartite, options)[0].network(
+            repeated
+        )
     if isinstance(graph, pd.DataFrame):
         return _adjacency_frame_network(graph, id_array(graph.columns).tolist(), repeated, _FRAME)
     if bipartite:

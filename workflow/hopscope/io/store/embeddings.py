@@ -14,6 +14,8 @@ def save_embedding(path: str | Path, nodes: np.ndarray, embedding: Embedding) ->
     count, arrays = len(nodes), {"losses": np.array(embedding.losses)} if embedding.losses else {}
     if embedding.ids is not None and len(embedding.ids) > count:
         arrays |= {"extra_ids": embedding.ids[count:].astype(str), "extra_vectors": embedding.vectors[count:]}
+    if embedding.notes:
+        arrays["notes"] = np.array(embedding.notes, str)
     save_arrays(path, ids=nodes.astype(str), vectors=embedding.vectors[:count], **arrays)
 
 
@@ -30,4 +32,9 @@ def load_all_vectors(path: str | Path) -> Vectors:
         for name in ("ids", "vectors")
     )
     has_vector = ~np.isnan(values[:, 0])
-    return Vectors(values[has_vector], ids[has_vector].astype(object), str(path))
+    return Vectors(
+        values[has_vector],
+        ids[has_vector].astype(object),
+        str(path),
+        tuple(map(str, stored.get("notes", ()))),
+    )

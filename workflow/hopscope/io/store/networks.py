@@ -27,9 +27,11 @@ def load_matrix(path: str | Path) -> tuple[sparse.csr_array, np.ndarray, dict[st
     )
 
 
-def save_network(path: str | Path, network: Network) -> None:
+def save_network(path: str | Path, network: Network, **extras: Any) -> None:
     listed = {} if network.listed_ids is None else {"listed_ids": network.listed_ids.astype(str)}
-    save_matrix(path, network.adjacency, network.ids, numbered_nodes=network.matrix_rows or 0, **listed)
+    save_matrix(
+        path, network.adjacency, network.ids, numbered_nodes=network.matrix_rows or 0, **listed, **extras
+    )
 
 
 def load_network(path: str | Path) -> Network:

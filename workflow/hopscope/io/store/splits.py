@@ -10,5 +10,5 @@ from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_qu
 def load_queries(paths: Sequence[str]) -> Queries:
     """From the training baskets with the given and the wanted rows, or a network with the wanted edges."""
     if len(paths) == 2:
-        return edge_queries(*map(load_network, paths))
+        return edge_queries(load_network(paths[0]), load_network(paths[1]))
     return basket_queries(load_baskets(paths[0]), *map(load_interactions, paths[1:]))

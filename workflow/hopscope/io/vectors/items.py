@@ -2,20 +2,22 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import id_array, is_numbering, listed
+from hopscope.core.ids import is_numbering, listed
 from hopscope.core.network import Network
+from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
-from hopscope.io.vectors.matching import Matched, vector_rows
+from hopscope.io.vectors.matching import align, positions, row_ids
+from hopscope.io.vectors.sides import named_by_side
 from hopscope.measures.retrieval.queries import Queries
 
 
-def match_items(items: pd.Index, vectors: Vectors) -> Matched:
+def match_items(items: pd.Index, vectors: Vectors) -> np.ndarray:
     """One row per item, of NaN where it has no vector. Without ids, row i is the item named i."""
-    ids, own, notes = items.to_numpy(object), vectors.ids, list(vectors.notes)
-    rows = positions(ids, _own_ids(vectors))
+    tell(*vectors.notes)
+    ids, own = items.to_numpy(object), vectors.ids
+    values, rows, _ = align(ids, vectors)
     if own is None:
         if (rows < 0).any():
             raise InputError(
@@ -23,7 +25,7 @@ def match_items(items: pd.Index, vectors: Vectors) -> Matched:
                 f"numbers: {listed(ids[rows < 0])}.\nGive the ids (--ids FILE, or a DataFrame's index)."
             )
         if len(ids) < len(vectors.values):
-            notes.append("The vectors have no ids, so row i was taken for the item named i.")
+            tell("The vectors have no ids, so row i was taken for the item named i.")
     elif (rows >= 0).sum() < min(2, len(ids)):  # one id can be on both sides by accident
         raise InputError(
             f"{vectors.source}: {'only one' if (rows >= 0).any() else 'no'} item has a vector.\n"
@@ -39,25 +41,15 @@ def match_items(items: pd.Index, vectors: Vectors) -> Matched:
         )
     elif (rows < 0).any():
         missing = ids[rows < 0]
-        notes.append(f"There is no vector for {len(missing):,} of the {len(ids):,} items: {listed(missing)}.")
-    values = vectors.values[rows].astype(np.result_type(vectors.values, np.float32), copy=False)
-    values[rows < 0] = np.nan
-    return Matched(values, tuple(notes))
+        tell(f"There is no vector for {len(missing):,} of the {len(ids):,} items: {listed(missing)}.")
+    return values
 
 
-def positions(wanted: np.ndarray, ids: np.ndarray) -> np.ndarray:
-    """Where each wanted id is among `ids`, or -1, by the rules that match nodes to vectors."""
-    return vector_rows(Network(wanted, sparse.csr_array((0, 0))), Vectors(np.empty((len(ids), 0)), ids, ""))
-
-
-def item_vectors(queries: Queries, vectors: Vectors) -> tuple[np.ndarray, np.ndarray, tuple[str, ...]]:
-    """Ids and vectors for `retrieve`, and notes. An item outside the catalogue needs no vector."""
+def item_vectors(queries: Queries, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+    """Ids and vectors for `retrieve`. An item outside the catalogue needs no vector."""
+    if queries.graph:
+        vectors = named_by_side(Network(queries.catalogue, queries.train), vectors)
     others = queries.items[len(queries.counts) :]
-    known = positions(others, _own_ids(vectors)) >= 0 if len(others) else np.zeros(0, bool)
+    known = positions(others, row_ids(vectors)) >= 0 if len(others) else np.zeros(0, bool)
     ids = np.append(queries.catalogue, others[known])
-    matched = match_items(pd.Index(ids, dtype=object), vectors)
-    return ids, matched.values, matched.notes
-
-
-def _own_ids(vectors: Vectors) -> np.ndarray:
-    return id_array(np.arange(len(vectors.values))) if vectors.ids is None else vectors.ids
+    return ids, match_items(pd.Index(ids, dtype=object), vectors)

@@ -1,13 +1,16 @@
-"""Giving each node its own vector."""
+"""Giving each node its own vector, and checking that the two belong together."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import (
+    are_among,
     counted,
+    id_array,
     is_numbering,
     listed,
     places_among,
@@ -23,34 +26,63 @@ _MANY_EXTRA = 0.05
 _GIVE_IDS = "Give the ids with `ids` (--ids FILE, one a line) or `id_column` (--id-column)."
 
 
+class Aligned(NamedTuple):
+    """A row of `values` for each wanted id, in order. An id with no vector has NaN, and -1 in `rows`."""
+
+    values: np.ndarray
+    rows: np.ndarray
+    extra: int  # how many vectors belong to none of the ids
+
+
 @dataclass(frozen=True, eq=False)
 class Matched:
-    """One row per node, in the network's order. A node with no vector has a row of NaN."""
+    """One row per node, in the network's order, and what the checks found. No vector is a row of NaN."""
 
     values: np.ndarray
     notes: tuple[str, ...]
-    extra: int = 0  # vectors that belong to no node
+    outside: Vectors  # the vectors whose ids are no node's
+
+    def as_vectors(self, nodes: np.ndarray) -> Vectors:
+        """Every vector that there is, with ids spelled as the `nodes` are."""
+        has, outside = ~np.isnan(self.values[:, 0]), self.outside
+        if has.all() and not len(outside.values):
+            return Vectors(self.values, nodes, outside.source, self.notes)
+        ids = np.append(nodes[has], np.asarray(outside.ids))
+        return Vectors(np.vstack([self.values[has], outside.values]), ids, outside.source, self.notes)
+
+
+def align(wanted: Network | np.ndarray, vectors: Vectors) -> Aligned:
+    """Give each node or id its own vector. All that needs vectors in some order gets them here.
+
+    Beside plain ids, row i of vectors without ids belongs to the id i.
+    """
+    if isinstance(wanted, Network):
+        rows = vector_rows(wanted, vectors)
+        rows[~on_own_side(wanted, vectors)] = -1
+    else:
+        rows = positions(wanted, row_ids(vectors))
+    values = vectors.values[rows].astype(np.result_type(vectors.values, np.float32), copy=False)
+    values[rows < 0] = np.nan
+    return Aligned(values, rows, len(vectors.values) - int(np.count_nonzero(rows >= 0)))
 
 
 def match(
     network: Network, vectors: Vectors, *, allow_missing: bool = False, filtered: bool = False
 ) -> Matched:
-    """Match by id; without ids, by position, but only where the nodes themselves are numbered.
+    """Align vectors with a network, and refuse those that do not fit.
 
+    They meet by id or, where the nodes themselves are numbered and the vectors are not, by position.
     `filtered` says that filters made the network from a larger catalogue.
     """
     vectors = named_by_side(network, vectors)
-    rows, notes = vector_rows(network, vectors), list(vectors.notes)
-    wanted = np.ones(len(rows), bool)
+    (values, rows, extra), notes = align(network, vectors), list(vectors.notes)
+    wanted = on_own_side(network, vectors)
     if vectors.side in SIDES:
-        wanted = np.array([side_of(node) == vectors.side for node in network.ids])
-        rows[~wanted] = -1
         notes.append(f"Only the {vectors.side}s are scored. No two of them are linked, so S has no score.")
     if vectors.ids is not None and (rows[wanted] < 0).any():
         own = replace(network, ids=network.ids[wanted])
         notes.append(_missing_note(own, vectors.ids, rows[wanted], vectors.source, allow_missing))
     notes += better_order_notes(network, vectors, rows)
-    extra = len(vectors.values) - np.count_nonzero(rows >= 0)
     if extra:
         cause = "the graph has no such node, or the node has no edges"
         cause = "the filters dropped their items, or the data has no such item" if filtered else cause
@@ -63,9 +95,24 @@ def match(
                 else ""
             )
         )
-    values = vectors.values[rows].astype(np.result_type(vectors.values, np.float32), copy=False)
-    values[rows < 0] = np.nan
-    return Matched(values, tuple(notes), int(extra))
+    unused = np.delete(np.arange(len(vectors.values)), rows[rows >= 0])
+    ids = row_ids(vectors)[unused]
+    foreign = ~are_among(ids, network.ids)  # the other side's vectors have nodes, and are not to be scored
+    return Matched(
+        values, tuple(notes), Vectors(vectors.values[unused[foreign]], ids[foreign], vectors.source)
+    )
+
+
+def on_own_side(network: Network, vectors: Vectors) -> np.ndarray:
+    """The nodes that the vectors are meant for: all, or one side of a two-sided graph."""
+    if vectors.side not in SIDES:
+        return np.ones(len(network.ids), bool)
+    return np.array([side_of(node) == vectors.side for node in network.ids])
+
+
+def row_ids(vectors: Vectors) -> np.ndarray:
+    """The vectors' ids, or else their row numbers as text."""
+    return id_array(np.arange(len(vectors.values))) if vectors.ids is None else vectors.ids
 
 
 def vector_rows(network: Network, vectors: Vectors) -> np.ndarray:
@@ -73,7 +120,7 @@ def vector_rows(network: Network, vectors: Vectors) -> np.ndarray:
     vectors = named_by_side(network, vectors)
     if vectors.ids is None:
         return _rows_by_position(network, vectors)
-    return _rows_by_id(network.ids, vectors.ids)
+    return positions(network.ids, vectors.ids)
 
 
 def _rows_by_position(network: Network, vectors: Vectors) -> np.ndarray:
@@ -113,8 +160,8 @@ def _numbering_advice(nodes: np.ndarray, row_count: int) -> str:
     return f"{gaps}If the rows are the nodes from {first} on, set `first_id` (--first-id {first}).\n"
 
 
-def _rows_by_id(nodes: np.ndarray, ids: np.ndarray) -> np.ndarray:
-    """Each node's row, or -1. Equal text comes first; `7.0` meets `7` only if both are left over."""
+def positions(nodes: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """Where each node is among `ids`, or -1. `7.0` meets `7` only if both are left over."""
     rows = places_among(nodes, ids)
     lacking = np.flatnonzero(rows < 0)
     if lacking.size:

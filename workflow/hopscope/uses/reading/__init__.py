@@ -1,1 +1,62 @@
-"""Reading distances."""
+"""Reading distances: in which embedding does a distance show how two nodes are related?"""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from hopscope.measures import registry
+from hopscope.measures.settings import ScoreRequest, ScoreSettings
+from hopscope.models.base import Cost
+from hopscope.uses.base import Sizes, Stage, Use
+
+
+class ReadingSettings(ScoreRequest):
+    cross_checks: bool = True  # False leaves out what the paper's score does not need
+
+
+def scoring_cost(sizes: Sizes, settings: ReadingSettings) -> Cost:
+    working = 6e-3 * sizes.nodes + 100 * sizes.threads
+    return Cost(
+        megabytes=200 + 1.05e-6 * sizes.target_rows * sizes.nodes + working + 4e-5 * sizes.edges,
+        seconds=(5 + settings.permutations) * sizes.target_rows * (2e-8 * sizes.nodes + 5e-4),
+    )
+
+
+def comparing_cost(sizes: Sizes, settings: ReadingSettings) -> Cost:
+    rows = sizes.targets * sizes.candidates
+    return Cost(megabytes=300 + 5e-3 * rows, seconds=60 + 1e-4 * rows)
+
+
+class Reading(Use):
+    name = "reading"
+    title = "Reading distances"
+    settings = ReadingSettings
+    per_distance = True
+    measuring = Stage(
+        needs=("classes", "labels"),
+        parts=("scores", "attraction", "nodes", "decoder"),
+        keys=tuple(ScoreSettings.model_fields),
+        cost=scoring_cost,
+        rule="score",
+        folder="scores",
+    )
+    comparing = Stage(needs=("catalogue", "properties", "funnel"), cost=comparing_cost)
+    tables: ClassVar = {
+        name: name
+        for name in (
+            *("scores", "grid", "summary", "comparisons", "networks", "funnel"),
+            *("attraction", "nodes", "node_summary", "decoders"),
+        )
+    }
+
+    def revision(self) -> object:
+        return [
+            ([one.name for one in found.COLUMNS], found.REVISION) for found in registry.measures("classes")
+        ]
+
+    def settings_of(self, block: Any, shared: Mapping[str, Any]) -> ReadingSettings:
+        return ReadingSettings(
+            **{key: value for key, value in shared.items() if key in ScoreRequest.model_fields}
+        )
+
+
+USE = Reading()

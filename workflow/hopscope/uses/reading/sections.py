@@ -12,8 +12,7 @@ from hopscope.proximity.settings import ORDERS
 from hopscope.report import tables
 from hopscope.report.figures import style
 from hopscope.report.sections import Part, Section, Widget
-from hopscope.report.verdicts import USE_TITLES
-from hopscope.uses.reading import embedding_tables, remarks, score_tables
+from hopscope.uses.reading import USE, embedding_tables, remarks, score_tables
 from hopscope.uses.reading.attraction_figure import model_attraction_figure
 from hopscope.uses.reading.orders import order_cards
 from hopscope.uses.reading.results import ReadingResults
@@ -87,7 +86,7 @@ def reading_sections(results: ReadingResults) -> list[Section]:
         _decoder(results.decoders, embeddings),
         Section("How far these answers hold", [embedding_tables.calibration_table(results.decoders)]),
     ]
-    return [Section(USE_TITLES["reading"], parts), Section("Try a distance", decoder)]
+    return [Section(USE.title, parts), Section("Try a distance", decoder)]
 
 
 def _attraction(results: ReadingResults, embeddings: list[_Embedding]) -> Widget:

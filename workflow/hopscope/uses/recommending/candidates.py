@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from hopscope.core.errors import InputError
-from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.items import item_vectors
 from hopscope.io.vectors.users import user_vectors
@@ -26,8 +25,7 @@ def rank_vectors(
     user_distances: Sequence[Distance] = ("dot",),
 ) -> pd.DataFrame:
     """The results of one embedding. Its `users` are served by dot, or else by their first distance."""
-    ids, values, notes = item_vectors(queries, items)
-    tell(*(f"{name}: {note}" for note in notes))
+    ids, values = item_vectors(queries, items)
     results = []
     if users is not None:
         if np.array_equal(users.values, items.values):

@@ -1,0 +1,100 @@
+"""Flags made from settings, and settings made from flags. A flag that was not given is None."""
+
+from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace, _ArgumentGroup
+from collections.abc import Collection, Iterable, Mapping
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from hopscope.core.errors import InputError
+from hopscope.core.settings import Settings
+from hopscope.core.validation import Model, validated
+
+
+def add_flags(
+    group: ArgumentParser | _ArgumentGroup,
+    settings: type[Settings],
+    keys: Iterable[str] | None = None,
+    *,
+    without: Collection[str] = (),
+    renamed: Mapping[str, str] | None = None,
+) -> None:
+    """A flag for each of the settings' `keys`, by default all. One that the command has already is shared."""
+    for key in settings.model_fields if keys is None else keys:
+        name = flag((renamed or {}).get(key, key))
+        if key not in without and name not in group._option_string_actions:
+            group.add_argument(name, default=None, **_declaration(settings.model_fields[key]))
+
+
+def given(
+    settings: type[Model], arguments: Namespace, renamed: Mapping[str, str] | None = None, **defaults: Any
+) -> Model:
+    """The `settings` that the flags ask for. Keys without a flag have `defaults`, or else their own."""
+    places = {key: (renamed or {}).get(key, key) for key in settings.model_fields}
+    values = {
+        key: value for key, place in places.items() if (value := vars(arguments).get(place)) is not None
+    }
+    try:
+        return validated(settings, defaults | values)
+    except InputError as error:
+        key, _, problem = str(error).partition(":")
+        raise InputError(f"{flag(places[key])}:{problem}" if key in places else error) from None
+
+
+def refuse(arguments: Namespace, keys: Iterable[str], reason: str) -> None:
+    """Stop at any of these flags, since it would have no effect on the input."""
+    for key in keys:
+        if vars(arguments).get(key) is not None:
+            raise InputError(f"{flag(key)} {reason}.")
+
+
+def own_keys(settings: type[Settings]) -> list[str]:
+    """The keys that `settings` adds to those of its bases."""
+    return [key for key in settings.model_fields if key in settings.__annotations__]
+
+
+def flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def _declaration(field: FieldInfo) -> dict[str, Any]:
+    kinds, choices, repeats = _alternatives(field.annotation)
+    default, text = field.get_default(call_default_factory=True), field.description or ""
+    if kinds == {bool}:
+        action: str | type[Action] = "store_true" if default is False else BooleanOptionalAction
+        return {"action": action, "help": _help(text, "on" if default else None)}
+    if repeats:
+        text, default = f"{text} Repeat it for several.", " ".join(map(str, default or ())) or None
+    found: dict[str, Any] = {"action": "append" if repeats else "store", "help": _help(text, default)}
+    if not kinds:
+        return found | {"choices": choices, "metavar": "|".join(choices)}
+    if kinds == {int, str}:
+        return found | {"type": _column, "metavar": "COLUMN"}
+    number = next((kind for kind in (float, int) if kind in kinds), None)
+    metavar = "|".join([*choices, "N" if number else "TEXT"])
+    own = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
+    return found | {"type": number if number and not choices else str, "metavar": own.get("metavar", metavar)}
+
+
+def _alternatives(annotation: Any) -> tuple[set[type], list[str], bool]:
+    """The plain types and the words that an annotation allows, and whether it takes several of them."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return set(), list(arguments), False
+    if origin is None:
+        return (
+            {annotation} if isinstance(annotation, type) and annotation is not NoneType else set(),
+            [],
+            False,
+        )
+    kinds, choices, repeats = zip(*map(_alternatives, arguments), strict=True)
+    return set().union(*kinds), [word for own in choices for word in own], origin is tuple or any(repeats)
+
+
+def _help(text: str, default: object) -> str:
+    return (text if default is None else f"{text} (default: {default})").replace("%", "%%")
+
+
+def _column(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text

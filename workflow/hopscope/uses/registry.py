@@ -1,0 +1,21 @@
+"""The uses, in the order of their verdicts. The first selects the grid points that the others judge."""
+
+from functools import cache
+from importlib import import_module
+
+from hopscope.uses.base import Use
+
+MODULES = [
+    "hopscope.uses.reading",
+    "hopscope.uses.recommending",
+    "hopscope.uses.diversity",
+]
+
+
+@cache
+def uses() -> dict[str, Use]:
+    return {module.USE.name: module.USE for module in map(import_module, MODULES)}
+
+
+def selecting_use() -> Use:
+    return next(iter(uses().values()))

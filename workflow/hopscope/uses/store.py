@@ -1,0 +1,91 @@
+"""Outcomes on disk: a folder for each while a run goes on, and at its end the tables of all datasets."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from hopscope.comparison.verdicts import Verdict, verdict_of, verdict_table
+from hopscope.core.lazy import Lazy
+from hopscope.core.nouns import Nouns
+from hopscope.io.store.files import load_table, save_table
+from hopscope.uses import registry
+from hopscope.uses.base import SHARED_TABLES
+from hopscope.uses.values import Outcome
+
+Outcomes = Mapping[str, Mapping[str, Outcome]]  # by dataset and use
+_NO_VERDICT = Verdict("reading", None, None, [], "Run the workflow again for a verdict.")
+
+
+def save_outcome(paths: Mapping[str, str], outcome: Outcome) -> None:
+    """`paths` has a file for each of the use's tables and of the SHARED_TABLES."""
+    tables = {**outcome.tables, **_shared_tables(outcome)}
+    for name, path in paths.items():
+        save_table(path, tables[name])
+
+
+def gather(results: Path, answered: Mapping[str, Mapping[str, str | Verdict]]) -> None:
+    """Write the tables of all datasets. Each dataset and use has its outcome's folder, or a verdict alone."""
+    rows: dict[str, list[pd.DataFrame]] = {stem: [] for stem in (*SHARED_TABLES, *_stems())}
+    for dataset, by_use in answered.items():
+        for name, answer in by_use.items():
+            if isinstance(answer, Verdict):
+                tables = _shared_tables(Outcome({}, answer))
+            else:
+                stems = {**registry.uses()[name].tables, **{stem: stem for stem in SHARED_TABLES}}
+                tables = {stem: load_table(Path(answer, f"{own}.parquet")) for own, stem in stems.items()}
+            for stem, table in tables.items():
+                rows[stem].append(table.assign(dataset=dataset)[["dataset", *table]])
+    for stem, parts in rows.items():
+        if parts:
+            save_table(results / f"{stem}.parquet", pd.concat(parts, ignore_index=True))
+        else:  # of a use that the config no longer names
+            (results / f"{stem}.parquet").unlink(missing_ok=True)
+
+
+def load_outcomes(results: Path, nouns: Mapping[str, Nouns] | None = None) -> Outcomes:
+    """Every outcome in a results folder of any format version. A table that it lacks is left out."""
+    files = {stem: results / f"{stem}.parquet" for stem in (*SHARED_TABLES, *_stems())}
+    stored = Lazy({stem: partial(load_table, path) for stem, path in files.items() if path.exists()})
+
+    def rows_of(stem: str, dataset: str, use: str | None = None) -> pd.DataFrame:
+        table = stored[stem][stored[stem]["dataset"] == dataset].drop(columns="dataset")
+        return (table[table.pop("use") == use] if use else table).reset_index(drop=True)
+
+    outcomes: dict[str, dict[str, Outcome]] = {}
+    for dataset, verdict in _verdicts(stored):
+        stems = {name: stem for name, stem in registry.uses()[verdict.use].tables.items() if stem in stored}
+        if not any((stored[stem]["dataset"] == dataset).any() for stem in stems.values()):
+            stems = {}
+        own = outcomes.setdefault(dataset, {})
+        tables = Lazy({name: partial(rows_of, stem, dataset) for name, stem in stems.items()})
+        outcome = Outcome(
+            tables, verdict, dataset=dataset, nouns=(nouns or {}).get(dataset, Nouns()), others=own
+        )
+        if "standings" in stored:
+            standings, notes = (rows_of(stem, dataset, verdict.use) for stem in ("standings", "notes"))
+            outcome = replace(outcome, standings=standings, notes=tuple(notes["note"]))
+        own[verdict.use] = outcome
+    return outcomes
+
+
+def _verdicts(stored: Mapping[str, pd.DataFrame]) -> Iterable[tuple[str, Verdict]]:
+    if "verdicts" not in stored:  # format 1 lacks the evidence that a verdict needs
+        return [(dataset, _NO_VERDICT) for dataset in stored["summary"]["dataset"].unique()]
+    known = stored["verdicts"][stored["verdicts"]["use"].isin(registry.uses())]
+    return [(row["dataset"], verdict_of(row)) for _, row in known.iterrows()]
+
+
+def _shared_tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
+    notes = pd.DataFrame({"note": outcome.notes}, dtype="str")
+    tables = {"standings": outcome.standings, "notes": notes}
+    with_use = {
+        name: table.assign(use=outcome.verdict.use)[["use", *table]] for name, table in tables.items()
+    }
+    return {"verdicts": verdict_table([outcome.verdict]), **with_use}
+
+
+def _stems() -> list[str]:
+    return [stem for use in registry.uses().values() for stem in use.tables.values()]
