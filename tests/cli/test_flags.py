@@ -1,0 +1,79 @@
+"""Flags come from the settings, and one that would have no effect is refused."""
+
+from argparse import ArgumentParser
+from typing import Literal
+
+import networkx as nx
+import numpy as np
+import pytest
+from pydantic import Field, PositiveInt
+
+from hopscope.cli.flags import add_flags, given
+from hopscope.cli.main import main
+from hopscope.cli.parser import build_parser
+from hopscope.core.errors import InputError
+from hopscope.core.settings import Settings
+from hopscope.core.table_options import ColumnKey
+
+
+class Toy(Settings):
+    size: PositiveInt = Field(3, description="Up to 100% of it.")
+    colours: tuple[Literal["red", "blue"], ...] = ("red",)
+    weight: Literal["auto"] | float = "auto"
+    column: ColumnKey | None = None
+    polished: bool = True
+
+
+def toy(*words):
+    parser = ArgumentParser()
+    add_flags(parser, Toy)
+    assert "Up to 100% of it. (default: 3)" in parser.format_help()
+    return given(Toy, parser.parse_args(words))
+
+
+def test_a_field_is_a_flag():
+    assert toy() == Toy()
+    words = "--size 5 --colours blue --colours red --weight 0.5 --column 2 --no-polished"
+    assert toy(*words.split()) == Toy(size=5, colours=("blue", "red"), weight=0.5, column=2, polished=False)
+    with pytest.raises(InputError, match=r"^--size: got 0"):
+        toy("--size", "0")
+
+
+def test_every_flag_has_help():
+    commands = build_parser()._subparsers._group_actions[0].choices
+    bare = [
+        (name, action.option_strings)
+        for name, parser in commands.items()
+        for action in parser._actions
+        if action.option_strings
+        and not (action.help or "").partition("(default")[0].replace("Repeat it for several.", "").strip()
+    ]
+    assert bare == []
+
+
+@pytest.mark.parametrize(
+    ("command", "flag"),
+    [
+        ("evaluate rows.csv rows.csv --source a", "--source"),
+        ("evaluate rows.csv rows.csv --bipartite", "--bipartite"),
+        ("evaluate rows.csv rows.csv --graph --item b", "--item"),
+        ("evaluate rows.csv held.csv --first-id 1", "--first-id"),
+        ("split rows.csv out --target b", "--target"),
+        ("split rows.csv out --by time --time t --seed 3", "--seed"),
+        ("split rows.csv out --date-order day-first", "--date-order"),
+        ("score rows.csv v.npy --sheet 1", "--sheet"),
+        ("score rows.csv v.npy --records a.b", "--records"),
+        ("score rows.csv v.npy --array v", "--array"),
+        ("score rows.csv v.npy --baskets --repeated sum", "--repeated"),
+        ("explain rows.csv v.npy 0 1 --top 3", "--top"),
+        ("threshold rows.csv v.npy --min-degree 3", "--min-degree"),
+    ],
+)
+def test_a_flag_without_effect_is_an_error(tmp_path, monkeypatch, capsys, command, flag):
+    monkeypatch.chdir(tmp_path)
+    nx.to_pandas_edgelist(nx.cycle_graph(8), "a", "b").to_csv("rows.csv", index=False)
+    (tmp_path / "held.csv").write_text("a,b\n0,3\n")
+    np.save("v.npy", np.eye(8))
+    assert main(command.split()) == 1
+    assert f"hopscope: {flag} " in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
