@@ -52,14 +52,15 @@ def test_many_targets_do_not_grow_the_file():
 def test_files_are_the_same_bytes_whatever_the_users_style_and_the_date(tmp_path, monkeypatch):
     def saved(name, date):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", date)
-        paths = [tmp_path / f"{name}.{form}" for form in ("svg", "pdf")]
+        paths = [tmp_path / f"{name}.{form}" for form in ("svg", "pdf", "png")]
         save_figure(attraction_of({"W1": np.arange(20.0)}), map(str, paths))
         return [path.read_bytes() for path in paths]
 
-    svg, pdf = saved("first", "0")
+    svg, pdf, png = saved("first", "0")
     with matplotlib.rc_context({"axes.facecolor": "black", "text.usetex": True}):
-        assert saved("second", "1000000") == [svg, pdf]
+        assert saved("second", "1000000") == [svg, pdf, png]
         assert matplotlib.rcParams["axes.facecolor"] == "black"
+    assert png.startswith(b"\x89PNG")
     assert pdf.startswith(b"%PDF")
 
 

@@ -35,6 +35,7 @@ def _dispatch(words: list[str]) -> int:
         run(words[1:])  # argparse would take a flag's value for CONFIG
     parser = build_parser(words[:1])
     arguments = parser.parse_args(words)
+    arguments.words = words
     if arguments.version:
         from importlib.metadata import version
 

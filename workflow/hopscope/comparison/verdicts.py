@@ -33,6 +33,8 @@ class Standing(NamedTuple):
     distance: str | None = None
     baseline: bool = False  # it needs no embedding
     caveat: str = ""  # why it could not be chosen, if it could not
+    label: str = ""  # what the verdict's sentences call it, if not `model`
+    meaning: str = ""  # what a baseline does, as a phrase such as "offers the most popular artists"
 
 
 def verdict_of(row: pd.Series) -> Verdict:
@@ -54,6 +56,6 @@ def verdict_table(verdicts: Iterable[Verdict]) -> pd.DataFrame:
 def standings_table(measure: str, rows: Iterable[Standing]) -> pd.DataFrame:
     """The figures that decided a verdict, best first. `measure` names them in plain words."""
     table = pd.DataFrame(rows, columns=Standing._fields).assign(measure=measure)
-    types = dict.fromkeys(["model", "distance", "caveat", "measure"], "str")
+    types = dict.fromkeys(["model", "distance", "caveat", "label", "meaning", "measure"], "str")
     types |= dict.fromkeys(["value", "low", "high"], "float64") | {"baseline": "bool"}
     return table.astype(types).sort_values("value", ascending=False, kind="stable", ignore_index=True)

@@ -1,9 +1,11 @@
 """What a set of results was made from."""
 
 import hashlib
+import os
 import platform
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,10 @@ import yaml
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-_PACKAGES = ("hopscope", "numpy", "scipy", "pandas", "numba", "gensim", "pecanpy", "torch", "snakemake")
+_PACKAGES = (
+    *("hopscope", "numpy", "scipy", "pandas", "numba", "scikit-learn"),
+    *("gensim", "pecanpy", "torch", "snakemake"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,12 +26,14 @@ class Provenance:
     versions: dict[str, str]
     checksums: dict[str, str]  # SHA-256 by input file
     notes: Sequence[str] = ()  # what was left out of the input, or changed in it
+    command: str = field(default_factory=lambda: os.environ.get("HOPSCOPE_COMMAND", ""))  # a run sets it
+    date: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC")
 
 
 def provenance(
     files: Iterable[str | Path], *settings: Mapping[str, Any] | BaseModel, notes: Sequence[str] = ()
 ) -> Provenance:
-    """Of the files that were read and the settings in effect. A later setting replaces an earlier one."""
+    """The provenance of the files read and the settings in effect. A later setting replaces an earlier."""
     values: dict[str, Any] = {}
     for part in settings:
         values |= to_jsonable_python(part, fallback=repr)

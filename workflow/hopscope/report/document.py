@@ -15,15 +15,19 @@ from hopscope.report.verdicts import QUALIFIERS, Answer, Card
 
 
 def render_page(
-    title: str, verdicts: Sequence[Verdict], sections: Sequence[Section], made_from: Provenance
+    title: str, verdicts: Sequence[Card | Verdict], sections: Sequence[Section], made_from: Provenance
 ) -> str:
     """The page of a verdict that is no use's, such as a check's."""
-    answer = Answer("", [Card(title, verdict) for verdict in verdicts], made_from.notes)
-    return render_answers(title, [answer], sections, made_from)
+    cards = [one if isinstance(one, Card) else Card(title, one) for one in verdicts]
+    return render_answers(title, [Answer("", cards, made_from.notes)], sections, made_from)
 
 
 def render_answers(
-    title: str, answers: Sequence[Answer], sections: Sequence[Section], made_from: Provenance
+    title: str,
+    answers: Sequence[Answer],
+    sections: Sequence[Section],
+    made_from: Provenance,
+    summary: Sequence[Section] = (),
 ) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("hopscope.report"),
@@ -37,7 +41,11 @@ def render_answers(
     environment.filters |= {"with_code": _with_code, "image": _image, "anchor": _anchor}
     environment.globals |= {"qualifiers": QUALIFIERS}
     return environment.get_template("page.html").render(
-        title=title, answers=answers, sections=[one for one in sections if one.parts], made_from=made_from
+        title=title,
+        summary=[one for one in summary if one.parts],
+        answers=answers,
+        sections=[one for one in sections if one.parts],
+        made_from=made_from,
     )
 
 

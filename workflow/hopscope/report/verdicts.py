@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from hopscope.comparison.verdicts import Verdict
+from hopscope.report.sections import Part
 
 QUALIFIERS = {"alert": "Beware", "certainty": "How sure", "coverage": "What it covers"}
 
@@ -17,6 +18,8 @@ class Card:
     title: str
     verdict: Verdict
     standings: pd.DataFrame | None = None
+    passed: bool | None = None  # of a check
+    evidence: Sequence[Part] = ()  # stands in the card, unfolded: the culprits of a failed check
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,15 @@ from hopscope.uses.store import Outcomes
 from hopscope.uses.values import Outcome
 
 
-def render_report(outcomes: Outcomes, made_from: Provenance, title: str = "") -> str:
-    """One HTML page, for a run or for a single outcome."""
+def render_report(
+    outcomes: Outcomes,
+    made_from: Provenance,
+    title: str = "",
+    *,
+    summary: Sequence[Section] = (),
+    appendix: Sequence[Section] = (),
+) -> str:
+    """One HTML page, for a run or for a single outcome. `summary` opens it, and `appendix` ends it."""
     from hopscope.report.document import render_answers
 
     answers, evidence = [], defaultdict[str, list[Section]](list)
@@ -41,9 +48,8 @@ def render_report(outcomes: Outcomes, made_from: Provenance, title: str = "") ->
         ]
         if own and hasattr(use.steps, "appendix"):
             sections += use.steps.appendix(own)
-    return render_answers(
-        title or f"Which embedding to use for {', '.join(outcomes)}", answers, sections, made_from
-    )
+    title = title or f"Which embedding to use for {', '.join(outcomes)}"
+    return render_answers(title, answers, [*sections, *appendix], made_from, summary)
 
 
 def render_outcome(outcome: Outcome, made_from: Provenance) -> str:

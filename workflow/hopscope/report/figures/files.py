@@ -10,7 +10,7 @@ from hopscope.report.figures.style import figure_bytes
 
 
 def save_figure(figure: Figure, paths: Iterable[str]) -> None:
-    """Each path's suffix, .svg or .pdf, gives its format."""
+    """Write a figure to each path, in the format of its suffix: .svg, .pdf or .png."""
     for path in paths:
         with whole_file(path) as partial:
             partial.write_bytes(figure_bytes(figure, Path(path).suffix.removeprefix(".")))

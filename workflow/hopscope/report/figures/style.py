@@ -21,7 +21,9 @@ ORDER_COLOURS = {"S": "#0072b2", "P": "#e69f00", "H": "#009e73"}
 ORDER_MARKERS = {"S": "o", "P": "s", "H": "^"}
 CLASS_COLOURS = ("#c4c4c4", "#fdd97a", "#7fcdbb", "#3a9bc6", "#3b4fa5")
 _WIDER_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Noto Sans")
-_UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+_DOTS_PER_INCH = 200
+_LONGEST_SIDE = 16_000  # pixels; many viewers refuse a larger image
 _SETTINGS: dict[str, Any] = {
     "font.size": 8,
     "text.parse_math": False,  # a name such as $x_1$ is text
@@ -59,9 +61,9 @@ def house_style() -> Iterator[None]:
 
 @house_style()
 def figure_bytes(figure: Figure, form: str) -> bytes:
-    """`form` is "svg" or "pdf"."""
-    file = io.BytesIO()
-    figure.savefig(file, format=form, metadata=_UNDATED[form])
+    """A figure's file, where `form` is "svg", "pdf" or "png"."""
+    file, dots = io.BytesIO(), min(_DOTS_PER_INCH, _LONGEST_SIDE / max(figure.get_size_inches()))
+    figure.savefig(file, format=form, metadata=_UNDATED[form], dpi=dots if form == "png" else "figure")
     return file.getvalue()
 
 
