@@ -14,6 +14,7 @@ from tests.graphs import ring_world
 from tests.report.examples import ranked, run
 
 pytestmark = pytest.mark.filterwarnings("ignore:Reversed")
+PURPOSE = "to tell how closely two nodes are related"
 SPARSE = nx.barabasi_albert_graph(600, 2, seed=0)
 
 
@@ -32,12 +33,12 @@ def test_a_clear_winner_is_named_with_its_lead():
     ranking = ranked(run("a", 0.5), run("b", 0.7, point="window=2"), run("c", 0.4))
     found = ranking.verdicts.iloc[0]
     assert (found["use"], found["model"], found["distance"], found["tied"]) == ("reading", "b", "cosine", [])
-    assert found["answer"] == "Use b at window=2 with cosine distance."
+    assert found["answer"] == f"Use b at window=2 with cosine distance {PURPOSE}."
     assert "reaches 0.79, 0.316 ± 0.02" in found["certainty"]
     assert "each model has one seed" in found["certainty"]
-    score, lead, point = order_cards(ranking.summary)[0].reasons
-    assert score.startswith("I is 0.700 (95% interval 0.69")
-    assert (lead, point) == ("Better than a and c.", "Its selected grid point is window=2.")
+    lead, score = order_cards(ranking.summary)[0].reasons
+    assert score.startswith("The score I of b at window=2 is 0.700 (95% interval 0.69")
+    assert lead == "Here b is better than a and c."
 
 
 def test_a_lead_within_the_margin_or_the_spread_over_seeds_is_a_tie():
@@ -49,7 +50,7 @@ def test_a_lead_within_the_margin_or_the_spread_over_seeds_is_a_tie():
 
 def test_an_order_with_another_leader_is_named():
     assert verdict(run("a", [0.7, 0.5, 0.5]), run("b", 0.6))["answer"] == (
-        "Use b with cosine distance. For direct links alone, a is better."
+        f"Use b with cosine distance {PURPOSE}. For direct links alone, a is better."
     )
 
 
@@ -59,10 +60,8 @@ def test_reversed_chance_and_partial_scores_are_never_best():
     assert (
         set(ranking.summary.query("best or tied")["model"]) == {ranking.verdicts["model"].item()} == {"sound"}
     )
-    assert order_cards(ranking.summary)[0].reasons[1:] == [
-        "backwards scores higher, but is reversed.",
-        "part scores higher, but is incomplete.",
-        "lucky scores higher, but is at chance.",
+    assert order_cards(ranking.summary)[0].reasons[:-1] == [
+        "The model part scores higher, but is scored on other nodes."
     ]
     assert [warning.partition(":")[0] for warning in warnings_of(ranking.summary)] == [
         "Reversed for backwards",
@@ -73,19 +72,19 @@ def test_reversed_chance_and_partial_scores_are_never_best():
 def test_one_that_is_reversed_somewhere_is_not_offered_for_that_order():
     found = verdict(run("a", 0.7, monotonicity=[1, 1, -1]), run("b", 0.6, monotonicity=[-1, 1, 1]))
     assert found["answer"] == (
-        "Use a with cosine distance, but only for direct links and shared neighbours. "
-        "It is reversed for higher-order ties. For higher-order ties alone, b is better."
+        f"Use a with cosine distance {PURPOSE}, but only for direct links and shared neighbours. "
+        "For higher-order ties, a is reversed. For higher-order ties alone, b is better."
     )
 
 
 @pytest.mark.parametrize(
     ("runs", "words"),
     [
-        ((run("a", 0.21), run("b", 0.7, monotonicity=-0.5)), "None of these: .* at chance or reversed"),
-        ((run("a", 0.21, nodes=20),), "cannot tell: .* only 20 nodes"),
-        ((run("a", np.nan, MAP=np.nan),), "cannot tell: no order could be scored"),
-        ((run("a", 0.7, chance=np.nan),), "cannot tell: .*`permutations`"),
-        ((run("a", 0.7, resamples=0), run("b", 0.4, resamples=0)), "cannot tell .*`bootstrap`"),
+        ((run("a", 0.21), run("b", 0.7, monotonicity=-0.5)), "None of these .* at chance or reversed"),
+        ((run("a", 0.21, nodes=20),), "cannot tell .* only 20 nodes"),
+        ((run("a", np.nan, MAP=np.nan),), "cannot tell .* nothing could be scored"),
+        ((run("a", 0.7, chance=np.nan),), "`permutations`.* cannot tell"),
+        ((run("a", 0.7, resamples=0), run("b", 0.4, resamples=0)), "`bootstrap`.* cannot tell"),
     ],
 )
 def test_without_evidence_no_model_is_named(runs, words):
@@ -94,11 +93,13 @@ def test_without_evidence_no_model_is_named(runs, words):
     assert found["sentence"].str.contains(words).all()
 
 
-@pytest.mark.parametrize("cause", [{"node_share": 0.1}, {"I": 0.83}])
+@pytest.mark.parametrize(
+    "cause", [{"node_share": 0.1}, {"I": 0.83}, dict.fromkeys(["targets_W2", "targets_W3", "targets_W4"], 0)]
+)
 def test_where_the_score_is_inconclusive_placement_decides(cause):
     found = verdict(run("a", 0.8, placement=0.3, **cause), run("b", 0.7, placement=0.6, **cause))
     assert (found["model"], found["tied"]) == ("b", [])
-    assert "Direct links were judged by placement and MAP" in found["certainty"]
+    assert ("too few nodes have many such ties" in found["certainty"]) == ("I" not in cause)
 
 
 def test_a_high_score_without_direction_does_not_lead():
@@ -107,8 +108,7 @@ def test_a_high_score_without_direction_does_not_lead():
 
 def test_placement_overrules_a_direction_that_comes_from_pooling_the_nodes():
     found = verdict(run("a", 0.5, monotonicity=-0.3, placement=0.6), run("b", 0.7, placement=0.2))
-    assert found["answer"] == "Use a with cosine distance."
-    assert "mixed direction" in found["certainty"]
+    assert found["answer"] == f"Use a with cosine distance {PURPOSE}."
 
 
 def test_a_score_just_short_of_clear_loses_only_by_what_it_lacks():
@@ -120,8 +120,8 @@ def test_a_model_fitted_to_the_classes_is_named_apart(monkeypatch):
     monkeypatch.setattr(registry.load("random").Params, "fitted_to_classes", True)
     ranking = ranked(run("fitted", 0.8, method="random"), run("plain", 0.6, method="svd"))
     assert set(ranking.summary.query("best or tied")["model"]) == {"plain"}
-    assert "fitted was trained on what is measured here" in ranking.verdicts["certainty"].item()
-    assert "favoured by construction for shared neighbours" in ranking.verdicts["certainty"].item()
+    assert "fitted reaches 0.95, but does not compete" in ranking.verdicts["certainty"].item()
+    assert "The test for shared neighbours favours plain" in ranking.verdicts["certainty"].item()
 
 
 def test_each_model_gets_the_distance_that_suits_it():

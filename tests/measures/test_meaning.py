@@ -72,11 +72,13 @@ def test_nodes_are_found_by_id_or_name_with_suggestions():
 
 
 def test_placement_is_summarised_by_degree_and_by_group():
-    nodes = pd.DataFrame({"degree": [1, 1, 1, 9], "group": ["pop", "jazz", None, "pop"]})
+    nodes = pd.DataFrame(
+        {"degree": [1, 1, 1, 9], "group": ["pop", "jazz", None, "pop|jazz"], "id": list("abcd")}
+    )
     summary = summarise_nodes(nodes.assign(**dict.fromkeys(PLACEMENTS, np.array([0.25, 0, 0.5, 0.75]))))
     assert summary[["by", "value", "nodes", "placement"]].to_numpy().tolist() == [
         ["degree", "1", 3, 0.25],
         ["degree", "9", 1, 0.75],
-        ["group", "jazz", 1, 0],
+        ["group", "jazz", 2, 0.375],
         ["group", "pop", 2, 0.5],
     ]

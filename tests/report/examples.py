@@ -20,7 +20,7 @@ def run(model, scores, *, chance=0.2, monotonicity=0.9, placement=None, resample
     rows = []
     for order, score, direction in zip("SPH", np.resize(scores, 3), np.resize(monotonicity, 3), strict=True):
         adjusted, permuted = (score - chance) / (CEILING - chance), 3 * (not np.isnan(chance))
-        placed = placement or (score - np.nan_to_num(chance)) * direction
+        placed = placement or (score - np.nan_to_num(chance)) / (CEILING - np.nan_to_num(chance)) * direction
         row = (
             {"dataset": "toy", "model": model, "params": "{}", "point": "", "seed": 0, "distance": "cosine"}
             | {"order": order, "I": score, "I_std": 0.1, "significant": True, "I_replicates": score + noise}
@@ -28,9 +28,14 @@ def run(model, scores, *, chance=0.2, monotonicity=0.9, placement=None, resample
             | {"placement": placed, "placement_replicates": placed + noise, "permutations": permuted}
             | {"MAP": 0.5, "MAP_chance": 0.01, "MAP_replicates": 0.5 + noise, "rank_correlation": np.nan}
             | {"targets": 2000, "sampled": False, "missing_vectors": 0, "nodes": 2000, "method": "file"}
+            | {
+                "I_chance_std": 0.001 if permuted else np.nan,
+                **{f"targets_W{strength}": 2000 for strength in range(5)},
+            }
             | {"reason": "The network has no such pairs." if np.isnan(score) else ""}
             | changes
         )
+        row.setdefault("node_set", str(row["nodes"]))
         levels = Chance(
             score, placed, (chance - 0.001, chance, chance + 0.001)[:permuted], (0.001,) * permuted
         )

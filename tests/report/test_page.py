@@ -58,12 +58,16 @@ def cards(*runs):
     return order_cards(ranking.summary, ranking.scores, ranking.verdicts.iloc[0]), ranking.verdicts.iloc[0]
 
 
-def test_a_card_picks_another_than_the_headline_only_where_the_headline_says_so():
+def test_a_card_is_titled_by_its_top_bar_and_the_headline_names_each_difference():
     found, verdict = cards(run("a", [0.7, 0.6, 0.5]), run("b", [0.4, 0.602, 0.6], distance="euclidean"))
-    assert [card.pick for card in found] == ["a, cosine", "a, cosine", "b, euclidean"]
-    assert "Tied with b (euclidean)." in found[1].reasons
-    assert verdict["answer"] == (
-        "Use a with cosine distance. For higher-order ties alone, b (euclidean) is better."
+    assert [card.pick for card in found] == ["a, cosine", "b, euclidean", "b, euclidean"]
+    assert [card.bars[0].name for card in found] == ["a (cosine)", "b (euclidean)", "b (euclidean)"]
+    assert "Here the data cannot tell b (euclidean) from a (cosine)." in found[1].reasons
+    assert verdict["answer"].endswith("related. For higher-order ties alone, b (euclidean) is better.")
+    _, tie = cards(run("a", [0.7, 0.6, 0.5]), run("a", [0.6, 0.6, 0.599], distance="euclidean"))
+    assert tie["answer"].endswith(
+        "Over all kinds of tie, the data cannot tell a (cosine) from a (euclidean). For direct links alone, "
+        "a (cosine) is better than a (euclidean). For higher-order ties alone, a (euclidean) is better."
     )
     untested, _ = cards(run("a", 0.7, resamples=0), run("b", 0.4, resamples=0))
     assert {card.pick for card in untested} == {"Cannot tell"}
@@ -80,9 +84,10 @@ def test_a_card_names_a_grid_point_that_is_clearly_better_in_its_order():
         point("d=64", [0.755, 0.5, 0.4]),
         point("d=2", [0.3, 0.8, 0.3], monotonicity=-1),
     )
-    assert [card.reasons[-1] for card in found] == [
-        *["Its selected grid point is d=128."] * 2,
-        "For this order alone, svd at d=32 is better: I is 0.696 against 0.636.",
+    assert [card.reasons[1:] for card in found] == [
+        [],
+        [],
+        ["For this kind of tie alone, svd at d=32 is better: the score I is 0.696 against 0.636."],
     ]
 
 
@@ -134,7 +139,10 @@ def test_the_worst_nodes_come_first_with_their_names_and_groups(study):
 
 @pytest.mark.parametrize(
     ("graph", "words"),
-    [(nx.star_graph(8), "No I in higher-order ties (H)"), (nx.complete_graph(5), "no order could be scored")],
+    [
+        (nx.star_graph(8), "No score I in higher-order ties (H)"),
+        (nx.complete_graph(5), "nothing could be scored"),
+    ],
     ids=["star", "complete"],
 )
 @pytest.mark.filterwarnings("ignore:Reversed")

@@ -40,13 +40,26 @@ def test_table_2_marks_the_best_ties_significance_and_gaps():
     ranking = ranked(run("a", [0.7, 0.4, np.nan]), run("b", [0.699, 0.6, np.nan], significant=False))
     table = overview(ranking.summary)
     assert table.title == "The score I in toy, by cosine distance"
-    assert headings(table) == ["Model", "I_S", "I_P", "I_H"]
+    assert headings(table) == ["Model", "I_S", "I_P", "I_H", "Overall merit"]
     assert table.rows == [
-        ("a", "0.700 ±0.10*", "0.400 ±0.10*", "–"),
-        ("b", "0.699 ±0.10†", "0.600 ±0.10", "–"),
+        ("a", "0.700 ±0.10*", "0.400 ±0.10*", "–", "0.553"),
+        ("b", "0.699 ±0.10†", "0.600 ±0.10", "–", "0.711"),
     ]
     assert bold(table) == ["0.700 ±0.10*", "0.600 ±0.10"]
-    assert table.notes[-1] == "No I in higher-order ties (H): The network has no such pairs."
+    assert table.notes[-1] == "No score I in higher-order ties (H): The network has no such pairs."
+
+
+def test_table_2_never_has_a_plain_score_above_a_bold_one():
+    lower_chance, backwards = run("a", 0.7, chance=0.1), run("c", 0.8, monotonicity=-1)
+    summary = ranked(lower_chance, run("b", 0.72, chance=0.5), backwards).summary
+    assert set(summary.query("best")["model"]) == {"a"}
+    assert [row[1] for row in overview(summary).rows] == ["0.700 ±0.10*", "0.720 ±0.10*", "0.800 ±0.10!"]
+    assert set(bold(overview(summary))) == {"0.720 ±0.10*"}
+    sparse = {"node_share": 0.1, "I_std": 0}
+    table = overview(
+        ranked(run("a", 0.819, placement=0.9, **sparse), run("b", 0.824, placement=0.8, **sparse)).summary
+    )
+    assert ([row[1] for row in table.rows], bold(table)) == (["0.819*", "0.824*"], [])
 
 
 def test_the_detail_has_the_mean_and_spread_over_seeds():
@@ -61,8 +74,9 @@ def test_the_detail_has_the_mean_and_spread_over_seeds():
         "Adj.": "0.71",
         "Mono.": "0.90",
         "Nodes": "1.00",
-        "Placement": "0.40",
+        "Placement": "0.64",
         "MAP": "0.50",
+        "Merit": "0.71",
     }
     assert bold(table) == []
 
@@ -70,23 +84,26 @@ def test_the_detail_has_the_mean_and_spread_over_seeds():
 def test_the_terminal_has_a_line_per_embedding():
     runs = run("svd", [0.7, 0.6, 0.5], monotonicity=[0.9, 0.8, -0.7]), run("mf", [0.699, 0.5, 0.4])
     text = terminal_table(ranked(*runs).summary)
-    assert text.splitlines()[:6] == [
-        "The score I, by cosine distance",
-        "     direct links (S)   shared neighbours (P)  higher-order ties (H)",
-        "-" * 68,
-        "mf   0.699 (0.20) tied  0.500 (0.20)           0.400 (0.20) best",
-        "svd  0.700 (0.20) best  0.600 (0.20) best      0.500 (0.20) !",
+    assert text.splitlines()[:7] == [
+        "Merit for each kind of tie, by cosine distance",
+        "     direct links (S)  shared neighbours (P)  higher-order ties (H)",
+        "-" * 67,
+        "mf   0.789 tied        0.474                  0.316 best",
+        "svd  0.790 best        0.632 best             0.000 !",
         "",
+        "The score I, by cosine distance",
     ]
+    assert "svd  0.700 (0.20)      0.600 (0.20)           0.500 (0.20) !" in text
     assert "Reversed in higher-order ties (H) for svd: stronger ties lie farther" in text
 
 
 def test_the_terminal_marks_the_best_by_the_measure_that_decides():
     runs = run("a", 0.8, placement=0.3, node_share=0.1), run("b", 0.7, placement=0.6, node_share=0.1)
-    scores, deciding, _ = terminal_table(ranked(*runs).summary).split("\n\n")
+    merit, scores, deciding, _ = terminal_table(ranked(*runs).summary).split("\n\n")
     assert "best" not in scores
     assert deciding.splitlines()[1].split("  ")[1] == " Placement in S"
-    assert deciding.splitlines()[-1].startswith("b  0.600 best")
+    assert merit.splitlines()[3].startswith("b  0.547 best")
+    assert deciding.splitlines()[3].startswith("b  0.600 ")
 
 
 def test_the_terminal_stays_narrow_with_everything_in_it():
@@ -104,7 +121,9 @@ def test_the_terminal_stays_narrow_with_everything_in_it():
     assert max(map(len, lines + verdicts_text(outcomes).splitlines())) <= 100
     assert len({line.partition("  ")[0] for line in lines[3:7]}) == 4
     assert "The score I in two" in lines
-    assert any(line.startswith("[two] Scored from a random sample of 2,000 nodes") for line in lines)
+    assert any(
+        line.startswith("[two] Distances were measured from a random sample of 2,000 nodes") for line in lines
+    )
     assert verdicts_text(outcomes).startswith("Reading distances in one\n  Use")
 
 

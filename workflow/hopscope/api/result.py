@@ -12,7 +12,7 @@ from hopscope.core.notes import listening
 from hopscope.io.provenance import provenance
 from hopscope.io.store.files import save_text
 from hopscope.measures.score import without_replicates
-from hopscope.uses.page import render_outcome
+from hopscope.uses.page import render_outcome, verdict_text
 from hopscope.uses.reading import USE, ReadingSettings
 from hopscope.uses.reading.remarks import by_dataset
 from hopscope.uses.reading.steps import score_table
@@ -55,7 +55,7 @@ class Result:
 
     @property
     def comparisons(self) -> pd.DataFrame:
-        """For each order and pair of embeddings: the difference in I, and better, worse or tied."""
+        """Each pair of embeddings in each order, as better, worse or tied: by I, and by the verdict's merit."""
         return self._outcome.tables["comparisons"].copy()
 
     @property
@@ -78,13 +78,15 @@ class Result:
         save_text(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
 
     def __repr__(self) -> str:
-        return "\n".join([self._overview().to_string(float_format="{:.3f}".format), *self._remarks()])
+        table = self._overview().to_string(float_format="{:.3f}".format)
+        return "\n".join([verdict_text(self._outcome.verdict), "", table, *self._remarks()])
 
     def _repr_html_(self) -> str:
         remarks = "".join(f"<li>{escape(remark)}</li>" for remark in self._remarks())
         table = self._overview().to_html(float_format="{:.3f}".format, na_rep="–")
         # These two classes keep a notebook from typesetting a name like $x_1$.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{table}<ul>{remarks}</ul></div>'
+        answer = f"<p>{escape(self._outcome.verdict.sentence)}</p>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{answer}{table}<ul>{remarks}</ul></div>'
 
     def _overview(self) -> pd.DataFrame:
         table = self._table
@@ -97,4 +99,4 @@ class Result:
         return overview.dropna(axis="columns", how="all")
 
     def _remarks(self) -> list[str]:
-        return [*self.notes, *by_dataset(self._table), *self.verdicts["sentence"]]
+        return [*self.notes, *by_dataset(self._table, self._data.nouns.item)]

@@ -25,6 +25,7 @@ from hopscope.data.build import BuiltNetwork
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.naming import named_inputs
 from hopscope.io.vectors.matching import match
+from hopscope.measures.score import require_some_score
 from hopscope.measures.settings import Control, Distance, NullModel, ScoreRequest
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
@@ -237,7 +238,9 @@ def score_embeddings(
     with listening() as notes:
         measured = measure_all(USE, data, candidates, settings)
         tell(*candidates_notes(measured))
-    return Result(data, measured, settings, [*network.notes, *notes])
+    result = Result(data, measured, settings, [*network.notes, *notes])
+    require_some_score(result.table)
+    return result
 
 
 def _proximity_settings(targets: Targets, exclusive: bool, seed: int) -> ProximitySettings:

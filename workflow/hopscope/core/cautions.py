@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 # unsound: the embedding is not to be used in that order.
-# inconclusive: the headline score cannot rank embeddings in that order, so other measures do.
+# inconclusive: the headline score is not to be taken at its word in that order.
 Severity = Literal["unsound", "inconclusive", "note"]
 
 
@@ -18,8 +18,9 @@ class Caution:
 
 @dataclass(frozen=True)
 class CautionKind:
-    """What a code means. `explain` takes a caution's figures as keywords."""
+    """What a code means. `explain` takes what a node is called, then a caution's figures as keywords."""
 
     severity: Severity
     title: str
     explain: Callable[..., str]
+    state: str = ""  # completes "the embedding is …", where the title would not

@@ -1,8 +1,8 @@
 """What a measure's module provides: `NEEDS`, `REVISION`, `COLUMNS`, `CAUTIONS` and `measure(subject)`.
 
-`NEEDS` is `classes`, or `holdout` for the columns that the retrieval jobs fill. A higher `REVISION` has
-stored scores computed again. The workflow imports these modules to check the config, so they import
-numpy inside their functions.
+`NEEDS` is `classes`. A module that only declares columns has `holdout` for those that retrieval jobs fill,
+or `scores` for those that follow from the others. A higher `REVISION` has stored scores computed again.
+The workflow imports these modules to check the config, so they import numpy inside their functions.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,9 +22,10 @@ class Metric:
     label: str = ""
     meaning: str = ""
     higher_is_better: bool | None = None  # None for a column that cannot select a grid point
-    stands_in: tuple[str, ...] = ()  # the orders that it decides where the headline is inconclusive
+    stands_in: tuple[str, ...] = ()  # the orders that it decides on a network where the headline cannot
     requires: str = ""  # a setting, or a dataset's key, that must be on
     limits: tuple[float, float] = (-float("inf"), float("inf"))
+    resampled: bool = False  # whether it has bootstrap replicates, and so an interval
     # The columns that go with it.
     spread: str = ""
     significance: str = ""
@@ -33,7 +34,7 @@ class Metric:
 
 @dataclass(frozen=True)
 class Measured:
-    """`values` has a value per order for each column, or one for all.
+    """What a measure found. `values` has a value per order for each column, or one for all.
 
     A column with bootstrap `replicates`, of shape orders × resamples, gets NAME_low and NAME_high.
     """

@@ -16,6 +16,13 @@ _PROBED_DISTANCES = 1_000_000
 _FEWEST_PAIRS_PER_BAND = 60
 _CALIBRATION_BINS = 15
 _FITTED, _HELD_OUT = 0, 1
+_CLASS_COLUMNS = [f"p_{order}_W{strength + 1}" for order in ORDERS for strength in range(STRENGTHS)]
+REAL_COLUMNS = [
+    *("distance_from", "distance_to", "percentile_from", "percentile_to"),
+    *(f"p_{name}" for name in RELATIONS),
+    *_CLASS_COLUMNS,
+    *("decoder_ece", "decoder_log_loss", "base_log_loss"),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +83,6 @@ def _by_relation(by_outcome: np.ndarray) -> np.ndarray:
 
 def _band_table(limits: np.ndarray, pairs: np.ndarray, probabilities: np.ndarray) -> pd.DataFrame:
     percentiles = np.concatenate([[0], 100 * np.cumsum(pairs) / pairs.sum()])
-    classes = [f"p_{order}_W{strength + 1}" for order in ORDERS for strength in range(STRENGTHS)]
     return pd.DataFrame(
         {
             "distance_from": limits[:-1],
@@ -85,7 +91,7 @@ def _band_table(limits: np.ndarray, pairs: np.ndarray, probabilities: np.ndarray
             "percentile_to": percentiles[1:],
             "pairs": pairs,
             **{f"p_{name}": p for name, p in zip(RELATIONS, _by_relation(probabilities).T, strict=True)},
-            **dict(zip(classes, probabilities.T[:-1], strict=True)),
+            **dict(zip(_CLASS_COLUMNS, probabilities.T[:-1], strict=True)),
         }
     )
 

@@ -4,12 +4,23 @@ import numpy as np
 import pandas as pd
 
 from hopscope.data.labels import labels_of
-from hopscope.measures.decoder import fit_decoder
+from hopscope.measures.decoder import REAL_COLUMNS, fit_decoder
+from hopscope.measures.nodes import PLACEMENTS
 from hopscope.measures.subject import Subject
 from hopscope.proximity.settings import CLASSES, ORDERS
 
+_TEXT_COLUMNS = {"attraction": ["id", "order", "class"], "nodes": ["id", "name", "group"], "decoder": []}
+_WHOLE_COLUMNS = {"attraction": ["neighbours"], "nodes": ["degree"], "decoder": ["pairs", "held_out_pairs"]}
+_REAL_COLUMNS = {"attraction": ["attraction"], "nodes": PLACEMENTS, "decoder": REAL_COLUMNS}
+
 
 def detail_table(subject: Subject, name: str, labels: pd.DataFrame) -> pd.DataFrame:
+    """The "attraction", "nodes" or "decoder" table. It has no rows if the vectors could not be scored."""
+    if subject.obstacle:
+        kinds = {"str": _TEXT_COLUMNS, "int32": _WHOLE_COLUMNS, "float64": _REAL_COLUMNS}
+        return pd.DataFrame(
+            {column: pd.Series(dtype=kind) for kind, columns in kinds.items() for column in columns[name]}
+        )
     found, targets, network = subject.attraction, subject.classes.targets, subject.classes.network
     if name == "attraction":
         target, order, strength = np.nonzero(np.isfinite(found.values))

@@ -15,9 +15,10 @@ COLUMNS = (
     Metric(
         "placement",
         "Placement",
-        "1 if every node's stronger ties lie closer than its weaker ones, and 0 by chance",
+        "1 if every node's stronger ties lie closer than its weaker ones, and 0 for shuffled vectors",
         higher_is_better=True,
         limits=(-1, 1),
+        resampled=True,
         stands_in=ORDERS,
     ),
 )

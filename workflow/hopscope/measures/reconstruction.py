@@ -15,14 +15,15 @@ COLUMNS = (
     Metric(
         "MAP",
         "MAP",
-        "mean average precision of a node's nearest nodes as its direct links",
+        "mean average precision, which is 1 if each node's nearest nodes are those that it links to",
         higher_is_better=True,
         limits=(0, 1),
+        resampled=True,
         stands_in=("S",),
         chance="MAP_chance",
     ),
     Metric("MAP_chance"),
-    Metric("rank_correlation", "ρ", "rank correlation of weight with closeness"),
+    Metric("rank_correlation", "ρ", "the rank correlation of a tie's strength with closeness"),
 )
 CAUTIONS: dict[str, CautionKind] = {}
 

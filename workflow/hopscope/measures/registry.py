@@ -11,6 +11,7 @@ MODULES = [
     "hopscope.measures.interpretability.measure",
     "hopscope.measures.placement",
     "hopscope.measures.reconstruction",
+    "hopscope.measures.merit",
     "hopscope.measures.retrieval.measure",
     "hopscope.measures.vector_checks",
 ]

@@ -5,6 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from hopscope.core.errors import InputError
+from hopscope.core.network import Network
 from hopscope.measures import bootstrap
 from hopscope.measures.attraction import Attraction, attraction
 from hopscope.measures.distances import Distances, distances_of
@@ -14,12 +16,24 @@ from hopscope.proximity.classes import Proximities
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    classes: Proximities  # among the nodes that are scored
+    network: Network  # the whole one
+    scored: np.ndarray  # which of its nodes are scored
+    classes: Proximities  # among those
     vectors: np.ndarray  # theirs
     distance: Distance
     settings: ScoreSettings
-    unscored: int  # the network's other nodes
     cross_checks: bool  # False leaves out what the paper's score does not need
+
+    @cached_property
+    def obstacle(self) -> str:
+        """Why the vectors cannot be scored under this distance, or nothing if they can."""
+        if len(self.vectors) < 2 or len(self.classes.targets) == 0:
+            return f"Only {len(self.vectors)} node(s) have a vector, which is too few to score."
+        try:
+            _ = self.span
+        except InputError as error:
+            return str(error)
+        return ""
 
     @cached_property
     def distances(self) -> Distances:

@@ -17,29 +17,30 @@ _MOST_HUGE = 0.02  # of the nodes
 _NAMED = 5
 
 
-def _rows(count: int, ids: list[str]) -> str:
-    return f"{count:,} node(s) ({', '.join(map(repr, ids))}{', …' if count > len(ids) else ''})"
+def _rows(noun: str, count: int, ids: list[str]) -> str:
+    return f"{count:,} {noun}(s) ({', '.join(map(repr, ids))}{', …' if count > len(ids) else ''})"
 
 
 CAUTIONS = {
+    "unscorable": CautionKind("unsound", "Not scored", lambda noun, reason: reason[0].lower() + reason[1:]),
     "incomplete": CautionKind(
         "note",
         "Incomplete",
-        lambda missing, nodes: f"{missing:,} of {nodes:,} nodes have no vector, and were not scored.",
+        lambda noun, missing, nodes: f"{missing:,} of {nodes:,} {noun}s have no vector, and were not scored.",
     ),
     "zero_vectors": CautionKind(
         "note",
         "Zero vectors",
-        lambda count, ids: (
-            f"the vectors of {_rows(count, ids)} are all zeros, and were scored as such. If they stand "
+        lambda noun, count, ids: (
+            f"the vectors of {_rows(noun, count, ids)} are all zeros, and were scored as such. If they stand "
             "for items that the model never saw, remove them and set `allow_missing` (--allow-missing)."
         ),
     ),
     "huge_vectors": CautionKind(
         "unsound",
         "Distorted by huge vectors",
-        lambda count, ids, ratio: (
-            f"the vectors of {_rows(count, ids)} are {ratio:,.0f} times as long as any "
+        lambda noun, count, ids, ratio: (
+            f"the vectors of {_rows(noun, count, ids)} are {ratio:,.0f} times as long as any "
             "other, which crowds the distances together. Remove or rescale them, or use cosine distance."
         ),
     ),
@@ -51,8 +52,8 @@ def measure(subject: "Subject") -> Measured:
 
     ids, vectors = subject.classes.network.ids, subject.vectors
     found: dict[str, dict[str, Any]] = {}
-    if subject.unscored:
-        found["incomplete"] = {"missing": subject.unscored, "nodes": subject.unscored + len(vectors)}
+    if missing := len(subject.scored) - len(vectors):
+        found["incomplete"] = {"missing": missing, "nodes": len(subject.scored)}
     if len(zero := ids[~vectors.any(axis=1)]):
         found["zero_vectors"] = {"count": len(zero), "ids": list(zero[:_NAMED])}
     if subject.distance != "cosine":

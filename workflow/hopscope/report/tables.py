@@ -1,4 +1,4 @@
-"""The tables of a study, and their form for a spreadsheet."""
+"""The tables of networks, filters and grids, and any table's form for a spreadsheet."""
 
 import re
 
@@ -6,6 +6,7 @@ import pandas as pd
 
 from hopscope.core.words import count, decimal, rank
 from hopscope.measures import registry
+from hopscope.measures.merit import MERIT
 from hopscope.proximity.settings import CLASSES, ORDERS
 from hopscope.report.markup import Column, Strong, Symbol, Table, filled
 
@@ -44,10 +45,14 @@ def network_table(networks: pd.DataFrame) -> Table:
     )
     notes = ["W1 to W4: the mean weight in each class, weakest first."]
     if networks["gamma"].notna().any():
-        notes.append("γ: the degree filter dropped nodes with fewer edges than this.")
+        notes.append(
+            "γ: the degree filter dropped nodes with fewer edges than this. It ran once, so a node that was "
+            "kept can have fewer edges left."
+        )
     if networks["Q_gamma"].notna().any():
         notes.append(
-            "Q: the modularity of the labels' groups, before the degree filter and, with γ, after it."
+            "Q: the modularity of the labels' groups, before the degree filter and, with γ, after it. "
+            "Only nodes with exactly one group count."
         )
     notes += [
         "Hops: the mean shortest path within the largest component.",
@@ -103,9 +108,12 @@ def grid_table(grid: pd.DataFrame) -> Table:
         *map(scores, ORDERS),
         Column("Mean rank", marked(list(points["mean_rank"].map(decimal)))),
     ]
+    rule = "the lowest mean rank, and the better mean score breaks a tie"
+    if rows[0]["measure"] == MERIT.name:
+        rule = "the highest mean merit"
     note = (
         f"Each cell is {rows[0]['measure']}, as a mean over seeds, with its rank among the model's points. "
-        "The selected point is bold: it has the lowest mean rank, and the higher mean score breaks a tie."
+        f"The selected point is bold: it has {rule}."
     )
     return Table(title, columns, [note], names=len(keys) + 1)
 

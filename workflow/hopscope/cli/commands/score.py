@@ -60,10 +60,10 @@ def run(arguments: Namespace) -> None:
     )
     if arguments.format == "table":
         summary = outcome.tables["summary"].assign(dataset=data.name)
-        print(f"\n{terminal_table(summary, with_remarks=False)}", end="", flush=True)
+        print(f"\n{terminal_table(summary, with_remarks=False, noun=data.nouns.item)}", end="", flush=True)
     else:
         print_records(result.table, arguments.format)
-    for line in by_dataset(result.table):
+    for line in by_dataset(result.table, data.nouns.item):
         print(f"warning: {line}", file=sys.stderr)
     if arguments.report:
         made_from = command_provenance(

@@ -15,11 +15,30 @@ FEW_TARGETS = 30
 FEW_NODES = 0.5  # of node_share
 SATURATED = CEILING - 0.02
 REVERSED = -0.1  # of monotonicity or placement
+_LOOKS_HIGH = 0.25  # of I_adjusted
 
 
-def advice(fewest: int) -> str:
+def advice(fewest: int, noun: str = "node") -> str:
+    if fewest <= 1:
+        return ""
+    return f" To count more {noun}s, set `min_neighbours` (--min-neighbours) below {fewest}."
+
+
+def _near_chance(noun: str, score: float = math.nan, lowest: float = 0, highest: float = 0) -> str:
+    if math.isnan(score):  # results of earlier releases have no figures
+        return "stronger ties do lie closer, but the score I is not clearly above chance."
     return (
-        f" To count more nodes, set `min_neighbours` (--min-neighbours) below {fewest}." if fewest > 1 else ""
+        f"stronger ties do lie closer, but the score I, {score:.2f}, is not clearly above chance: the same "
+        f"vectors, shuffled among the {noun}s, scored anywhere from {lowest:.2f} to {highest:.2f}."
+    )
+
+
+def _at_chance(noun: str, score: float = math.nan) -> str:
+    if math.isnan(score):
+        return f"the same vectors, shuffled among the {noun}s, do about as well."
+    return (
+        f"the same vectors, shuffled among the {noun}s, put stronger ties about as close. The score I, "
+        f"{score:.2f}, only looks high, since it rests on few {noun}s or varies much from shuffle to shuffle."
     )
 
 
@@ -27,49 +46,58 @@ CAUTIONS = {
     "few_nodes": CautionKind(
         "inconclusive",
         "Few nodes",
-        lambda share, fewest: (
-            f"the score I rests on {share:.0%} of the nodes; the others have too few ties.{advice(fewest)}"
+        lambda noun, share, fewest: (
+            f"the score I rests on {share:.0%} of the {noun}s, since the others have too few ties."
+            + advice(fewest, noun)
         ),
     ),
     "few_targets": CautionKind(
         "note",
         "Thin classes",
-        lambda thin, fewest: (
-            f"some strengths of tie are measured from under {FEW_TARGETS} nodes ("
+        lambda noun, thin, fewest: (
+            f"some strengths of tie are measured from under {FEW_TARGETS} {noun}s ("
             + ", ".join(f"{name} has {count}" for name, count in thin.items())
-            + f"), which makes the score I unsteady.{advice(fewest)}"
+            + f"), which makes the score I unsteady.{advice(fewest, noun)}"
         ),
     ),
     "saturated": CautionKind(
         "inconclusive",
         "Saturated",
-        lambda: "the score I is near its maximum, where it cannot tell good from better.",
+        lambda noun: "the score I is near its maximum, where it cannot tell good from better.",
     ),
     "two_classes": CautionKind(
         "inconclusive",
         "Two classes",
-        lambda: "all ties are equally strong, so the score I only tells a tie from none.",
+        lambda noun: "all ties are equally strong, so the score I only tells a tie from none.",
     ),
-    "at_chance": CautionKind(
-        "unsound", "At chance", lambda: "the same vectors, shuffled among the nodes, do about as well."
-    ),
-    "near_chance": CautionKind(
-        "inconclusive",
-        "Near chance",
-        lambda: "stronger ties do lie closer, but the score I is not clearly above chance.",
-    ),
+    "at_chance": CautionKind("unsound", "At chance", _at_chance),
+    "near_chance": CautionKind("inconclusive", "Near chance", _near_chance),
     "no_direction": CautionKind(
         "inconclusive",
         "No direction",
-        lambda: "the classes differ, but a node's stronger ties lie no closer to it.",
+        lambda noun: (
+            f"weak and strong ties lie at different distances, but each {noun}'s stronger ones no closer."
+        ),
     ),
     "mixed_direction": CautionKind(
         "inconclusive",
         "Mixed direction",
-        lambda: "each node's stronger ties lie closer to it, but pooled over nodes they look farther.",
+        lambda noun: (
+            f"each {noun}'s stronger ties lie closer than its weaker ones, but with all {noun}s pooled "
+            "the stronger ties look farther."
+        ),
+    ),
+    "degree_only": CautionKind(
+        "unsound",
+        "Degree only",
+        lambda noun: (
+            f"the distances show no more than how many links each {noun} has. They are about as good when "
+            f"{noun}s with a like number of links swap their vectors."
+        ),
+        "no better than counting links",
     ),
     "reversed": CautionKind(
-        "unsound", "Reversed", lambda: "stronger ties lie farther apart than weaker ones."
+        "unsound", "Reversed", lambda noun: "stronger ties lie farther apart than weaker ones."
     ),
 }
 
@@ -77,7 +105,10 @@ CAUTIONS = {
 def cautions_of(
     order: str, row: Row, chance: "Chance", populated: Sequence[int], fewest: int
 ) -> Iterator[Caution]:
-    """`populated` counts, per class, the nodes that would be targets if one neighbour were enough."""
+    """The cautions of one order.
+
+    `populated` counts, per class, the nodes that would be targets if one neighbour were enough.
+    """
     counts = {f"W{strength}": int(row[f"targets_W{strength}"]) for strength in range(len(populated))}
     thin = {
         name: count
@@ -107,10 +138,12 @@ def cautions_of(
     # Placement that is the only evidence must point the right way.
     backward = by_placement and chance.placement < (0 if permuted and not by_score else REVERSED)
     if (scored or placed) and not (by_score or by_placement):
-        yield Caution("at_chance", order)
+        looks_high = row["I_adjusted"] >= _LOOKS_HIGH
+        yield Caution("at_chance", order, {"score": round(row["I"], 2)} if looks_high else {})
     elif backward or (by_score and row["monotonicity"] < REVERSED):
         yield Caution("mixed_direction" if forward else "reversed", order)
     elif broad and not by_score:
-        yield Caution("near_chance", order)
+        figures = {"score": row["I"], "lowest": min(chance.scores), "highest": max(chance.scores)}
+        yield Caution("near_chance", order, {name: round(value, 2) for name, value in figures.items()})
     elif by_score and placed and not forward:
         yield Caution("no_direction", order)

@@ -14,7 +14,7 @@ from hopscope.proximity.settings import ORDERS
 MOST_PERMUTATIONS = 30
 _LEVEL = 0.998  # one-sided, so that noise passes in none of the orders, by neither figure, 98 times in 100
 # Less than these is too little to read anything from, however sure it is.
-_LEAST_ADJUSTED, _LEAST_PLACEMENT = 0.1, 0.05
+_LEAST_ADJUSTED, LEAST_PLACEMENT = 0.1, 0.05
 _WANTED_ERROR = 0.01  # of the chance level of I
 _FEW_NODES, _CONTROLS = 1000, 500
 _SPARE_PAIRS = 1e9  # the work allowed for further permutations, or else that of three whole ones
@@ -66,7 +66,7 @@ class Chance:
     def of_placement(self) -> Evidence:
         """In either direction. Its chance level is 0 by symmetry."""
         scatter = np.sqrt(np.mean(np.square(self.placements))) if self.placements else np.nan
-        return Evidence(abs(self.placement), scatter, len(self.placements), _LEAST_PLACEMENT)
+        return Evidence(abs(self.placement), scatter, len(self.placements), LEAST_PLACEMENT)
 
     @property
     def unsteady(self) -> bool:

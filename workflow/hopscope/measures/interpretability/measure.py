@@ -10,31 +10,34 @@ if TYPE_CHECKING:
     from hopscope.measures.subject import Subject
 
 NEEDS = "classes"
-REVISION = 1
+REVISION = 2
 COLUMNS = (
     Metric(
         "I",
         "I",
-        "how far apart the classes of ties lie in distance, from 0 to 0.833",
+        "how cleanly distance separates weak from strong ties, from 0 to 0.833",
         higher_is_better=True,
         limits=(0, CEILING),
+        resampled=True,
         spread="I_std",
         significance="significant",
         chance="I_chance",
     ),
     Metric("I_std"),
     Metric("significant"),
-    Metric("I_chance", "Chance", "I of the same vectors given to the nodes in random order"),
+    Metric("I_chance", "Chance", "the score I of the same vectors, shuffled among the nodes"),
     Metric(
         "I_adjusted",
         "Adj.",
-        "I adjusted for chance, from 0 at chance to 1",
+        "the score I adjusted for chance, from 0 at chance to 1",
         higher_is_better=True,
         requires="permutations",
     ),
     Metric("I_chance_std"),
-    Metric("monotonicity", "Mono.", "monotonicity, 1 if stronger ties lie closer and -1 if reversed"),
-    Metric("node_share", "Nodes", "the share of the nodes that I rests on"),
+    Metric(
+        "monotonicity", "Mono.", "monotonicity, which is 1 if stronger ties lie closer and -1 if reversed"
+    ),
+    Metric("node_share", "Nodes", "the share of the nodes that the score I rests on"),
 )
 
 

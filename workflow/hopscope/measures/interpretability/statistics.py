@@ -9,6 +9,7 @@ from hopscope.core.compute import map_in_threads
 from hopscope.measures.attraction import WEAKEST_RANKED
 from hopscope.measures.base import Measured
 from hopscope.measures.interpretability import ranks
+from hopscope.measures.interpretability.by_degree import knows_only_degree
 from hopscope.measures.interpretability.cautions import advice, cautions_of
 from hopscope.measures.interpretability.chance import chance_levels
 from hopscope.measures.interpretability.separation import (
@@ -42,11 +43,20 @@ def measure_orders(subject: Subject) -> Measured:
             order, row, chance, np.count_nonzero(found.neighbours[:, index], axis=0), fewest
         )
         rows.append(row)
+    above_chance = set(ORDERS) - {caution.order for caution in cautions if caution.code == "at_chance"}
+    measured = [order for order, row in zip(ORDERS, rows, strict=True) if _has_figures(subject, order, row)]
+    suspect = [order for order in measured if order in above_chance]
+    if suspect and subject.settings.permutations and knows_only_degree(subject):
+        cautions += [Caution("degree_only", order) for order in suspect]
     return Measured(
         {name: [row[name] for row in rows] for name in rows[0]},
         {"I": _replicates(subject, targets)},
         cautions,
     )
+
+
+def _has_figures(subject: Subject, order: str, row: dict[str, Any]) -> bool:
+    return not (np.isnan(row["I"]) and np.isnan(subject.attraction.placement[:, ORDERS.index(order)]).all())
 
 
 def _order_statistics(

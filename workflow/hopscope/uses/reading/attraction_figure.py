@@ -23,7 +23,7 @@ _FEWEST_FOR_A_SHAPE = 10
 
 @style.house_style()
 def attraction_figure(attraction: pd.DataFrame, summary: pd.DataFrame) -> Figure:
-    """For one dataset and distance: a row per model, and a column per order."""
+    """The attraction in one dataset under one distance: a row per model, and a column per order."""
     models = list(summary["model"].unique())
     labels = distinct_labels(models, 13, 3)
     figure = Figure(figsize=(style.WIDTH, 1.0 + _ROW_HEIGHT * len(models)))
@@ -59,7 +59,7 @@ def attraction_figure(attraction: pd.DataFrame, summary: pd.DataFrame) -> Figure
 
 @style.house_style()
 def model_attraction_figure(attraction: pd.DataFrame, summary: pd.DataFrame) -> Figure:
-    """For one model and distance, narrow enough for a phone."""
+    """The attraction of one model under one distance, narrow enough for a phone."""
     figure = Figure(figsize=(style.NARROW, 1.45))
     room = style.margins(figure, left=0.36, right=0.02, top=0.32, bottom=0.2)
     panels = figure.subplots(1, len(ORDERS), sharey=True, gridspec_kw=room | {"wspace": 0.07})

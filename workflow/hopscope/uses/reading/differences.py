@@ -10,30 +10,25 @@ from hopscope.comparison.margins import Seeds, judged, with_seeds
 from hopscope.measures import bootstrap, registry
 from hopscope.measures.base import Row
 from hopscope.proximity.settings import ORDERS
+from hopscope.uses.reading.objections import is_usable
 from hopscope.uses.reading.selection import CANDIDATE
 
 _SHARED = [
-    "method",
-    "permutations",
-    "point",
-    "params",
-    "nodes",
-    "targets",
-    "sampled",
-    "missing_vectors",
-    "reason",
+    *("method", "permutations", "params", "nodes", "targets", "sampled", "missing_vectors", "reason"),
+    *("selected", "decided_by"),
 ]
 _COMPARISON_COLUMNS = [
-    *["dataset", "order", "model", "distance", "other_model", "other_distance"],
-    *["difference", "margin", "verdict"],
+    *("dataset", "order", "model", "distance", "other_model", "other_distance"),
+    *("difference", "margin", "verdict", "merit_difference", "merit_margin", "merit_verdict"),
 ]
 
 
-def over_seeds(selected: pd.DataFrame) -> pd.DataFrame:
-    """One row per dataset, model, distance and order, with the mean of each column and of its replicates."""
-    rows, columns = [], [column for name, column in registry.columns().items() if name in selected]
-    for keys, runs in selected.groupby([*CANDIDATE, "order"]):
-        row = dict(zip([*CANDIDATE, "order"], keys, strict=True)) | runs.iloc[0][_SHARED].to_dict()
+def over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
+    """One row per dataset, model, distance, point and order, with each column's mean over the seeds."""
+    rows, columns = [], [column for name, column in registry.columns().items() if name in scores]
+    keys = [*CANDIDATE, "point", "order"]
+    for values_of_keys, runs in scores.groupby(keys):
+        row = dict(zip(keys, values_of_keys, strict=True)) | runs.iloc[0][_SHARED].to_dict()
         for column in columns:
             name, values = column.name, runs[column.name]
             row[name] = values.all() if values.dtype == bool else values.mean()
@@ -53,27 +48,67 @@ def over_seeds(selected: pd.DataFrame) -> pd.DataFrame:
             for code, line in zip(codes, text.splitlines(), strict=True)
         }
         row |= {"seeds": len(runs), "cautions": list(figures), "caution_figures": json.dumps(figures)}
-        rows.append(row | {"warnings": "\n".join(lines.values())})
-    summary = pd.DataFrame(rows).sort_values("order", key=lambda orders: orders.map(ORDERS.index))
-    # A score of fewer nodes measures something else, so it is not compared with a fuller one.
-    summary["comparable"] = summary["nodes"] == summary.groupby("dataset")["nodes"].transform("max")
-    return summary.sort_values(CANDIDATE, kind="stable", ignore_index=True)
+        node_set = "+".join(sorted(set(runs["node_set"])))
+        rows.append(row | {"warnings": "\n".join(lines.values()), "node_set": node_set})
+    points = pd.DataFrame(rows).sort_values("order", key=lambda orders: orders.map(ORDERS.index))
+    return points.sort_values([*CANDIDATE, "point"], kind="stable", ignore_index=True)
+
+
+def over_orders(points: pd.DataFrame) -> list[Row]:
+    """Each embedding's mean merit over the orders, highest first, with its `rows` of `over_seeds`.
+
+    An order in which the embedding has a fault counts as chance.
+    """
+    embeddings = []
+    for _, own in points.groupby([*CANDIDATE, "point"]):
+        rows = own.to_dict("records")
+        usable, orders = list(filter(is_usable, rows)), sum(bool(row["decided_by"]) for row in rows) or np.nan
+        means = {
+            "merit": sum(row["merit"] for row in usable),
+            "merit_replicates": sum(
+                (row["merit_replicates"] for row in usable), np.zeros(len(rows[0]["merit_replicates"]))
+            ),
+            # At most these, however the orders go together.
+            "merit_seed_std": sum(row["merit_seed_std"] for row in usable),
+            "merit_chance_std": sum(row["merit_chance_std"] for row in usable),
+        }
+        embeddings.append(
+            rows[0]
+            | {name: total / orders for name, total in means.items()}
+            | {"rows": rows, "usable": bool(usable), "permutations": min(own["permutations"])}
+        )
+    return sorted(embeddings, key=lambda embedding: -np.nan_to_num(embedding["merit"], nan=-np.inf))
 
 
 def compare_models(summary: pd.DataFrame) -> pd.DataFrame:
-    """Every ordered pair of scored candidates in a dataset and order, as better, worse or tied."""
-    rows, name = [], registry.headline().name
-    scored = summary[summary["comparable"]].dropna(subset=name)
-    for (dataset, order), candidates in scored.groupby(["dataset", "order"], sort=False):
+    """Every ordered pair of embeddings that were scored on the same nodes, as better, worse or tied.
+
+    Each pair is compared in each order, by the headline score and by merit.
+    """
+    rows, headline = [], registry.headline().name
+    scored = summary.dropna(subset=headline)
+    for (dataset, order, _), candidates in scored.groupby(["dataset", "order", "node_set"], sort=False):
         for one, other in permutations(candidates.to_dict("records"), 2):
-            difference, margin = one[name] - other[name], margin_between(one, other, name)
-            names = [one["model"], one["distance"], other["model"], other["distance"]]
-            rows.append([dataset, order, *names, difference, margin, judged(difference, margin)])
+            rows.append([dataset, order, one["model"], one["distance"], other["model"], other["distance"]])
+            for name in (headline, "merit"):
+                difference, margin = one[name] - other[name], margin_between(one, other, name)
+                rows[-1] += [difference, margin, judged(difference, margin)]
     return pd.DataFrame(rows, columns=_COMPARISON_COLUMNS)
 
 
 def margin_between(one: Row, other: Row, name: str) -> float:
-    """The paired bootstrap's margin and Welch's over seeds, in quadrature. Without a bootstrap it is NaN."""
-    replicates, spread = f"{name}_replicates", f"{name}_seed_std"
+    """The margin of a difference: the paired bootstrap's, with that of what else varies. NaN without one."""
+    replicates = f"{name}_replicates"
     paired = bootstrap.margin(one[name] - other[name], one[replicates] - other[replicates])
-    return with_seeds(paired, *(Seeds(row[spread], row["seeds"]) for row in (one, other)))
+    return with_seeds(paired, *_draws(one, name), *_draws(other, name))
+
+
+def margin_of(row: Row, name: str) -> float:
+    """The margin of one embedding's own figure."""
+    return with_seeds(bootstrap.margin(row[name], row[f"{name}_replicates"]), *_draws(row, name))
+
+
+def _draws(row: Row, name: str) -> list[Seeds]:
+    """What a figure is a mean over: the seeds, and for merit the permutations behind its chance level."""
+    seeds = Seeds(row[f"{name}_seed_std"], row["seeds"])
+    return [seeds, Seeds(row["merit_chance_std"], row["permutations"])] if name == "merit" else [seeds]

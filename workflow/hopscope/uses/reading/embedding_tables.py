@@ -11,18 +11,18 @@ WORST = 10
 
 
 def distance_table(summary: pd.DataFrame) -> Table:
-    """For one dataset."""
+    """The distance that suits each of one dataset's models, in each order."""
     columns = [Column("Model", sorted(summary["model"].unique()), is_text=True)]
     for order in ORDERS:
         by_model = summary[summary["order"] == order].groupby("model")
         cells = [suited_distance(rows) for _, rows in by_model]
         columns.append(Column(f"{order}: {ORDER_NAMES[order]}", cells, is_text=True))
-    note = "Each cell is the best distance, leaving out any that is reversed or at chance."
+    note = "Each cell is the best distance, leaving out any under which the model cannot be used."
     return Table("Which distance suits which model", columns, [note], names=1)
 
 
 def calibration_table(decoders: pd.DataFrame) -> Table:
-    """For one dataset."""
+    """How well one dataset's decoders predict the pairs that they were not fitted on."""
     rows = decoders.drop_duplicates(["model", "distance"])
     measures = {
         "Calibration error": "decoder_ece",
@@ -42,26 +42,26 @@ def calibration_table(decoders: pd.DataFrame) -> Table:
     return Table("The decoders on pairs that they were not fitted on", columns, [note])
 
 
-def placement_tables(nodes: pd.DataFrame, node_summary: pd.DataFrame) -> list[Table]:
-    """For one embedding and distance: its worst nodes, then placement by degree and by group."""
+def placement_tables(nodes: pd.DataFrame, node_summary: pd.DataFrame, noun: str = "node") -> list[Table]:
+    """One embedding's worst-placed nodes under one distance, then its placement by degree and by group."""
     placed = nodes.dropna(subset="placement")
     if placed.empty:
         return []
     worst = placed.nsmallest(WORST, "placement")
     names = filled(
-        Column("Node", list(worst["name"].fillna(worst["id"])), is_text=True),
+        Column(noun.capitalize(), list(worst["name"].fillna(worst["id"])), is_text=True),
         Column("Id", list(worst["id"].where(worst["id"] != worst["name"], "")), is_text=True),
         Column("Group", list(worst["group"].fillna(MISSING)), is_text=True),
         Column("Degree", list(worst["degree"].map(count))),
     )
-    title = f"The {len(worst)} worst-placed of {count(len(placed))} nodes"
+    title = f"The {len(worst)} worst-placed of {count(len(placed))} {noun}s"
     tables = [Table(title, [*names, *_placements(worst)], names=1)]
     for by, rows in node_summary.groupby("by"):
         title = f"By {by}" if len(rows) <= WORST else f"By {by}: the worst {WORST} of {count(len(rows))}"
         shown = rows[:WORST]
         names = [
             Column(by.capitalize(), list(shown["value"]), is_text=True),
-            Column("Nodes", list(shown["nodes"].map(count))),
+            Column(f"{noun.capitalize()}s", list(shown["nodes"].map(count))),
         ]
         tables.append(Table(title, [*names, *_placements(shown)]))
     return tables

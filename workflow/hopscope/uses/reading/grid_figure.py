@@ -18,7 +18,7 @@ _DODGE = dict(zip(ORDERS, (-0.17, 0, 0.17), strict=True))  # equal scores would 
 
 @style.house_style()
 def grid_figure(points: pd.DataFrame) -> Figure:
-    """`points` is `tables.searched` of one dataset's grid."""
+    """The figure of one dataset's grid. `points` is its `tables.searched`."""
     searches = list(points.groupby(["model", "distance"]))
     lines = sum(1 + min(len(rows), MOST_POINTS) for _, rows in searches)
     figure = Figure(figsize=(style.WIDTH, 1.1 + _ROW_HEIGHT * lines))

@@ -3,13 +3,25 @@
 from hopscope.measures import registry
 from hopscope.measures.base import Row
 
+OTHER_NODES = "scored on other nodes"
+
+
+def fault(row: Row) -> str:
+    """What is wrong with the embedding itself in this order, or nothing."""
+    unsound = registry.with_severity(row["cautions"], "unsound")
+    return (unsound[-1].state or unsound[-1].title.lower()) if unsound else ""
+
+
+def is_usable(row: Row) -> bool:
+    """Whether the embedding has a merit in this order, and no fault."""
+    return bool(row["decided_by"]) and not fault(row)
+
 
 def objection(row: Row) -> str:
-    """Why an embedding is not to be used in this order, or nothing."""
-    unsound = registry.with_severity(row["cautions"], "unsound")
-    return "incomplete" if not row["comparable"] else unsound[-1].title.lower() if unsound else ""
+    """Why the embedding cannot be chosen in this order, or nothing."""
+    return fault(row) or ("" if row["comparable"] else OTHER_NODES)
 
 
 def why_not(row: Row) -> str:
-    """For a row that is not `eligible`."""
+    """The objection to a row that is not `eligible`."""
     return objection(row) or "not scored"

@@ -6,10 +6,12 @@ from dataclasses import dataclass, fields
 import pandas as pd
 
 from hopscope.comparison.verdicts import verdict_table
+from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.measures import registry
 from hopscope.measures.nodes import summarise_nodes
 from hopscope.measures.score import without_replicates
 from hopscope.uses.reading.differences import compare_models, over_seeds
+from hopscope.uses.reading.merit import with_merit
 from hopscope.uses.reading.selection import CANDIDATE, mark_selected, rank_grid
 from hopscope.uses.reading.standing import with_standing
 from hopscope.uses.reading.verdict import reading_verdict
@@ -28,7 +30,10 @@ class Ranking:
 
 @dataclass(frozen=True, eq=False)
 class ReadingResults(Ranking):
-    """Every table has `dataset`. Those from `attraction` on are of each selected point's first seed."""
+    """All the tables of reading distances, each with `dataset`.
+
+    Those from `attraction` on are of each selected point's first seed.
+    """
 
     networks: pd.DataFrame  # per order
     funnel: pd.DataFrame  # per filter step; empty for a graph that was scored as given
@@ -42,18 +47,26 @@ READING_TABLES = [field.name for field in fields(ReadingResults)]
 
 
 def rank_models(
-    scores: pd.DataFrame, select_by: str | None = None, catalogues: Mapping[str, str] | None = None
+    scores: pd.DataFrame,
+    select_by: str | None = None,
+    catalogues: Mapping[str, str] | None = None,
+    nouns: Nouns = GRAPH_NOUNS,
 ) -> Ranking:
-    """`scores` has the columns of RUN, `method`, and those of `score_vectors`.
+    """Select each model's grid point, compare the models and give each dataset's verdict.
 
-    `catalogues` says, by dataset, how much of the data its network holds.
+    `scores` has the columns of RUN, `method`, and those of `score_vectors`. `catalogues` says, by dataset,
+    how much of the data its network holds.
     """
-    scores = scores[[*RUN, *scores.columns.drop(RUN)]]
+    scores = with_merit(scores[[*RUN, *scores.columns.drop(RUN)]])
     grid = rank_grid(scores, select_by or registry.headline().name)
     scores = mark_selected(scores, grid)
-    summary = with_standing(over_seeds(scores[scores["selected"]]))
+    points = over_seeds(scores)
+    selected = points.pop("selected")
+    summary, unselected = with_standing(points[selected]), points[~selected]
     readings = {
-        name: reading_verdict(rows, (catalogues or {}).get(name, ""))
+        name: reading_verdict(
+            rows, unselected[unselected["dataset"] == name], (catalogues or {}).get(name, ""), nouns.item
+        )
         for name, rows in summary.groupby("dataset")
     }
     verdicts = verdict_table(readings.values())
@@ -69,7 +82,7 @@ def assemble_results(
     funnel: pd.DataFrame,
     details: Callable[[pd.Series, str], pd.DataFrame],
 ) -> ReadingResults:
-    """`details(run, name)` gives the "attraction", "nodes" or "decoder" table of one row of the scores."""
+    """The ranking with its details, which `details(run, name)` gives as `detail_table` does."""
     shown = ranking.scores.query("selected").sort_values([*CANDIDATE, "seed"]).drop_duplicates(CANDIDATE)
     parts: dict[str, list[pd.DataFrame]] = {"attraction": [], "nodes": [], "node_summary": [], "decoders": []}
     for _, run in shown.iterrows():

@@ -19,20 +19,28 @@ from hopscope.uses.reading.results import ReadingResults
 
 _Embedding = tuple[str, str]  # a model and a distance
 _INTRODUCTION = (
-    "The data is a network of nodes, and two nodes can be tied in three ways, called orders: by a direct "
-    "link (S), by shared neighbours (P), or by neighbourhoods that resemble each other (H). In each order, "
-    "ties fall in four classes from weak (W1) to strong (W4), and W0 is no tie. A distance can be read if it "
-    "tells these classes apart. The score {label} is {meaning}. It is measured from one node at a time, "
-    "the target, to all others, and comes from the paper by Shakespeare and Roth (arXiv 2401.08236)."
+    "Two {noun}s can be tied in three ways: by a direct link (S), by sharing neighbours (P), or by having "
+    "neighbourhoods that resemble each other, which is a higher-order tie (H). A distance can be read if "
+    "{noun}s with a stronger tie lie closer. Each card ranks the embeddings for one kind of tie."
+)
+_TERMS = (
+    "The three kinds of tie are called orders. In each order, ties fall in four classes from weak (W1) to "
+    "strong (W4), and W0 is no tie. A node of the network is one {noun}. The score I comes from the paper by "
+    "Shakespeare and Roth (arXiv 2401.08236)."
+)
+_FILTERED = (
+    " The degree filter kept the {noun}s that had {gamma:.0f} links or more. A degree here counts only links "
+    "to the {noun}s that were kept, so it can be under {gamma:.0f}."
 )
 _ATTRACTION = (
-    "A class has an attraction above 0 if it lies closer to the target than pairs do in general. Each shape "
-    "covers the middle 99% of the targets, with its median and quartiles. Shapes that climb from W1 to W4 "
+    "Each {noun}'s ties fall in classes from weak (W1) to strong (W4), and W0 is no tie. A class has an "
+    "attraction above 0 if its members lie closer to that {noun} than {noun}s do in general. Each shape "
+    "covers the middle 99% of the {noun}s, with its median and quartiles. Shapes that climb from W1 to W4 "
     "without overlap mean that distance tells the strength of a tie. In P and H, W0 can hold closer ties."
 )
 _PLACEMENT = (
-    "A node's placement is 1 if its stronger ties always lie closer than its weaker ones, 0 if distance says "
-    "nothing about them, and −1 if they are reversed. Its degree is its number of direct links."
+    "Each {noun} has a placement: 1 if its stronger ties always lie closer than its weaker ones, 0 if "
+    "distance says nothing about them, and −1 if they are reversed. Its degree is how many links it has."
 )
 
 
@@ -42,47 +50,57 @@ def rows_of(table: pd.DataFrame, **wanted: str) -> pd.DataFrame:
     return table
 
 
-def reading_sections(results: ReadingResults) -> list[Section]:
-    """For one dataset."""
-    summary, main = results.summary, registry.headline()
+def reading_sections(results: ReadingResults, noun: str = "node") -> list[Section]:
+    """One dataset's sections. `noun` is what its nodes are called."""
+    summary, gamma = results.summary, results.networks["gamma"].astype(float).max()
+    scored = summary[["unscorable" not in codes for codes in summary["cautions"]]]
     verdict = rows_of(results.verdicts, use="reading").iloc[0]
     embeddings = sorted(
-        set(zip(summary["model"], summary["distance"], strict=True)),
+        set(zip(scored["model"], scored["distance"], strict=True)),
         key=lambda embedding: (embedding != (verdict["model"], verdict["distance"]), embedding),
     )
-    first_seed = " All of this is of the first seed." if summary["seeds"].max() > 1 else ""
-    scores = [score_tables.overview(summary, with_remarks=False), score_tables.detail(summary)]
+    first_seed = " These figures are those of each model's first seed." if summary["seeds"].max() > 1 else ""
+    scores: list[Part] = [
+        _TERMS.format(noun=noun),
+        score_tables.overview(summary, with_remarks=False),
+        score_tables.detail(summary),
+    ]
     if summary["distance"].nunique() > 1:
         scores.append(embedding_tables.distance_table(summary))
     deciding = [one for row in summary.to_dict("records") for one in remarks.deciding_columns(row)]
+    terms = [*deciding, registry.columns()["placement"]] if deciding else []
     standing = {
         "cards": order_cards(summary, results.scores, verdict),
-        "stand_ins": {one.label: one.meaning for one in deciding if one != main},
+        "terms": {remarks.prose_name(one): one.meaning.replace("node", noun) for one in terms},
         "has_chance": summary["permutations"].any(),
-        "warnings": remarks.warnings_of(summary),
+        "warnings": remarks.warnings_of(summary, noun=noun),
     }
     parts: list[Part] = [
-        _INTRODUCTION.format(label=main.label, meaning=main.meaning),
+        _INTRODUCTION.format(noun=noun),
         Widget("orders.html", standing),
         Section("Every score (Table 2)", scores),
-        *(
-            []
-            if tables.searched(results.grid).empty
-            else [Section("Every setting that was tried", [tables.grid_table(results.grid)])]
+    ]
+    if not tables.searched(results.grid).empty:
+        parts.append(Section("Every setting that was tried", [tables.grid_table(results.grid)]))
+    if not embeddings:
+        return [Section(USE_TITLES["reading"], parts)]
+    placement = _PLACEMENT + _FILTERED if pd.notna(gamma) else _PLACEMENT
+    parts += [
+        Section(
+            "How close each class of ties lies",
+            [_ATTRACTION.format(noun=noun) + first_seed, _attraction(results, embeddings)],
         ),
         Section(
-            "How close each class of ties lies", [_ATTRACTION + first_seed, _attraction(results, embeddings)]
-        ),
-        Section(
-            "The worst-placed nodes",
+            f"The worst-placed {noun}s",
             [
-                _PLACEMENT + first_seed,
-                *(_placement(results, *one, one == embeddings[0]) for one in embeddings),
+                placement.format(noun=noun, gamma=gamma) + first_seed,
+                *(_placement(results, *one, one == embeddings[0], noun) for one in embeddings),
             ],
         ),
     ]
     decoder: list[Part] = [
-        "How two nodes at a given distance are related. A pair counts in its first order only." + first_seed,
+        f"Type a distance to see how two {noun}s that far apart are usually related. Each pair counts under "
+        f"its closest kind of tie only.{first_seed}",
         _decoder(results.decoders, embeddings),
         Section("How far these answers hold", [embedding_tables.calibration_table(results.decoders)]),
     ]
@@ -99,12 +117,12 @@ def _attraction(results: ReadingResults, embeddings: list[_Embedding]) -> Widget
     return Widget("gallery.html", {"subject": "Attraction per order and class", "figures": figures})
 
 
-def _placement(results: ReadingResults, model: str, distance: str, is_first: bool) -> Section:
+def _placement(results: ReadingResults, model: str, distance: str, is_first: bool, noun: str) -> Section:
     nodes, slices = (
         rows_of(one, model=model, distance=distance) for one in (results.nodes, results.node_summary)
     )
-    parts: list[Part] = [*embedding_tables.placement_tables(nodes, slices)] or [
-        "No node has ties in two classes."
+    parts: list[Part] = [*embedding_tables.placement_tables(nodes, slices, noun)] or [
+        f"No {noun} has ties of two strengths."
     ]
     return Section(f"{model}, {distance}: mean {decimal(nodes['placement'].mean())}", parts, open=is_first)
 
@@ -126,7 +144,7 @@ def _decoder(decoders: pd.DataFrame, embeddings: list[_Embedding]) -> Widget:
 
 
 def _bands(rows: pd.DataFrame, distance: str) -> list[dict[str, Any]]:
-    """`shares` has a list per relation, with an entry per class."""
+    """The decoder's bands for its widget. `shares` has a list per relation, with an entry per class."""
     least = -float("inf") if distance == "dot" else 0.0  # rounding puts equal vectors just below 0
     bands = []
     for row in rows.to_dict("records"):

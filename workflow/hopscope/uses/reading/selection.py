@@ -1,15 +1,22 @@
-"""Grid selection by the lowest mean rank over the three orders."""
+"""Grid selection: by the lowest mean rank over the three orders, or by merit as the verdict averages it."""
 
 import pandas as pd
 
 from hopscope.measures import registry
+from hopscope.measures.merit import MERIT
 from hopscope.proximity.settings import ORDERS
+from hopscope.uses.reading.objections import fault
 
 CANDIDATE = ["dataset", "model", "distance"]
 
 
 def rank_grid(scores: pd.DataFrame, measure: str) -> pd.DataFrame:
     """One row per grid point, with its `measure` (the mean over seeds) and its rank in each order."""
+    by_merit = measure == MERIT.name
+    if by_merit:  # an order with a fault counts as chance
+        faulty = [bool(fault(row)) for row in scores[["cautions"]].to_dict("records")]
+        by_point = scores.assign(faulty=faulty).groupby([*CANDIDATE, "point", "order"])
+        scores = scores.assign(merit=scores["merit"].mask(by_point["faulty"].transform("any"), 0))
     by_order = (
         scores.groupby([*CANDIDATE, "point", "params", "order"])[measure].mean().unstack()[list(ORDERS)]
     )
@@ -17,7 +24,9 @@ def rank_grid(scores: pd.DataFrame, measure: str) -> pd.DataFrame:
     ranks = by_order.groupby(CANDIDATE).rank(ascending=ascending, na_option="bottom")
     grid = by_order.add_prefix("score_").join(ranks.add_prefix("rank_")).rename_axis(columns=None)
     grid = grid.assign(measure=measure, mean_rank=ranks.mean(axis=1), mean_score=by_order.mean(axis=1))
-    ordered = grid.sort_values(["mean_rank", "mean_score"], ascending=[True, ascending], kind="stable")
+    ordered = grid.sort_values("mean_score", ascending=ascending, kind="stable")
+    if not by_merit:
+        ordered = ordered.sort_values("mean_rank", kind="stable")
     return grid.assign(selected=ordered.groupby(CANDIDATE).cumcount() == 0).reset_index()
 
 

@@ -17,6 +17,7 @@ from hopscope.report.sections import Section
 from hopscope.uses.reading import USE, ReadingSettings
 from hopscope.uses.reading.results import RUN, ReadingResults, assemble_results, rank_models
 from hopscope.uses.reading.sections import reading_sections
+from hopscope.uses.reading.standing import reading_standings
 from hopscope.uses.reading.verdict import catalogue_words
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 
@@ -37,8 +38,8 @@ def compare(
 ) -> Outcome:
     scores = score_table(data, measured)
     nodes, items, row_share = data.catalogue
-    coverage = catalogue_words(nodes, items, row_share, scores["extra_vectors"].max())
-    ranking = rank_models(scores, data.select_by, {data.name: coverage})
+    coverage = catalogue_words(nodes, items, row_share, scores["extra_vectors"].max(), data.nouns.item)
+    ranking = rank_models(scores, data.select_by, {data.name: coverage}, data.nouns)
     by_run = {(key.model, key.point, key.seed, key.distance): parts for key, parts in measured.items()}
 
     @cache
@@ -55,7 +56,9 @@ def compare(
         return getattr(ranking if hasattr(ranking, name) else results(), name).drop(columns="dataset")
 
     return Outcome(
-        Lazy({name: partial(table, name) for name in USE.tables}), verdict_of(ranking.verdicts.iloc[0])
+        Lazy({name: partial(table, name) for name in USE.tables}),
+        verdict_of(ranking.verdicts.iloc[0]),
+        reading_standings(ranking.summary),
     )
 
 
@@ -67,7 +70,7 @@ def score_table(data: Dataset, measured: Mapping[Key, Parts]) -> pd.DataFrame:
 
 
 def sections(outcome: Outcome) -> list[Section]:
-    return reading_sections(results_of(outcome))
+    return reading_sections(results_of(outcome), outcome.nouns.item)
 
 
 def appendix(outcomes: Sequence[Outcome]) -> list[Section]:

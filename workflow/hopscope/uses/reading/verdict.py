@@ -1,206 +1,283 @@
-"""The verdict for reading distances: which embedding, how sure that is, and what it covers."""
+"""The verdict for reading distances: which embedding to use, and how sure that is."""
 
 import json
+from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from hopscope.comparison.margins import holds
 from hopscope.comparison.verdicts import Verdict
-from hopscope.core.words import ORDER_NAMES, count, with_and
+from hopscope.core.words import count, with_and
 from hopscope.measures import registry
 from hopscope.measures.base import Row
 from hopscope.proximity.settings import ORDERS
-from hopscope.uses.reading.differences import margin_between
+from hopscope.uses.reading.differences import margin_between, over_orders
 from hopscope.uses.reading.objections import why_not
+from hopscope.uses.reading.remarks import candidate_name, order_words
 from hopscope.uses.reading.standing import declared
 
 _WEAK = 0.25  # of merit
 _LITTLE_POWER_NODES = 50
+_SHARED_NODES = "`shared_nodes` (--shared-nodes)"
 
 
-def reading_verdict(summary: pd.DataFrame, catalogue: str = "") -> Verdict:
-    """For one dataset's `with_standing`. `catalogue` is from `catalogue_words`."""
-    judged, coverage = summary[summary["decided_by"] != ""], _coverage(summary, catalogue)
+class _Lead(NamedTuple):
+    """How far one embedding's overall merit lies above that of `other`."""
 
-    def nothing(answer: str) -> Verdict:
-        return Verdict("reading", None, None, [], answer, coverage=coverage)
+    other: Row
+    gap: float
+    margin: float
 
-    if judged.empty:
-        reason = next(filter(None, summary["reason"]), "Too few nodes have ties of different strengths.")
-        return nothing(f"This data cannot tell: no order could be scored. {reason}")
-    if (judged["permutations"] == 0).all():
-        return nothing(
-            "This data cannot tell: chance was not measured, and random vectors can score high. "
-            "Set `permutations` to 3."
-        )
-    ranked = sorted(
-        (_overall(rows) for _, rows in judged.groupby(["model", "distance"]) if rows["eligible"].any()),
-        key=lambda candidate: -candidate["merit"],
-    )
-    competing = [candidate for candidate in ranked if not candidate["fitted_to_classes"]]
-    ceiling = _ceiling([candidate for candidate in ranked if candidate["fitted_to_classes"]], competing)
+    @classmethod
+    def of(cls, one: Row, other: Row) -> "_Lead":
+        return cls(other, one["merit"] - other["merit"], margin_between(one, other, "merit"))
+
+    @property
+    def holds(self) -> bool:
+        return bool(holds(self.gap, self.margin))
+
+
+def reading_verdict(summary: pd.DataFrame, unselected: pd.DataFrame, catalogue: str, noun: str) -> Verdict:
+    """One dataset's verdict, from its `with_standing` and the `over_seeds` of its other grid points.
+
+    `catalogue` is from `catalogue_words`, and `noun` is what a node is called.
+    """
+    embeddings, coverage = over_orders(summary), _coverage(summary, catalogue, noun)
+    ranked = [embedding for embedding in embeddings if embedding["usable"] and embedding["comparable"]]
+    competing = [embedding for embedding in ranked if not embedding["fitted_to_classes"]]
+    ceiling = _ceiling([embedding for embedding in ranked if embedding["fitted_to_classes"]], competing)
+    if reason := _why_untested(summary, competing, noun):
+        return Verdict("reading", None, None, [], reason, coverage=coverage)
+    several = summary["distance"].nunique() > 1
+    apart = _scored_apart(embeddings, noun)
     if not competing:
-        return nothing(" ".join(filter(None, [_why_none(judged[~judged["fitted_to_classes"]]), ceiling])))
+        reason = _why_none(summary[~summary["fitted_to_classes"]], noun)
+        return Verdict("reading", None, None, [], reason, ceiling, coverage)
+
     leader, *others = competing
-    margins = [margin_between(leader, other, "merit") for other in others]
-    if np.isnan(margins).any():
-        return nothing(
-            "This data cannot tell which is best, since the bootstrap is off. Set `bootstrap` to 200."
-        )
-    gaps = [
-        (other, leader["merit"] - other["merit"], margin)
-        for other, margin in zip(others, margins, strict=True)
-    ]
-    tied = [other for other, gap, margin in gaps if not holds(gap, margin)]
+    leads = [_Lead.of(leader, other) for other in others]
+    tied = [lead.other for lead in leads if not lead.holds]
+    remark, doubt = _better_points(leader, others, over_orders(unselected), several)
     certainty = [
-        _strength(leader, gaps, summary),
-        *_bases(judged),
+        _strength(leader, leads, len(embeddings) == 1, several, noun),
+        _one_seed(competing),
+        remark,
         _built_in(leader),
-        _seeds(summary),
+        *_bases(leader, noun),
         ceiling,
     ]
-    models = list(dict.fromkeys(other["model"] for other in tied if other["model"] != leader["model"]))
-    answer = _answer(leader, tied, summary)
     return Verdict(
         "reading",
         leader["model"],
         leader["distance"],
-        models,
-        answer,
+        list(dict.fromkeys(other["model"] for other in tied if other["model"] != leader["model"])),
+        " ".join(_answer(leader, tied, summary, noun)),
         " ".join(filter(None, certainty)),
         coverage,
+        " ".join(filter(None, [apart, doubt])),
     )
 
 
-def catalogue_words(nodes: int, items: float, row_share: float = np.nan, extra_vectors: int = 0) -> str:
+def catalogue_words(
+    nodes: int, items: float, row_share: float = np.nan, extra_vectors: int = 0, noun: str = "node"
+) -> str:
     """How much of the data the network holds. `items` and `row_share` are NaN where they are not known."""
     if items > nodes:
-        rows = "" if np.isnan(row_share) else f", which are in {row_share:.0%} of its rows"
+        rows = "" if np.isnan(row_share) else f", which are in {row_share:.0%} of the data's rows"
         return (
-            f"The network has {count(nodes)} of the catalogue's {count(items)} items ({nodes / items:.0%})"
-            f"{rows}. The others were never looked at."
+            f"The network has {count(nodes)} of the catalogue's {count(items)} "
+            f"{'item' if noun == 'node' else noun}s ({nodes / items:.0%}){rows}. "
+            "The others were never looked at."
         )
-    extra = (
-        f" Another {count(extra_vectors)} vectors have no node in it, and were never looked at."
-        if extra_vectors
-        else ""
-    )
-    return f"The network has {count(nodes)} nodes{', the whole catalogue' if items == nodes else ''}.{extra}"
+    words = f"The network has {count(nodes)} {noun}s{', the whole catalogue' if items == nodes else ''}."
+    if extra_vectors:
+        words += f" Another {count(extra_vectors)} vectors have no {noun} in it, and were never looked at."
+    return words
 
 
-def _overall(rows: pd.DataFrame) -> Row:
-    """An embedding's mean merit over the orders. One in which it is not to be used counts as chance."""
-    eligible = rows[rows["eligible"]]
-    means = {
-        name: sum(eligible[name]) / len(rows) for name in ("merit", "merit_replicates", "merit_seed_std")
-    }
-    return rows.iloc[0].to_dict() | means | {"rows": rows.to_dict("records")}
+def _why_untested(summary: pd.DataFrame, competing: list[Row], noun: str) -> str:
+    """Why the embeddings could not be ranked at all, or nothing."""
+    judged = summary[summary["decided_by"] != ""]
+    if judged.empty:
+        reason = next(filter(None, summary["reason"]), f"Too few {noun}s have ties of different strengths.")
+        return f"This data cannot tell which embedding to use, since nothing could be scored. {reason}"
+    if (judged["permutations"] == 0).all():
+        return (
+            "Set `permutations` to 3 to get an answer. Without it this data cannot tell which embedding "
+            "to use, since random vectors can score high, and nothing measured how high."
+        )
+    if not summary["comparable"].any():
+        return (
+            f"Score all embeddings on the {noun}s that they share, with {_SHARED_NODES}. Without it this "
+            f"data cannot tell which to use, since {with_and(judged['model'].unique())} do not all have "
+            f"vectors for the same {noun}s."
+        )
+    if any(np.isnan(_Lead.of(competing[0], other).margin) for other in competing[1:]):
+        return (
+            "Set `bootstrap` to 200 to get an answer. Without it this data cannot tell which embedding "
+            "to use, since no difference has a margin."
+        )
+    return ""
 
 
-def _answer(leader: Row, tied: list[Row], summary: pd.DataFrame) -> str:
+def _answer(leader: Row, tied: list[Row], summary: pd.DataFrame, noun: str) -> list[str]:
+    several = summary["distance"].nunique() > 1
+    name, point = candidate_name(leader, several), f" at {leader['point']}" if leader["point"] else ""
     usable = [row["order"] for row in leader["rows"] if row["eligible"]]
-    limit = "" if len(usable) == len(ORDERS) else f", but only for {_orders(usable)}"
-    point = f" at {leader['point']}" if leader["point"] else ""
-    sentences = [f"Use {leader['model']}{point} with {leader['distance']} distance{limit}."]
-    faults: dict[str, list[str]] = {}
+    limit = "" if len(usable) == len(ORDERS) else f", but only for {order_words(usable)}"
+    sentences = [
+        f"Use {leader['model']}{point} with {leader['distance']} distance to tell how closely two {noun}s "
+        f"are related{limit}."
+    ]
+    faults, better, worse = (defaultdict[str, list[str]](list) for _ in range(3))
     for row in leader["rows"]:
         if not row["eligible"]:
-            faults.setdefault(why_not(row), []).append(row["order"])
-    sentences += [f"It is {fault} for {_orders(orders)}." for fault, orders in faults.items()]
+            faults[why_not(row)].append(row["order"])
+    sentences += [f"For {order_words(orders)}, {name} is {fault}." for fault, orders in faults.items()]
     if tied:
-        sentences.append(f"It cannot be told from {with_and(_name(other, summary) for other in tied)}.")
+        names = with_and(candidate_name(other, several) for other in tied)
+        sentences.append(f"Over all kinds of tie, the data cannot tell {name} from {names}.")
+    # A tie over all the orders can hide a difference in one, which that order's card shows.
+    for place, row in enumerate(leader["rows"]):
+        for other in tied:
+            if row["lead"] == "best" and other["rows"][place]["lead"] == "worse":
+                worse[candidate_name(other, several)].append(row["order"])
+    sentences += [
+        f"For {order_words(orders)} alone, {name} is better than {other}." for other, orders in worse.items()
+    ]
     behind = [row["order"] for row in leader["rows"] if row["lead"] not in ("best", "tied")]
-    better: dict[str, list[str]] = {}
     for row in summary[(summary["lead"] == "best") & summary["order"].isin(behind)].to_dict("records"):
-        better.setdefault(_name(row, summary), []).append(row["order"])
-    sentences += [f"For {_orders(orders)} alone, {name} is better." for name, orders in better.items()]
-    return " ".join(sentences)
+        better[candidate_name(row, several)].append(row["order"])
+    return sentences + [
+        f"For {order_words(orders)} alone, {other} is better." for other, orders in better.items()
+    ]
 
 
-def _strength(leader: Row, gaps: list[tuple[Row, float, float]], summary: pd.DataFrame) -> str:
-    words = f"On a scale from 0 (chance) to 1 (perfect) it reaches {leader['merit']:.2f}"
+def _strength(leader: Row, leads: list[_Lead], alone: bool, several: bool, noun: str) -> str:
+    name = candidate_name(leader, several)
+    words = (
+        f"On a scale from 0 for shuffled vectors to 1 for distances that show how strong every tie between "
+        f"{noun}s is, {name} reaches {leader['merit']:.2f}"
+    )
     words += ", which is weak" if leader["merit"] < _WEAK else ""
-    for other, gap, margin in gaps:
-        if holds(gap, margin):
-            return f"{words}, {gap:.3f} ± {margin:.3f} ahead of {_name(other, summary)}."
-    alone = len(summary.drop_duplicates(["model", "distance"])) == 1
-    return f"{words}." + (" Nothing was compared with it." if alone else "")
+    if clear := next((lead for lead in leads if lead.holds), None):
+        return (
+            f"{words}, {clear.gap:.3f} ± {clear.margin:.3f} ahead of {candidate_name(clear.other, several)}."
+        )
+    return f"{words}. No other embedding was compared with {name}." if alone else f"{words}."
 
 
-def _bases(judged: pd.DataFrame) -> list[str]:
-    main, found = registry.headline(), dict[tuple[str, str], list[str]]()
-    for order, rows in judged[judged["decided_by"] != main.name].groupby("order", sort=False):
-        codes = sorted({code for codes in rows["cautions"] for code in codes})
-        causes = [kind.title.lower() for kind in registry.with_severity(codes, "inconclusive")]
-        found.setdefault(
-            (rows["decided_by"].iloc[0], (f" ({', '.join(causes)})" if causes else "")), []
-        ).append(order)
+def _better_points(leader: Row, others: list[Row], unselected: list[Row], several: bool) -> tuple[str, str]:
+    """Words on grid points that beat their model's selected one: a remark, or a doubt about the leader."""
+    better = []
+    for chosen in (leader, *others):
+        keys = ("model", "distance", "node_set")
+        point = next((one for one in unselected if all(one[key] == chosen[key] for key in keys)), None)
+        if point is not None and _Lead.of(point, chosen).holds:
+            better.append((point, chosen))
+    if not better:
+        return "", ""
+    figures = with_and(
+        f"{candidate_name(point, several)} reaches {point['merit']:.2f} at {point['point']} against "
+        f"{chosen['merit']:.2f} at {chosen['point']}"
+        for point, chosen in better
+    )
+    words = (
+        f"The settings were selected by another measure than this verdict's, and better ones were tried: "
+        f"{figures}. Set `select_by: merit` to select those."
+    )
+    first = better[0][0] if better[0][1] is leader else leader
+    rivals = [point for point, chosen in better if chosen is not leader and not _Lead.of(first, point).holds]
+    if rivals:
+        names = with_and(candidate_name(point, several) for point in rivals)
+        return "", f"{words} Then {candidate_name(leader, several)} would not be clearly ahead of {names}."
+    return words, ""
+
+
+def _bases(leader: Row, noun: str) -> list[str]:
+    main = registry.headline()
+    orders = [row["order"] for row in leader["rows"] if row["decided_by"] not in (main.name, "")]
+    if not orders:
+        return []
     return [
-        f"{_orders(orders).capitalize()} were judged by {measures}, over every node, since "
-        f"the main score, {main.label}, cannot tell there{causes}."
-        for (measures, causes), orders in found.items()
+        f"For {order_words(orders)}, the test was whether each {noun}'s stronger ties lie closer than its "
+        f"weaker ones: too few {noun}s have many such ties, of several strengths, for the paper's own score."
     ]
 
 
 def _built_in(leader: Row) -> str:
     orders = declared(leader["method"]).favoured_in if leader["distance"] == "cosine" else ()
-    return f"Its method is favoured by construction for {_orders(list(orders))}." if orders else ""
+    if not orders:
+        return ""
+    return f"The test for {order_words(orders)} favours {leader['model']}, which is built to show them."
 
 
-def _seeds(summary: pd.DataFrame) -> str:
-    compared = summary["model"].nunique() > 1 and summary["seeds"].max() == 1
-    return "The margin ignores how much training varies: each model has one seed." if compared else ""
+def _one_seed(competing: list[Row]) -> str:
+    if len({one["model"] for one in competing}) == 1 or any(one["seeds"] > 1 for one in competing):
+        return ""
+    return "The margin ignores how much training varies, since each model has one seed."
 
 
 def _ceiling(fitted: list[Row], competing: list[Row]) -> str:
     if not fitted:
         return ""
-    ahead = not competing or fitted[0]["merit"] > competing[0]["merit"]
+    model, merit = fitted[0]["model"], fitted[0]["merit"]
+    words = f"The model {model} reaches {merit:.2f}, but does not compete, since it was trained on this test."
+    if competing and merit <= competing[0]["merit"]:
+        return words
+    return f"{words} Use {model} if a readable distance is the only aim."
+
+
+def _scored_apart(embeddings: list[Row], noun: str) -> str:
+    rivals = [one for one in embeddings if one["usable"] and not one["fitted_to_classes"]]
+    models = sorted({one["model"] for one in rivals if not one["comparable"]})
+    if not models:
+        return ""
     return (
-        f"Apart from the others, {fitted[0]['model']} was trained on what is measured here, and reaches "
-        f"{fitted[0]['merit']:.2f}"
-        + (": take it if a readable distance is the only aim" if ahead else "")
-        + "."
+        f"This answer leaves out {with_and(models)}, which may be better, but had vectors for fewer {noun}s. "
+        f"To compare all on the {noun}s that they share, set {_SHARED_NODES}."
     )
 
 
-def _why_none(judged: pd.DataFrame) -> str:
-    rows = judged[judged["comparable"]].to_dict("records")
+def _why_none(summary: pd.DataFrame, noun: str) -> str:
+    rows = summary[summary["decided_by"] != ""].to_dict("records")
     if not rows:
-        return "No model competes."
-    faults = " or ".join(sorted({why_not(row) for row in rows}))
-    if rows[0]["nodes"] < _LITTLE_POWER_NODES:
-        return f"This data cannot tell: every score is {faults}, and there are only {rows[0]['nodes']} nodes."
-    # A caution that has figures names something that can be put right.
+        return "Add a model that was not trained on this test, since no model competes."
+    faults, nodes = " or ".join(sorted({why_not(row) for row in rows})), max(row["nodes"] for row in rows)
+    if nodes < _LITTLE_POWER_NODES:
+        return (
+            f"This data cannot tell which embedding to use: it has only {nodes} {noun}s, and every "
+            f"embedding is {faults}."
+        )
     kinds = registry.caution_kinds()
     causes = {
-        code: kinds[code].explain(**figures)
+        kinds[code].title: kinds[code].explain(noun, **({} if code == "at_chance" else figures))
         for row in rows
         for code, figures in json.loads(row["caution_figures"]).items()
-        if figures and kinds[code].severity == "unsound"
+        if kinds[code].severity == "unsound"
     }
-    advice = " ".join(text[0].upper() + text[1:] for text in causes.values())
-    advice = advice or "Check that the vectors belong to these ids, or try another `distance`."
-    return f"None of these: in every order, each is {faults}. {advice}"
+    sentences = [
+        f"None of these embeddings should be used to tell how closely two {noun}s are related.",
+        f"For every kind of tie, each is {faults}.",
+        *(f"“{title}” means that {text}" for title, text in causes.items()),
+        "Check that the vectors belong to these ids, or try another `distance`.",
+    ]
+    return " ".join(sentences)
 
 
-def _coverage(summary: pd.DataFrame, catalogue: str) -> str:
-    fullest = summary[summary["comparable"]].iloc[0]
-    left_out = json.loads(fullest["caution_figures"]).get("incomplete")
-    parts = [catalogue]
-    if left_out:
-        parts.append("{missing:,} of {nodes:,} nodes have no vector, and were left out.".format(**left_out))
-    if fullest["sampled"]:
-        parts.append(f"A random {count(fullest['targets'])} nodes were measured, each against all.")
-    if partial := sorted(set(summary.loc[~summary["comparable"], "model"])):
-        parts.append(f"Not compared, for having vectors for fewer nodes: {with_and(partial)}.")
+def _coverage(summary: pd.DataFrame, catalogue: str, noun: str) -> str:
+    parts, compared = [catalogue], summary[summary["comparable"] & (summary["decided_by"] != "")]
+    if len(compared):
+        first = compared.iloc[0]
+        if left_out := json.loads(first["caution_figures"]).get("incomplete"):
+            parts.append(
+                f"{left_out['missing']:,} of {left_out['nodes']:,} {noun}s have no vector, and were left out."
+            )
+        if first["sampled"]:
+            parts.append(f"A random {count(first['targets'])} {noun}s were measured, each against all.")
+    failed = summary[["unscorable" in codes for codes in summary["cautions"]]].to_dict("records")
+    if names := sorted({candidate_name(row, summary["distance"].nunique() > 1) for row in failed}):
+        parts.append(f"The vectors of {with_and(names)} could not be scored.")
     return " ".join(filter(None, parts))
-
-
-def _name(row: Row, summary: pd.DataFrame) -> str:
-    return f"{row['model']} ({row['distance']})" if summary["distance"].nunique() > 1 else row["model"]
-
-
-def _orders(orders: list[str]) -> str:
-    return with_and(ORDER_NAMES[order] for order in sorted(orders, key=ORDERS.index))

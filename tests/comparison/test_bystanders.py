@@ -1,0 +1,142 @@
+"""No embedding changes how two others compare, and none that knows only the degree is chosen."""
+
+import re
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hopscope
+from hopscope.data.labels import tidy_labels
+from hopscope.io.graphs.readers import read_graph
+from hopscope.measures.details import detail_table
+from hopscope.measures.score import score_vectors
+from hopscope.measures.settings import ScoreSettings
+from hopscope.uses.reading.attraction_figure import attraction_figure
+from hopscope.uses.reading.orders import order_cards
+from hopscope.uses.reading.remarks import warnings_of
+from hopscope.uses.reading.results import assemble_results, rank_models
+from hopscope.uses.reading.standing import reading_standings
+from tests.bystanders import changed_pairs, degree_vectors, scored, smoothed_noise
+from tests.datasets import svd_vectors
+from tests.graphs import network_of, ring_world
+from tests.report.examples import ranked, run
+
+SCORES = st.lists(st.floats(0.2, 0.83), min_size=3, max_size=3)
+TRAITS = st.fixed_dictionaries(
+    {
+        "chance": st.floats(0.1, 0.5),
+        "monotonicity": st.sampled_from([0.9, 0.9, -0.5]),
+        "placement": st.sampled_from([None, None, 0.001, 0.4]),
+        "nodes": st.sampled_from([2000, 2000, 2000, 1500]),
+    }
+)
+
+
+@pytest.fixture(scope="module")
+def airports(shared):
+    network = read_graph([shared / "data" / "formats" / "europe-airports.edgelist"])
+    embeddings = {
+        "svd": svd_vectors(network, 32),
+        "smoothed": smoothed_noise(network, seed=0),
+        "junk": degree_vectors(network.degrees),
+    }
+    return scored(hopscope.proximities(network.adjacency), embeddings)
+
+
+@settings(max_examples=6)
+@given(st.lists(st.tuples(SCORES, TRAITS), min_size=3, max_size=4))
+def test_no_pair_depends_on_the_other_embeddings(embeddings):
+    rows = [
+        row for number, (score, traits) in enumerate(embeddings) for row in run(f"m{number}", score, **traits)
+    ]
+    assert changed_pairs(pd.DataFrame(rows), [("m0", "m1")]) == []
+
+
+def test_vectors_that_know_only_the_degree_change_nothing_and_are_never_chosen(airports):
+    junk = airports[airports["model"] == "junk"]
+    assert junk["I"].iloc[1] == pytest.approx(0.51, abs=0.01)
+    assert ["degree_only" in codes for codes in airports["cautions"]] == [False] * 6 + [True] * 3
+    alone, without, beside = (rank_models(rows) for rows in (junk, airports.drop(junk.index), airports))
+    assert alone.verdicts["model"].isna().all()
+    assert "no better than counting links" in alone.verdicts["answer"].item()
+    pd.testing.assert_frame_equal(without.verdicts, beside.verdicts)
+    assert beside.verdicts[["model", "tied"]].to_numpy().tolist() == [["svd", []]]
+    assert reading_standings(beside.summary)[["model", "caveat"]].to_numpy().tolist() == [
+        ["svd", ""],
+        ["smoothed", ""],
+        ["junk", "no better than counting links"],
+    ]
+
+
+def test_neither_summed_weights_nor_missing_vectors_nor_noise_hide_the_degree():
+    random = np.random.default_rng(0)
+    links = nx.to_numpy_array(nx.powerlaw_cluster_graph(300, 8, 0.3, seed=0))
+    size = random.lognormal(0, 1, 300)
+    network = network_of(links * np.outer(size, size))
+    partial = degree_vectors(network.degrees)
+    partial[random.permutation(300)[:100]] = np.nan
+    noisy = np.hstack([degree_vectors(network.degrees), 0.03 * random.standard_normal((300, 8))])
+    embeddings = {
+        "weights": degree_vectors(network.adjacency.sum(axis=1)),
+        "partial": partial,
+        "noisy": noisy,
+    }
+    scores = scored(hopscope.proximities(network.adjacency), embeddings)
+    assert set(scores[["degree_only" in codes for codes in scores["cautions"]]]["model"]) == set(embeddings)
+    assert rank_models(scores).verdicts["model"].isna().all()
+
+
+def test_junk_with_more_nodes_does_not_displace_the_others():
+    partial = run("a", 0.7, nodes=1500), run("b", 0.5, nodes=1500)
+    with_junk = ranked(*partial, run("random", 0.2))
+    pd.testing.assert_frame_equal(ranked(*partial).verdicts, with_junk.verdicts)
+
+
+def test_each_bar_starts_at_its_own_chance_level():
+    ranking = ranked(run("svd", 0.7, chance=0.15), run("random", 0.4, chance=0.4))
+    assert [bar.figure for bar in order_cards(ranking.summary)[0].bars] == ["0.81", "0.00"]
+
+
+def test_a_high_score_that_does_not_count_says_why():
+    few = run("a", 0.71, chance=0.24, node_share=0.1, placement=0.001)
+    assert "The score I, 0.71, only looks high, since it rests on few" in warnings_of(ranked(few).summary)[1]
+
+
+def test_a_report_and_its_figures_leave_out_what_could_not_be_scored(tmp_path):
+    graph, vectors = ring_world()
+    lengths = np.outer(1 + np.abs(vectors[:, 0]), [1.0, 2])
+    result = hopscope.score(graph, lengths, distance=["cosine", "euclidean"])
+    result.save_report(tmp_path / "report.html")
+    html = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "Not scored for vectors (cosine): every pair of nodes is at the same distance" in html
+    assert not re.search(r"[ >(]nan\b", html, re.IGNORECASE)
+    summary = result._outcome.tables["summary"].query("distance == 'cosine'").assign(dataset="ring")
+    figure = attraction_figure(result.attraction.query("distance == 'cosine'"), summary)
+    assert [panel.texts[0].get_text() for panel in figure.axes] == ["no I"] * 3
+
+
+def test_vectors_that_cannot_be_scored_under_a_distance_stop_nothing_else():
+    graph, vectors = ring_world()
+    classes, lengths = hopscope.proximities(graph), np.outer(np.arange(1, 81), [1.0, 2])
+    embeddings = {"good": vectors, "lengths": lengths, "none": np.full((80, 2), np.nan)}
+    subjects = {
+        name: score_vectors(classes, one, "cosine", ScoreSettings())[1] for name, one in embeddings.items()
+    }
+    scores = scored(classes, embeddings)
+    assert scores["I"].notna().tolist() == [True] * 3 + [False] * 6
+    assert "same distance" in scores["reason"][3]
+    ranking = rank_models(scores)
+    assert ranking.verdicts["model"].item() == "good"
+    assert "The vectors of lengths and none could not be scored." in ranking.verdicts["coverage"].item()
+
+    def details(run, name):
+        return detail_table(subjects[run["model"]], name, tidy_labels())
+
+    results = assemble_results(ranking, pd.DataFrame(), pd.DataFrame(), details)
+    assert set(results.nodes["model"]) == set(results.decoders["model"]) == {"good"}
+    for name in ("attraction", "nodes", "decoder"):
+        assert set(details({"model": "none"}, name)) == set(details({"model": "good"}, name))
