@@ -171,4 +171,4 @@ def test_the_verdict_counts_the_vectors_that_were_never_looked_at():
     graph, vectors = ring_world()
     with pytest.warns(UserWarning, match="extra vector"):
         result = hopscope.score(nx.from_numpy_array(graph), dict(enumerate([*vectors, *vectors[:30]])))
-    assert "Another 30 vectors have no node in it" in result.verdicts["sentence"].item()
+    assert "another 30 vectors were never looked at" in result.verdicts["sentence"].item()

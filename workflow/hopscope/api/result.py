@@ -55,7 +55,7 @@ class Result:
 
     @property
     def comparisons(self) -> pd.DataFrame:
-        """Each pair of embeddings in each order, as better, worse or tied: by I, and by the verdict's merit."""
+        """Each pair of embeddings in each order, as better, worse or tied: by I, and by merit."""
         return self._outcome.tables["comparisons"].copy()
 
     @property

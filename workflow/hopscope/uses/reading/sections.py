@@ -83,7 +83,7 @@ def reading_sections(results: ReadingResults, noun: str = "node") -> list[Sectio
     if not tables.searched(results.grid).empty:
         parts.append(Section("Every setting that was tried", [tables.grid_table(results.grid)]))
     if not embeddings:
-        return [Section(USE_TITLES["reading"], parts)]
+        return [Section(USE.title, parts)]
     placement = _PLACEMENT + _FILTERED if pd.notna(gamma) else _PLACEMENT
     parts += [
         Section(

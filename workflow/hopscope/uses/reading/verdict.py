@@ -61,7 +61,7 @@ def reading_verdict(summary: pd.DataFrame, unselected: pd.DataFrame, catalogue: 
     tied = [lead.other for lead in leads if not lead.holds]
     remark, doubt = _better_points(leader, others, over_orders(unselected), several)
     certainty = [
-        _strength(leader, leads, len(embeddings) == 1, several, noun),
+        _strength(leader, leads, len(embeddings) == 1, several),
         _one_seed(competing),
         remark,
         _built_in(leader),
@@ -88,13 +88,13 @@ def catalogue_words(
         rows = "" if np.isnan(row_share) else f", which are in {row_share:.0%} of the data's rows"
         return (
             f"The network has {count(nodes)} of the catalogue's {count(items)} "
-            f"{'item' if noun == 'node' else noun}s ({nodes / items:.0%}){rows}. "
-            "The others were never looked at."
+            f"{'item' if noun == 'node' else noun}s ({nodes / items:.0%}){rows}, "
+            "and the others were never looked at."
         )
-    words = f"The network has {count(nodes)} {noun}s{', the whole catalogue' if items == nodes else ''}."
+    words = f"The network has {count(nodes)} {noun}s{', the whole catalogue' if items == nodes else ''}"
     if extra_vectors:
-        words += f" Another {count(extra_vectors)} vectors have no {noun} in it, and were never looked at."
-    return words
+        return f"{words}, and another {count(extra_vectors)} vectors were never looked at."
+    return f"{words}, and only its own links were looked at: nothing was tested on new ones."
 
 
 def _why_untested(summary: pd.DataFrame, competing: list[Row], noun: str) -> str:
@@ -155,12 +155,9 @@ def _answer(leader: Row, tied: list[Row], summary: pd.DataFrame, noun: str) -> l
     ]
 
 
-def _strength(leader: Row, leads: list[_Lead], alone: bool, several: bool, noun: str) -> str:
+def _strength(leader: Row, leads: list[_Lead], alone: bool, several: bool) -> str:
     name = candidate_name(leader, several)
-    words = (
-        f"On a scale from 0 for shuffled vectors to 1 for distances that show how strong every tie between "
-        f"{noun}s is, {name} reaches {leader['merit']:.2f}"
-    )
+    words = f"On a scale from 0 (shuffled vectors) to 1 (perfect), {name} reaches {leader['merit']:.2f}"
     words += ", which is weak" if leader["merit"] < _WEAK else ""
     if clear := next((lead for lead in leads if lead.holds), None):
         return (
