@@ -6,7 +6,7 @@ import numpy as np
 
 from hopscope.config.datasets import KINDS
 from hopscope.core.ids import are_among
-from hopscope.core.notes import tell
+from hopscope.core.notes import listening, tell
 from hopscope.data.build import filter_degrees, pairs_from_baskets, pairs_from_graph
 from hopscope.data.funnel import Funnel
 from hopscope.io.store.files import files_in, load_record, load_table, save_record, save_table
@@ -28,9 +28,10 @@ def main(job: Job) -> None:
         pairs, item_rows, notes = pairs_from_graph(graph, funnel), None, graph.notes
     else:
         funnel = Funnel(load_table(job.input.baskets[1]))
-        pairs = pairs_from_baskets(load_baskets(job.input.baskets[0]), dataset.min_count, funnel)
+        with listening() as on_pairs:
+            pairs = pairs_from_baskets(load_baskets(job.input.baskets[0]), dataset.min_count, funnel)
         item_rows = np.load(job.input.baskets[0])["item_rows"]
-        notes = load_record(job.input.baskets[2])["notes"]
+        notes = (*load_record(job.input.baskets[2])["notes"], *on_pairs)
     save_matrix(job.output.pairs, pairs.weights, pairs.ids)
     listed_edges = pairs.weights.nnz
     network, gamma = filter_degrees(pairs, dataset, funnel)

@@ -21,7 +21,7 @@ SIDES = ("here", "there")
 )
 def test_the_way_in_which_ids_differ_is_named_with_a_pair(own, other, difference):
     said = near_miss(["x", own], [other, "y"], SIDES)
-    assert said.startswith(f"1 of them would match but for {difference}")
+    assert said.startswith(f" 1 id would match but for {difference}")
     assert f"{own!r} here is {other!r} there" in said
 
 

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from hopscope.cli.loading import load_interactions
 from hopscope.cli.options import add_interaction_options, add_reading_options
 from hopscope.config.datasets import KINDS
 from hopscope.core.errors import InputError
+from hopscope.core.notes import listening
 from hopscope.data.funnel import Funnel
 from hopscope.io.interactions import as_interactions
 from hopscope.io.labels import read_label_table
@@ -31,7 +33,12 @@ def from_flags(path, *flags):
     parser = ArgumentParser()
     add_interaction_options(parser, "user", "time", "plays")
     add_reading_options(parser)
-    return load_interactions(parser.parse_args(flags), str(path))
+    return noted(load_interactions, parser.parse_args(flags), str(path))
+
+
+def noted(read, *arguments):
+    with listening() as notes:
+        return replace(read(*arguments), notes=tuple(notes))
 
 
 def from_config(path, kind="baskets", **keys):
@@ -188,7 +195,7 @@ def test_placeholders_among_ids(name):
     rows = table(NAMED | {"#REF!": ["O'Band 1"], "60": ["#N/A", "NA", "-1"]})
     (rows.to_csv if name.endswith("csv") else rows.to_excel)(name, index=False)
     columns = {"basket": "order", "item": "product"}
-    for found in (from_config(name, columns=columns), as_interactions(rows, name)):
+    for found in (from_config(name, columns=columns), noted(as_interactions, rows, name)):
         assert contents(found) == NAMED | {"60": ["NA", "-1"]}
         assert "2 rows were left out for having '#N/A', '#REF!'" in found.notes[0]
         assert "'NA' counts as an id, in 1 row" in found.notes[1]
@@ -248,13 +255,13 @@ def test_the_first_two_columns_are_the_default_and_others_can_be_named():
     ],
 )
 def test_labels_give_names_and_groups(write, text, column, name, group):
-    labels, _ = read_label_table(write(text), "utf-8", column)
+    labels = read_label_table(write(text), group_column=column)
     assert labels.fillna("").iloc[0].tolist() == ["1", name, group]
 
 
 def test_columns_whose_names_suggest_the_reverse_order():
     rows = table(NAMED).iloc[:, ::-1]
-    assert "suggest the reverse" in as_interactions(rows, "t").notes[0]
+    assert "suggest the reverse" in noted(as_interactions, rows, "t").notes[0]
 
 
 @pytest.mark.parametrize(
@@ -267,7 +274,7 @@ def test_columns_whose_names_suggest_the_reverse_order():
     ],
 )
 def test_ids_that_a_spreadsheet_changed(spelling, told):
-    assert told in as_interactions(BASKETS | {"60": [spelling]}, "t").notes[0]
+    assert told in noted(as_interactions, BASKETS | {"60": [spelling]}, "t").notes[0]
 
 
 def test_plays_with_a_point_between_thousands(write):
@@ -286,5 +293,6 @@ def test_headers_of_owners_and_things_above_text(write, header):
 
 
 def test_groups_that_are_spelled_nearly_alike(write):
-    _, notes = read_label_table(write("id,group\n1,rock\n2,rock\n3,Rock.\n"), "utf-8")
+    with listening() as notes:
+        read_label_table(write("id,group\n1,rock\n2,rock\n3,Rock.\n"))
     assert "'rock', 'Rock.'" in notes[0]

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from hopscope.core.errors import InputError
+from hopscope.core.notes import listening
 from hopscope.data.labels import group_members, group_numbers, group_pairs
 from hopscope.io.labels import as_labels, read_label_table
 
@@ -28,7 +29,8 @@ def pairs(labels):
 )
 def test_groups_in_one_cell_or_in_several_rows(tmp_path, text):
     (tmp_path / "labels.csv").write_text(text)
-    labels, notes = read_label_table(tmp_path / "labels.csv", "utf-8")
+    with listening() as notes:
+        labels = read_label_table(tmp_path / "labels.csv")
     assert (pairs(labels), notes) == (PAIRS, [])
 
 
@@ -36,7 +38,7 @@ def test_groups_in_a_stored_list(tmp_path):
     pd.DataFrame({"id": [1, 2], "tags": [["Action", "Comedy"], ["Comedy"]]}).to_parquet(
         tmp_path / "l.parquet"
     )
-    assert pairs(read_label_table(tmp_path / "l.parquet", "utf-8", "tags")[0]) == PAIRS
+    assert pairs(read_label_table(tmp_path / "l.parquet", group_column="tags")) == PAIRS
 
 
 @pytest.mark.parametrize(
@@ -66,11 +68,14 @@ def test_members_and_the_partition_for_modularity():
 def test_groups_taken_for_names_are_pointed_out(tmp_path):
     (tmp_path / "labels.csv").write_text("id,genre\n1,Action\n1,Comedy\n")
     with pytest.raises(InputError, match="--group-column"):
-        read_label_table(tmp_path / "labels.csv", "utf-8")
+        read_label_table(tmp_path / "labels.csv")
 
 
 def test_movielens_genres_are_pointed_out_and_then_split(shared):
     path = shared / "data/movielens/movies.csv"
-    assert "ignored: 'genres'" in read_label_table(path, "utf-8")[1][0]
-    assert read_label_table(path, "utf-8", "none")[1] == []
-    assert group_pairs(read_label_table(path, "utf-8", "genres")[0])["group"].nunique() == 20
+    with listening() as notes:
+        read_label_table(path, group_column="none")
+        assert not notes
+        read_label_table(path)
+    assert "ignored: 'genres'" in notes[0]
+    assert group_pairs(read_label_table(path, group_column="genres"))["group"].nunique() == 20

@@ -177,6 +177,7 @@ def test_other_libraries_frames_give_the_vectors_that_pandas_does():
         assert (vectors.ids.tolist(), vectors.values.tolist()) == (["7", "3"], [[0.5, 2.5], [1.5, 3.5]])
     for ids in (pa.array([7, 3]), pa.chunked_array([[7], [3]]), pl.Series([7, 3]), typed["item_id"]):
         assert as_vectors(np.eye(2), ids=ids).ids.tolist() == ["7", "3"]
+    assert items(as_rows(pl.DataFrame({"user": ["u"], "items": [["a", "b"]]}), "`log`")) == "ab"
     long_ids = pl.DataFrame({"user": [2**60 + 1, None], "item": ["a", "b"]})
     assert as_rows(long_ids, "`log`", missing="")["basket"].tolist() == [str(2**60 + 1)]
 
@@ -210,7 +211,9 @@ def test_whole_rows_in_memory_keep_their_types_and_index():
 
 def test_a_later_column_that_may_hold_the_items_is_named(write):
     path = write("timestamp,visitorid,event,itemid\n1426541449,1,view,22\n1426541450,1,buy,62\n")
-    (note,) = read_rows([path], TableOptions(), FIRST_TWO | {"time": "timestamp"}).attrs["notes"]
+    with listening() as notes:
+        read_rows([path], TableOptions(), FIRST_TWO | {"time": "timestamp"})
+    (note,) = notes
     assert "column 'event' as the item, though 'itemid' may hold the items" in note
 
 

@@ -1,6 +1,7 @@
 """The graph, vectors and labels that a command names."""
 
 from argparse import Namespace
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -34,12 +35,13 @@ from hopscope.data.grouping import group_rows
 from hopscope.data.labels import unmatched_labels
 from hopscope.data.settings import NetworkFilters
 from hopscope.io.graphs.readers import read_graph
-from hopscope.io.interactions import blank_item_notes, read_rows
+from hopscope.io.interactions import read_rows
 from hopscope.io.labels import read_label_table
 from hopscope.io.patterns import matching_files, short_names
 from hopscope.io.plays import column_names_of
+from hopscope.io.side_tables import DatasetOptions
 from hopscope.io.store.files import load_record, load_table
-from hopscope.io.vectors.readers import read_vectors, with_ids_from
+from hopscope.io.vectors.readers import may_hold_several, read_vectors, with_ids_from
 from hopscope.measures.retrieval.queries import Queries
 
 
@@ -107,9 +109,7 @@ def load_rows(arguments: Namespace, pattern: str, columns: dict[str, Any] | None
     )
     if options.format == "lines" and any(place is not None for place in columns.values()):
         raise InputError("Basket lines have no columns. Leave out --lines, or the flags that name columns.")
-    rows = read_rows(_parts_of(pattern), options, columns)
-    tell(*rows.attrs.pop("notes"), *blank_item_notes(rows, pattern))
-    return rows
+    return read_rows(_parts_of(pattern), options, columns)
 
 
 def named_columns(arguments: Namespace) -> dict[str, Any]:
@@ -164,6 +164,10 @@ def load_vectors(arguments: Namespace, files: dict[str, str]) -> dict[str, Vecto
     has_sides = _reads_a_graph(arguments)
     if not has_sides and options.side in ("user", "both"):
         raise InputError("Only the items' vectors are used here. Give --side item, or leave it out.")
+    if not any(may_hold_several(file, options) for file in files.values()):
+        refuse(
+            arguments, ["array"], "chooses among several arrays or columns in a file, and the input has none"
+        )
     for name, file in files.items():
         vectors = read_vectors(file, options, id_column=arguments.id_column)
         if arguments.ids and (vectors.ids is None or len(files) == 1):
@@ -184,13 +188,17 @@ def _reads_a_graph(arguments: Namespace) -> bool:
     return bool(flags.get("edges") or (flags.get("graph") and not flags.get("baskets")))
 
 
-def load_labels(arguments: Namespace, network: Network | None = None) -> pd.DataFrame | None:
+def load_labels(
+    arguments: Namespace, network: Network | None = None, items: Collection[str] = ()
+) -> pd.DataFrame | None:
+    """The labels of the network's nodes or of the `items`, which show which column holds the ids."""
     if arguments.labels:
-        labels, notes = read_label_table(
-            arguments.labels, graph_options(arguments).encoding, arguments.group_column
-        )
-        tell(*notes)
-        if vars(arguments).get("side") in SIDES and _reads_a_graph(arguments):
+        one_side = vars(arguments).get("side") in SIDES and _reads_a_graph(arguments)
+        known = items if network is None else network.ids
+        if one_side:
+            known = [*known, *(node.partition(":")[2] for node in known)]
+        labels = read_label_table(arguments.labels, side_options(arguments), arguments.group_column, known)
+        if one_side:
             labels["id"] = labels["id"].map(
                 lambda text: text if side_of(text) else f"{arguments.side}:{text}"
             )
@@ -199,6 +207,11 @@ def load_labels(arguments: Namespace, network: Network | None = None) -> pd.Data
     refuse(arguments, ["group_column"], "names a column of --labels FILE. Give that too")
     stored = beside_run_network(vars(arguments).get("graph") or "", "labels.parquet")
     return load_table(stored) if stored else None
+
+
+def side_options(arguments: Namespace) -> DatasetOptions:
+    """The reading options for a table that describes the dataset's ids, such as --labels and --by."""
+    return given(DatasetOptions, arguments, TABLE_FLAGS).model_copy(update={"where": ()})
 
 
 def graph_options(arguments: Namespace) -> GraphOptions:

@@ -52,14 +52,16 @@ class DetailColumns(Settings):
 
 class VectorIds(Settings):
     ids: str | None = Field(
-        None, description="The ids of vectors that have none: one a line, or a table.", json_schema_extra=FILE
+        None,
+        description="The ids of vectors that have none: one a line, or a map to row numbers.",
+        json_schema_extra=FILE,
     )
     id_column: ColumnKey | None = Field(None, description="The column of ids in a table of vectors, or none.")
 
 
 class LabelFile(Settings):
     labels: str | None = Field(
-        None, description="A table with a header: ids first, then display names.", json_schema_extra=FILE
+        None, description="A table of ids, display names and any groups.", json_schema_extra=FILE
     )
     group_column: ColumnKey | None = Field(
         None, description="The labels' column of groups, or none. By default it is the one named group."
@@ -150,7 +152,7 @@ def refuse_idle_options(arguments: Namespace) -> None:
     flags = vars(arguments)
     if flags.get("time") is None and not flags.get("where"):
         refuse(arguments, _TIME_KEYS, "says how times are written. Name their column with --time")
-    needs = {"sheet": ("xlsx",), "records": ("json", "jsonl"), "array": (".npz",)}
+    needs = {"sheet": ("xlsx",), "records": ("json", "jsonl")}
     needs |= dict.fromkeys(("separator", "quoting"), ("csv", "lines"))
     if needs := {key: kinds for key, kinds in needs.items() if flags.get(key) is not None}:
         files = _named_files([value for key, value in flags.items() if key not in (*needs, "command")])

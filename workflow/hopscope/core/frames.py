@@ -14,6 +14,16 @@ def as_pandas(value: Any) -> Any:
     # As floats, which is what pandas makes of integers beside a blank, long ids would be rounded.
     exact = {"integer_object_nulls": True, "date_as_object": False}
     if hasattr(value, "schema") or hasattr(value, "columns"):
-        return pa.table(value).to_pandas(**exact)
+        table = pa.table(value)
+        fields = [field.with_type(_without_views(field.type)) for field in table.schema]
+        return table.cast(pa.schema(fields, table.schema.metadata)).to_pandas(**exact)
     column = pa.chunked_array(value) if hasattr(value, "__arrow_c_stream__") else pa.array(value)
-    return column.to_pandas(**exact).rename(getattr(value, "name", None) or None)
+    series = column.cast(_without_views(column.type)).to_pandas(**exact)
+    return series.rename(getattr(value, "name", None) or None)
+
+
+def _without_views(kind: pa.DataType) -> pa.DataType:
+    """The type with plain text in place of polars' views, which pandas cannot take inside lists."""
+    if pa.types.is_large_list(kind) or pa.types.is_list(kind):
+        return pa.large_list(_without_views(kind.value_type))
+    return pa.large_string() if pa.types.is_string_view(kind) else kind

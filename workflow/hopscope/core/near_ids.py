@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 import numpy as np
 import pandas as pd
 
-from hopscope.core.ids import places_among
+from hopscope.core.ids import counted, places_among
 
 _MOST_IDS = 2_000_000
 
@@ -32,7 +32,7 @@ _DIFFERENCES: dict[str, Callable[[pd.Index], pd.Index]] = {
 
 
 def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, str]) -> str:
-    """A sentence on how many unmatched `ids` differ from unmatched `others` in one way alone, or else "".
+    """A sentence to append, on how many unmatched `ids` differ from unmatched `others` in one way, or "".
 
     `sides` says where each of the two are, as in "in the rows".
     """
@@ -46,7 +46,8 @@ def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, s
         met = np.flatnonzero((partners >= 0) & (spelled != "") & ~spelled.duplicated())
         if len(met) * 4 >= min(len(own), len(other)) and len(met):
             return (
-                f"{len(met):,} of them would match but for {difference}: {own[met[0]]!r} {sides[0]} is "
-                f"{other[partners[met[0]]]!r} {sides[1]}. Spell them alike on both sides."
+                f" {counted(len(met), 'id', 'ids')} would match but for {difference}: "
+                f"{own[met[0]]!r} {sides[0]} is {other[partners[met[0]]]!r} {sides[1]}. "
+                "Spell them alike on both sides."
             )
     return ""

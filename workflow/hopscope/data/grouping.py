@@ -20,7 +20,7 @@ def group_rows(rows: pd.DataFrame, funnel: Funnel) -> Interactions:
 
 
 def with_baskets(rows: pd.DataFrame, *keys: pd.Categorical) -> Interactions:
-    """A key of several columns is spelled with a slash between its parts."""
+    """The rows as interactions. A key of several columns is spelled with a slash between its parts."""
     basket, *others = keys
     for other in others:
         width = len(other.categories)
@@ -30,11 +30,11 @@ def with_baskets(rows: pd.DataFrame, *keys: pd.Categorical) -> Interactions:
             codes, basket.categories[pairs // width] + "/" + escaped[pairs % width]
         )
     columns = {name: in_text_order(rows[name]) if name in _TEXT else rows[name].to_numpy() for name in rows}
-    return Interactions(pd.DataFrame({"basket": basket, **columns}, copy=False), rows.attrs.get("notes", ()))
+    return Interactions(pd.DataFrame({"basket": basket, **columns}, copy=False))
 
 
 def in_text_order(column: pd.Series) -> pd.Categorical:
-    """Numbered in the order of its values, so that the order of a file's rows changes nothing."""
+    """The column numbered in the order of its values, so that the order of a file's rows is moot."""
     values = column.astype("category").array
     values = values.reorder_categories(values.categories.sort_values())
     return values.rename_categories(values.categories.astype("str"))

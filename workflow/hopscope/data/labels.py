@@ -6,6 +6,7 @@ from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among, places_among, respelled
+from hopscope.core.near_ids import near_miss
 
 LABEL_COLUMNS = ["id", "name", "group"]
 GROUP_JOINT = "|"
@@ -68,5 +69,5 @@ def unmatched_labels(ids: np.ndarray, labels: pd.DataFrame) -> list[str]:
         return []
     return [
         f"No label belongs to a node. Labels have ids like {list(labels['id'][:3])}, "
-        f"and nodes like {list(ids[:3])}."
+        f"and nodes like {list(ids[:3])}." + near_miss(ids, labels["id"], ("in the graph", "in the labels"))
     ]

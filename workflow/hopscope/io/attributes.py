@@ -10,10 +10,12 @@ import pyarrow as pa
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed, require_distinct
+from hopscope.core.near_ids import near_miss
 from hopscope.core.table_options import TableOptions
 from hopscope.io.columns import INDEX_NAMES, bare_name
 from hopscope.io.files import existing_files
 from hopscope.io.placeholders import placeholders
+from hopscope.io.side_tables import read_side_table
 from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.readers import open_table, read_table
 from hopscope.io.vectors.matching import positions
@@ -26,14 +28,19 @@ _FEW_VALUES = 12  # such as 1, 2 and 3+, which are groups
 def read_attributes(
     paths: Sequence[str | Path], options: TableOptions, owners: pd.Index
 ) -> tuple[pd.DataFrame, list[str]]:
-    """What `as_attributes` gives, from files with a header."""
-    files, options = existing_files(paths), options.model_copy(update={"header": True})
-    names = open_table(files[0], options).names or []
-    # By name where that is unambiguous, so that further files may order their columns otherwise.
-    places = [name if names.count(name) == 1 and name[:1].isalpha() else i for i, name in enumerate(names)]
-    table = read_table(files, options, text={str(i): place for i, place in enumerate(places)})
-    table.columns = names
-    return as_attributes(table, owners, str(files[0]), options)
+    """What `as_attributes` gives, from files. Without a header, the columns are `column_1` and so on."""
+    files = existing_files(paths)
+
+    def read(settled: TableOptions) -> tuple[pd.DataFrame, list[str]]:
+        opened = open_table(files[0], settled)
+        names = opened.names or opened.distinct_names
+        # By name where that is unambiguous, so that further files may order their columns otherwise.
+        named = [name for name in opened.names or () if names.count(name) == 1 and name[:1].isalpha()]
+        places = {str(i): name if name in named else i for i, name in enumerate(names)}
+        table = read_table(files, settled, text=places).set_axis(names, axis=1)
+        return as_attributes(table, owners, str(files[0]), settled)
+
+    return read_side_table(files[0], options, read)
 
 
 def as_attributes(
@@ -55,12 +62,16 @@ def as_attributes(
     if (rows < 0).all():
         raise InputError(
             f"{source}: none of the ids in its first column is an owner's. The owners must come first.\n"
-            f"Its ids: {listed(ids)}\nOwners: {listed(owners)}"
+            f"Its ids: {listed(ids)}\nOwners: {listed(owners)}."
+            + near_miss(owners, ids, ("in the rows", "in this table"))
         )
     notes, columns = [], {}
     if (rows < 0).any():
         lacking = counted((rows < 0).sum(), "owner has", "owners have")
-        notes.append(f"{source}: {lacking} no row there, and went uncompared: {listed(owners[rows < 0])}.")
+        notes.append(
+            f"{source}: {lacking} no row there, and went uncompared: {listed(owners[rows < 0])}."
+            + near_miss(owners[rows < 0], np.delete(ids, rows[rows >= 0]), ("in the rows", "in this table"))
+        )
     if len(strangers := np.delete(ids, rows[rows >= 0])):
         notes.append(
             f"{source}: {counted(len(strangers), 'id is', 'ids are')} no owner's: {listed(strangers)}."
@@ -81,7 +92,7 @@ def as_attributes(
 
 
 def _starts_with_row_numbers(table: pd.DataFrame, owners: pd.Index) -> bool:
-    """pandas and R write those, unnamed, before the ids. But an unnamed first column may be the ids, too."""
+    """Whether an unnamed first column is the row numbers that pandas and R write, and not the ids."""
     if table.shape[1] < 3 or bare_name(str(table.columns[0])) not in INDEX_NAMES:
         return False
     first, second = (pd.unique(id_array(table.iloc[:, place].dropna())) for place in (0, 1))
@@ -90,7 +101,7 @@ def _starts_with_row_numbers(table: pd.DataFrame, owners: pd.Index) -> bool:
 
 
 def _typed(column: pd.Series, where: str, options: TableOptions | None) -> pd.api.extensions.ExtensionArray:
-    """Numbers if it holds more than two different ones, and else groups."""
+    """The column as numbers if it holds more than two different ones, and else as groups."""
     if column.dtype.kind == "M":
         column = (column - column.min()).dt.total_seconds()
     if column.dtype.kind in "iuf" and column.nunique() > 2:

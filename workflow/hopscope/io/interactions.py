@@ -48,7 +48,7 @@ def read_rows(paths: Sequence[str | Path], options: TableOptions, columns: Colum
 
     `columns` says where `item` is, the basket's key (under any name, in one column or several), and any
     of `user`, `time`, `duration`, `plays` and `context`. A `basket` or `item` of None is the first column
-    that is left. `attrs["notes"]` of the result says what was left out.
+    that is left.
     """
     files, layout = existing_files(paths), InteractionOptions.of(options)
     if (matrix := _stored_matrix(files, layout)) is not None:
@@ -75,10 +75,8 @@ def as_rows(
 ) -> pd.DataFrame:
     """What `read_rows` gives, from a DataFrame, a dict of each basket's items or a sparse matrix."""
     options = validated(TableOptions, {"where": where, "missing": missing})
-    frame, places, notes = _chosen(table, source, columns or {}, options)
-    rows = _frame_rows(frame, places, options, source, notes).reset_index(drop=True)
-    rows.attrs["notes"] += blank_item_notes(rows, source)
-    return rows
+    frame, places = _chosen(table, source, columns or {}, options)
+    return _frame_rows(frame, places, options, source).reset_index(drop=True)
 
 
 def as_whole_rows(
@@ -86,11 +84,11 @@ def as_whole_rows(
 ) -> WholeRows:
     """What `read_whole_rows` gives, from memory. The user's rows keep their types and their index."""
     options = validated(TableOptions, {"where": where, "missing": missing})
-    frame, places, notes = _chosen(table, source, columns or {}, options)
+    frame, places = _chosen(table, source, columns or {}, options)
     item = frame_table(frame, source).position(places["item"])
     if frame.dtypes.iloc[item] == np.dtype(object):
         frame = frame.explode(frame.columns[item])
-    return _beside(_frame_rows(frame, places, options, source, notes), frame, places, source)
+    return _beside(_frame_rows(frame, places, options, source), frame, places, source)
 
 
 def as_interactions(
@@ -100,14 +98,6 @@ def as_interactions(
     if isinstance(table, Interactions):
         return table
     return group_rows(as_rows(table, source, columns, where=where, missing=missing), Funnel())
-
-
-def blank_item_notes(rows: pd.DataFrame, source: str) -> tuple[str, ...]:
-    """A note on the rows without an item, for callers that show no funnel."""
-    blank = rows["item"].isna().sum()
-    return (
-        (f"{source}: {counted(blank, 'row was', 'rows were')} left out for having no item.",) if blank else ()
-    )
 
 
 def _file_rows(
@@ -123,13 +113,12 @@ def _file_rows(
             )
         rows = read_basket_lines(files, options, options.first_field)
         places = {key: key for key in rows}
-        return _tidied(rows, places, options, source, rows.attrs.pop("notes")), places
+        return _tidied(rows, places, options, source), places
     if options.first_field:
         raise InputError("`first_field` is for basket lines. Set `format: lines`, or leave it out.")
-    table, notes = open_table(files[0], options, column_names(*places.values())), []
+    table = open_table(files[0], options, column_names(*places.values()))
     if lacking := [key for key in ("basket", "item") if key in columns and columns[key] is None]:
-        found, notes = first_columns(lacking, places, table)
-        places |= found
+        places |= first_columns(lacking, places, table)
     numbers, times = ({key: places[key] for key in keys if key in places} for keys in (_NUMBERS, ["time"]))
     text = {key: place for key, place in places.items() if key not in numbers | times}
     rows = read_table(files, options, text=text, numbers=numbers, times=times, lists=["item"])
@@ -139,7 +128,7 @@ def _file_rows(
             "If each is a basket, add --lines or --first-field key. If not, give --basket and --item."
         )
     tell_unused_outcome(table, places.values(), options.where)
-    return _tidied(rows, places, options, source, notes), places
+    return _tidied(rows, places, options, source), places
 
 
 def _stored_matrix(files: list[Path], options: TableOptions) -> Any:
@@ -160,9 +149,7 @@ def _stored_matrix(files: list[Path], options: TableOptions) -> Any:
     return matrix
 
 
-def _chosen(
-    table: Any, source: str, columns: Columns, options: TableOptions
-) -> tuple[pd.DataFrame, Places, list[str]]:
+def _chosen(table: Any, source: str, columns: Columns, options: TableOptions) -> tuple[pd.DataFrame, Places]:
     """The rows in memory that pass `where`, as a DataFrame, and which of its columns are used."""
     frame = as_pandas(table)
     if isinstance(table, Mapping):
@@ -178,14 +165,13 @@ def _chosen(
         raise InputError(f"{source} must be a DataFrame whose first two columns are the basket and the item.")
     frame, places = passing_rows(frame, options, source), named_places(columns)
     lacking = [key for key in ("basket", "item") if columns.get(key) is None]
-    found, notes = first_columns(lacking, places, frame_table(frame, source))
-    tell_unused_outcome(frame_table(frame, source), (places | found).values(), options.where)
-    return frame, places | found, notes
+    opened = frame_table(frame, source)
+    places |= first_columns(lacking, places, opened)
+    tell_unused_outcome(opened, places.values(), options.where)
+    return frame, places
 
 
-def _frame_rows(
-    frame: pd.DataFrame, places: Places, options: TableOptions, source: str, notes: list[str]
-) -> pd.DataFrame:
+def _frame_rows(frame: pd.DataFrame, places: Places, options: TableOptions, source: str) -> pd.DataFrame:
     table, rows = frame_table(frame, source), {}
     for key, place in places.items():
         cells = frame.iloc[:, table.position(place)]
@@ -194,22 +180,19 @@ def _frame_rows(
             rows[key] = frame_numbers(known, source)
         else:
             rows[key] = _ids(cells, key == "item")
-    return _tidied(pd.DataFrame(rows), places, InteractionOptions.of(options), source, notes)
+    return _tidied(pd.DataFrame(rows), places, InteractionOptions.of(options), source)
 
 
 def _beside(rows: pd.DataFrame, table: pd.DataFrame, places: Places, source: str) -> WholeRows:
     """Pair the `rows` that have an item with the rows of `table` that their index counts."""
-    rows.attrs["notes"] += blank_item_notes(rows, source)
     rows, names = rows[rows["item"].notna()], id_array(table.columns).tolist()
     roles = {key: table.columns[column_position(at, names, len(names), source)] for key, at in places.items()}
     return WholeRows(rows.reset_index(drop=True), table.iloc[rows.index], roles)
 
 
-def _tidied(
-    rows: pd.DataFrame, places: Places, options: InteractionOptions, source: str, notes: list[str]
-) -> pd.DataFrame:
+def _tidied(rows: pd.DataFrame, places: Places, options: InteractionOptions, source: str) -> pd.DataFrame:
     """The rows with one item each and no placeholders. Each keeps the index that it came with."""
-    rows, on_cells = one_item_a_row(rows, options.item_separator, source)
+    rows = one_item_a_row(rows, options.item_separator, source)
     keys, has_item = rows.select_dtypes("category").columns.difference(["context"]), rows["item"].notna()
     dropped, on_rows = placeholder_rows([rows[key].array for key in keys], options.missing)
     if "time" in rows:
@@ -229,7 +212,10 @@ def _tidied(
         rows = rows[~dropped]
         rows = rows.assign(**{key: rows[key].cat.remove_unused_categories() for key in keys})
     rows = rows.assign(**{key: respelled(rows[key].array) for key in keys})
-    rows.attrs["notes"] = (*notes, *on_cells, *(f"{source}: {note}" for note in on_rows))
+    if itemless := rows["item"].isna().sum():
+        on_rows.append(f"{counted(itemless, 'row was', 'rows were')} left out for having no item.")
+    tell(*(f"{source}: {note}" for note in on_rows))
+    rows.attrs["notes"] = ()
     return rows
 
 

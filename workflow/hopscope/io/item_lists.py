@@ -8,11 +8,12 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among, counted, id_text
+from hopscope.core.notes import tell
 from hopscope.io.columns import means_none
 from hopscope.io.tables.cells import LIST_JOINT
 from hopscope.io.tables.splitting import Dialect
 
-# As Python, JSON, NumPy, PostgreSQL and R print one.
+# A list as Python, JSON, NumPy, PostgreSQL and R print one.
 _LIST = re.compile(r"\[(.*)\]|\{(.*)\}|c?\((.*)\)|set\(\)|character\(0\)", re.DOTALL)
 _OPEN_LIST = re.compile(r"(?:[\[{]|c\()[^\]})]*[,\s][^\]})]*")
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -22,15 +23,15 @@ _SAMPLE = 20_000
 _OPTION = "`item_separator` (--item-separator)"
 
 
-def one_item_a_row(rows: pd.DataFrame, separator: str | None, origin: str) -> tuple[pd.DataFrame, list[str]]:
+def one_item_a_row(rows: pd.DataFrame, separator: str | None, origin: str) -> pd.DataFrame:
     """Repeat each row for every item in its cell. With no `separator`, only stored lists are split."""
     cells = rows["item"].array
     if cells.categories.str.contains(LIST_JOINT, regex=False).any():
         separator = LIST_JOINT
     if separator is None:
-        return rows, _notes_on_joined_items(rows, origin)
-    if means_none(separator):
-        return rows, []
+        _check_joined_items(rows, origin)
+    if separator is None or means_none(separator):
+        return rows
     split = _list_entries if separator == "list" else Dialect.spelled(separator, False).split_plainly
     # The last list is for a blank cell, whose code is -1.
     lists = [[id_text(part) or None for part in split(cell)] or [None] for cell in cells.categories] + [
@@ -41,7 +42,7 @@ def one_item_a_row(rows: pd.DataFrame, separator: str | None, origin: str) -> tu
     repeats = sizes[cells.codes]
     shift = np.repeat((np.cumsum(sizes) - sizes)[cells.codes] - (np.cumsum(repeats) - repeats), repeats)
     rows = rows.take(np.repeat(np.arange(len(rows)), repeats))
-    return rows.assign(item=items[np.arange(len(shift)) + shift]), []
+    return rows.assign(item=items[np.arange(len(shift)) + shift])
 
 
 def _list_entries(cell: str) -> list[str]:
@@ -66,7 +67,7 @@ def _unquoted(entry: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON escapes emoji as pairs
 
 
-def _notes_on_joined_items(rows: pd.DataFrame, origin: str) -> list[str]:
+def _check_joined_items(rows: pd.DataFrame, origin: str) -> None:
     values = rows["item"].array.categories
     sample = values[:: len(values) // _SAMPLE + 1].tolist()
     lists = [value for value in sample if value[0] != "(" and _LIST.fullmatch(value)]
@@ -85,8 +86,8 @@ def _notes_on_joined_items(rows: pd.DataFrame, origin: str) -> list[str]:
             )
             if len(joined) * 2 > len(sample) and not rows.drop(columns="item").duplicated().any():
                 raise InputError(message)
-            return [message]
-    return []
+            tell(message)
+            return
 
 
 def _joined_values(sample: Sequence[str], values: pd.Index, separator: str) -> list[str]:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hopscope.core.errors import InputError
+from hopscope.core.notes import tell
 from hopscope.core.table_options import TableOptions
 from hopscope.io.files import existing_files, text_blocks
 from hopscope.io.first_fields import check_first_fields
@@ -26,7 +27,7 @@ _SENTENCE_END = re.compile(r"""[.!?…。]["'”’)\]]*$""")
 def read_basket_lines(
     paths: Sequence[str | Path], options: TableOptions, first_field: str | None = None
 ) -> pd.DataFrame:
-    """One row per item, with columns `basket` and `item`, and notes in `attrs`.
+    """A table with a row for each item of each line, in the columns `basket` and `item`.
 
     A basket goes by its line's number, counted through all files, unless `first_field` is "key".
     """
@@ -59,7 +60,8 @@ def read_basket_lines(
     frame = pd.DataFrame({"basket": baskets.finish(), "item": items.finish()}, copy=False)
     if frame.empty:
         raise InputError(f"{files[0]} has no baskets. Write one basket on each line.")
-    frame.attrs["notes"] = notes[:1]
+    tell(*notes[:1])
+    frame.attrs["notes"] = ()
     return frame
 
 

@@ -39,7 +39,7 @@ def named_places(columns: Columns) -> Places:
     return places
 
 
-def first_columns(keys: list[str], places: Places, table: RawTable) -> tuple[Places, list[str]]:
+def first_columns(keys: list[str], places: Places, table: RawTable) -> Places:
     """The first columns that nothing else takes, as the `keys`: the basket, the item or both."""
     # The user's column may be the basket's too, as in a table of user, item and time.
     named = [place for key, place in places.items() if key != "user" or "basket" not in keys]
@@ -64,13 +64,12 @@ def first_columns(keys: list[str], places: Places, table: RawTable) -> tuple[Pla
     elif rivals and "item" in keys:
         doubt = f", though {rivals[0]!r} may hold the items"
     elif len(free) == len(keys) or (all(kinds) and kinds.count("thing") == ("item" in keys)):
-        return found, []
+        return found
     else:
         doubt = ""
     taken_as = " and ".join(f"column {place!r} as the {key}" for key, place in found.items())
-    return found, [
-        f"{table.path}: took {taken_as}{doubt}. Put the right ones first, or name them (--basket, --item)."
-    ]
+    tell(f"{table.path}: took {taken_as}{doubt}. Put the right ones first, or name them (--basket, --item).")
+    return found
 
 
 def tell_unused_outcome(table: RawTable, used: Collection[ColumnKey], where: Collection[str]) -> None:

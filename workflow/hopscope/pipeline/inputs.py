@@ -23,6 +23,7 @@ from hopscope.io.labels import labels_from_rows
 from hopscope.io.lines import read_text
 from hopscope.io.plays import column_names_of, with_plays
 from hopscope.io.tables.readers import read_table
+from hopscope.io.tables.where import refuse_where
 
 
 def read_interactions(
@@ -32,8 +33,22 @@ def read_interactions(
     funnel: Funnel,
     plays: ColumnKey | None = None,
 ) -> Interactions:
+    """The dataset's interactions, which keep the notes on their reading for the report."""
+    with listening() as notes:
+        interactions = _grouped(files, dataset, labels, funnel, plays)
+    return replace(interactions, notes=(*notes, *interactions.notes))
+
+
+def _grouped(
+    files: list[Path],
+    dataset: datasets.DatasetEntry,
+    labels: pd.DataFrame | None,
+    funnel: Funnel,
+    plays: ColumnKey | None,
+) -> Interactions:
     match dataset:
         case datasets.TextDataset():
+            refuse_where(dataset, files[0])
             return group_sentences(read_text(files, dataset.encoding), dataset, funnel)
         case datasets.SessionsDataset():
             named = None if labels is None else labels.dropna(subset="name")["id"]
@@ -65,11 +80,15 @@ def _columns(dataset: Any, plays: ColumnKey | None) -> dict[str, Any]:
 
 
 def read_edges(files: list[Path], dataset: datasets.EdgesDataset) -> Network:
-    return read_graph(files, dataset, repeated=dataset.repeated, **dict(dataset.columns))
+    with listening() as notes:
+        network = read_graph(files, dataset, repeated=dataset.repeated, **dict(dataset.columns))
+    return replace(network, notes=(*notes, *network.notes))
 
 
 def read_labels(files: list[Path], source: datasets.Labels | None) -> pd.DataFrame:
     if source is None:
         return tidy_labels()
     columns = source.columns.model_dump(exclude_none=True)
-    return labels_from_rows(read_table(files, source, text=columns).rename(columns={"item": "id"}), source)
+    return labels_from_rows(
+        read_table(files, source, text=columns, lists=["group"]).rename(columns={"item": "id"}), source
+    )

@@ -9,6 +9,7 @@ import pandas as pd
 from hopscope.core.errors import InputError
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
+from hopscope.core.notes import tell
 from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, GraphOptions, TableOptions
 from hopscope.data.grouping import in_text_order, with_baskets
 from hopscope.io.columns import means_none
@@ -98,7 +99,7 @@ def read_dated_edges(
     undated, notes = undated_rows(np.asarray(listing.times))
     dated = listing.without(undated)
     rows = pd.DataFrame({"item": dated.ends[1], "time": dated.times, "plays": dated.weights})
-    rows.attrs["notes"] = (*listing.notes, *notes)
+    tell(*listing.notes, *notes)
     return with_baskets(rows, in_text_order(pd.Series(dated.ends[0])))
 
 

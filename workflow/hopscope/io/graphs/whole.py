@@ -81,7 +81,7 @@ def _of_listing(listing: Listing, cells: pd.DataFrame | None, repeated: Repeated
         undated, notes = undated_rows(listing.times)
         listing = listing.without(undated)
         tell(*(f"{listing.origin}: {note}" for note in notes))
-    table = _table(*listing.ends, listing.weights)
+    table = _table(listing.ends[0], listing.ends[1], listing.weights)
     if cells is not None:
         others = cells.iloc[slice(None) if listing.rows is None else listing.rows, listing.others]
         others = others.rename(columns={name: f"{name}_unused" for name in table}).reset_index(drop=True)

@@ -49,9 +49,11 @@ def save_baskets(path: str | Path, baskets: Baskets, item_rows: np.ndarray) -> N
         weights=baskets.weights,
         numbers=baskets.numbers,
         item_rows=item_rows,
+        largest_keys=np.array(baskets.largest_keys, str),
     )
 
 
 def load_baskets(path: str | Path) -> Baskets:
     contents, items, stored = load_matrix(path)
-    return Baskets(items, contents, stored["weights"], stored["numbers"])
+    largest_keys = tuple(map(str, stored.get("largest_keys", ())))
+    return Baskets(items, contents, stored["weights"], stored["numbers"], largest_keys)

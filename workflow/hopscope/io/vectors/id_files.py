@@ -78,10 +78,10 @@ def _partial_map(rows: Rows, count: int, column: ColumnKey | None, path: Path) -
     if not counters:
         return None
     others = [i for i, cells in enumerate(columns) if i not in counters and bare[i] not in ROW_NAMES]
-    found = [chosen] if chosen is not None else _likeliest_ids(others, bare)
-    if len(counters) > 1 or len(found) != 1:
+    named = [chosen] if chosen is not None else _likeliest_ids(others, bare)
+    if len(counters) > 1 or len(named) != 1:
         raise _unclear_ids(path, names or range(len(columns)))
-    return RowMap(columns[found[0]], numbered[counters[0]])
+    return RowMap(columns[named[0]], numbered[counters[0]])
 
 
 def _likeliest_ids(positions: list[int], bare: list[str]) -> list[int]:

@@ -17,6 +17,7 @@ from hopscope.core.ids import (
     whole_numbers,
     without_float_spelling,
 )
+from hopscope.core.near_ids import near_miss
 from hopscope.core.network import SIDES, Network, side_of
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.row_order import better_order_notes
@@ -181,6 +182,7 @@ def _missing_note(network: Network, ids: np.ndarray, rows: np.ndarray, source: s
     missing = network.ids[rows < 0]
     unused = np.delete(ids, rows[rows >= 0])
     count = f"{len(missing):,} of the graph's {len(rows):,} nodes {'has' if len(missing) == 1 else 'have'}"
+    spelling = near_miss(missing, unused, ("in the graph", "among the vectors"))
     if _is_off_by_one(network, ids):
         fix = "One side counts from 0 and the other from 1. Renumber one of them."
         if not is_numbering(ids):
@@ -189,20 +191,21 @@ def _missing_note(network: Network, ids: np.ndarray, rows: np.ndarray, source: s
                 "in a Matrix Market file. For a matrix, set `one_based` (--one-based); else renumber one."
             )
     elif len(missing) == len(rows):
-        fix = (
+        fix = spelling.strip() or (
             "No id is on both sides. Check that the two belong together, "
             "and `id_column` (--id-column) or `ids_column` (--ids-column)."
         )
     elif allowed:
-        return f"{count} no vector, and went unscored: {listed(missing)}."
+        return f"{count} no vector, and went unscored: {listed(missing)}.{spelling}"
     else:
-        fix = "Spell the ids alike on both sides, or set `allow_missing` (--allow-missing) to score the rest."
+        fix = spelling.strip() or "Spell the ids alike on both sides."
+        fix += " Or set `allow_missing` (--allow-missing) to score the rest."
     others = f"Vectors with no node: {listed(unused)}" if unused.size else f"Ids of vectors: {listed(ids)}"
     raise InputError(f"{source}: {count} no vector.\nNodes with none: {listed(missing)}\n{others}\n{fix}")
 
 
 def _is_off_by_one(network: Network, ids: np.ndarray) -> bool:
-    """Nearly all such ids would match, each to its neighbour's vector."""
+    """Whether one side counts from 1, so that nearly every node would get its neighbour's vector."""
     if len(ids) == len(network.ids) and is_numbering(ids) and is_numbering(network.ids, start=1):
         return True
     from_zero = network.matrix_rows is not None and network.row_numbers is None

@@ -1,5 +1,6 @@
 """Vector files of every format."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,6 +56,15 @@ def with_ids_from(
     vectors: Vectors, path: str | Path, encoding: str, column: ColumnKey | None = None
 ) -> Vectors:
     return with_ids(vectors, read_ids(existing_file(path), encoding, len(vectors.values), column), str(path))
+
+
+def may_hold_several(path: str | Path, options: TableOptions) -> bool:
+    """Whether `array` could choose anything: in a file of named arrays, or a table that may have several."""
+    file = existing_files([path])[0]
+    start = first_bytes(file, 1 << 12)
+    if kind := binary_format(start)[0]:
+        return kind != NUMPY
+    return table_format(file, options) != "csv" or not re.match(rb"\d+ \d+\s", start)
 
 
 def _read_file(path: Path, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
