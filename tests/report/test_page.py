@@ -26,7 +26,7 @@ def sections(html):
 
 
 def test_the_page_opens_with_a_verdict_per_use_and_links_to_each_section(html):
-    uses = ["reading-distances", "try-a-distance", "recommending", "measuring-diversity"]
+    uses = ["reading-distances", "the-map", "try-a-distance", "recommending", "measuring-diversity"]
     assert sections(html) == ["answer", *uses, "the-data", "provenance"]
     assert re.findall(r'href="#([\w-]+)"', html) == sections(html)[1:]
     answer = html[: html.index("<nav")]

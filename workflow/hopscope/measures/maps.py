@@ -30,6 +30,8 @@ def map_table(subject: Subject, whole: Proximities, labels: pd.DataFrame) -> pd.
 
     The sample is drawn from the `whole` network's classes, so that every embedding has the same one.
     """
+    if subject.obstacle:
+        return pd.DataFrame(columns=["id", "vector", "nearest_ids", "nearest_names", "relations"])
     classes, ids = subject.classes, subject.classes.network.ids
     rows = np.flatnonzero(are_among(ids[classes.targets], mapped_ids(whole)))
     nodes = classes.targets[rows]

@@ -39,7 +39,7 @@ def render_answers(
     )
     environment.tests["a"] = lambda part, kind: type(part).__name__ == kind
     environment.filters |= {"with_code": _with_code, "image": _image, "anchor": _anchor}
-    environment.globals |= {"qualifiers": QUALIFIERS}
+    environment.globals |= {"qualifiers": QUALIFIERS, "maps": len(answers)}
     return environment.get_template("page.html").render(
         title=title,
         summary=[one for one in summary if one.parts],

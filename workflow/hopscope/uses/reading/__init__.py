@@ -23,7 +23,7 @@ def scoring_cost(sizes: Sizes, settings: ReadingSettings) -> Cost:
 
 def comparing_cost(sizes: Sizes, settings: ReadingSettings) -> Cost:
     rows = sizes.targets * sizes.candidates
-    return Cost(megabytes=300 + 5e-3 * rows, seconds=60 + 1e-4 * rows)
+    return Cost(megabytes=450 + 5e-3 * rows, seconds=90 + 1e-4 * rows)
 
 
 class Reading(Use):
@@ -33,7 +33,7 @@ class Reading(Use):
     per_distance = True
     measuring = Stage(
         needs=("classes", "labels"),
-        parts=("scores", "attraction", "nodes", "decoder"),
+        parts=("scores", "attraction", "nodes", "decoder", "map"),
         keys=tuple(ScoreSettings.model_fields),
         cost=scoring_cost,
         rule="score",
@@ -44,7 +44,7 @@ class Reading(Use):
         name: name
         for name in (
             *("scores", "grid", "summary", "comparisons", "networks", "funnel"),
-            *("attraction", "nodes", "node_summary", "decoders"),
+            *("attraction", "nodes", "node_summary", "decoders", "nearest"),
         )
     }
 

@@ -22,7 +22,8 @@ def with_map(outcome: Outcome, measured: Mapping[Key, Parts]) -> Outcome:
 
     @cache
     def maps() -> list[tuple[Key, pd.DataFrame]]:
-        return [(key, measured[key]["map"]) for key in _shown(outcome, list(measured))]
+        found = [(key, measured[key]["map"]) for key in _shown(outcome, list(measured))]
+        return [(key, table) for key, table in found if len(table)] or found
 
     def nearest() -> pd.DataFrame:
         rows = [

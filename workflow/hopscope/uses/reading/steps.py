@@ -11,10 +11,12 @@ from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
 from hopscope.io.vectors.matching import align
 from hopscope.measures.details import detail_table
+from hopscope.measures.maps import map_table
 from hopscope.measures.score import score_vectors
 from hopscope.report import tables
 from hopscope.report.sections import Section
 from hopscope.uses.reading import USE, ReadingSettings
+from hopscope.uses.reading.maps import map_sections, with_map
 from hopscope.uses.reading.results import RUN, ReadingResults, assemble_results, rank_models
 from hopscope.uses.reading.sections import reading_sections
 from hopscope.uses.reading.standing import reading_standings
@@ -30,6 +32,7 @@ def measure(data: Dataset, candidate: Candidate, settings: ReadingSettings) -> P
         data.classes, aligned.values, candidate.key.distance, settings, cross_checks=settings.cross_checks
     )
     details = {name: partial(detail_table, subject, name, data.labels) for name in USE.measuring.parts}
+    details["map"] = partial(map_table, subject, data.classes, data.labels)
     return Lazy(details | {"scores": partial(scores.assign, extra_vectors=aligned.extra)})
 
 
@@ -55,11 +58,12 @@ def compare(
     def table(name: str) -> pd.DataFrame:
         return getattr(ranking if hasattr(ranking, name) else results(), name).drop(columns="dataset")
 
-    return Outcome(
+    outcome = Outcome(
         Lazy({name: partial(table, name) for name in USE.tables}),
         verdict_of(ranking.verdicts.iloc[0]),
         reading_standings(ranking.summary),
     )
+    return with_map(outcome, measured)
 
 
 def score_table(data: Dataset, measured: Mapping[Key, Parts]) -> pd.DataFrame:
@@ -70,7 +74,8 @@ def score_table(data: Dataset, measured: Mapping[Key, Parts]) -> pd.DataFrame:
 
 
 def sections(outcome: Outcome) -> list[Section]:
-    return reading_sections(results_of(outcome), outcome.nouns.item)
+    first, *later = reading_sections(results_of(outcome), outcome.nouns.item)
+    return [first, *map_sections(outcome), *later]
 
 
 def appendix(outcomes: Sequence[Outcome]) -> list[Section]:
@@ -87,7 +92,8 @@ def appendix(outcomes: Sequence[Outcome]) -> list[Section]:
 
 
 def results_of(outcome: Outcome) -> ReadingResults:
-    named = {**outcome.tables, "verdicts": verdict_table([outcome.verdict])}
+    named = {name: outcome.tables[name] for name in outcome.tables if name != "nearest"}
+    named["verdicts"] = verdict_table([outcome.verdict])
     if "cautions" not in (summary := named["summary"]):  # format 1, whose other figures stand as they are
         named["summary"] = summary.assign(
             **dict.fromkeys(["decided_by", "lead", "distance_lead"], ""),
