@@ -1,6 +1,7 @@
 """Vectors as recommender teams keep them: in databases, safetensors, packed bits, and with reserved rows."""
 
 import json
+from contextlib import nullcontext
 
 import numpy as np
 import pandas as pd
@@ -181,3 +182,23 @@ def test_a_frames_column_is_a_list_of_ids_whatever_index_it_kept():
     for ids in (IDS, list(range(12))):
         column = pd.DataFrame({"movieId": ids[::-1]}).sort_values("movieId")["movieId"]
         assert_clean(as_vectors(VALUES, ids=column), list(map(str, ids)))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Export of May\n\n" + TABLE.astype({"row": float}).to_csv(index=False), None),
+        (TABLE.to_csv(index=False) + "Total,78\n", "the column 'row' must give each id a different one"),
+        (
+            TABLE.replace({12: "n/a"}).to_csv(index=False),
+            "the column 'row' must give each id a different one",
+        ),
+        (TABLE["item"].to_csv(index=False), "12 ids below its header, but there are 13 vectors"),
+        (TABLE.assign(title="x")[["item", "title"]].to_csv(index=False), "12 ids below its header"),
+    ],
+    ids=range(5),
+)
+def test_a_header_never_stands_in_for_the_id_of_a_reserved_row(tmp_path, write, text, message):
+    np.save(tmp_path / "items.npy", PADDED[:13])
+    with pytest.raises(InputError, match=message) if message else nullcontext():
+        assert_clean(read_vectors(tmp_path / "items.npy", ids_path=write(text)))

@@ -285,6 +285,7 @@ def test_real_tables(shared):
 def test_two_usual_names_make_a_header(write):
     table = open_table(write("user,artist,Remarks\nann,ABBA,\nbob,Blur,live\n"), TableOptions())
     assert table.names == ["user", "artist", "Remarks"]
+    assert open_table(write("item,Remarks\nB1x,new\nB2y,old\n"), TableOptions()).names == ["item", "Remarks"]
 
 
 def test_blocks_under_headings_are_named_with_a_command_that_makes_a_table(write, tmp_path):
@@ -296,3 +297,11 @@ def test_blocks_under_headings_are_named_with_a_command_that_makes_a_table(write
     subprocess.run(str(refusal.value).splitlines()[-1], shell=True, cwd=tmp_path, check=True)
     rows = read_table([tmp_path / "rows.csv"], TableOptions(), text={"user": 0, "item": 3})
     assert rows.to_dict("list") == {"user": ["70", "71", "72", "70"], "item": ["1", "1", "1", "2"]}
+
+
+@pytest.mark.parametrize(
+    "text", ["1 50 17\n1 54 2 164\n2 50 9\n", "user artist plays\n1 54 2 164\n1 50 3 000\n"]
+)
+def test_a_count_that_its_thousands_separator_split_is_named(write, text):
+    with pytest.raises(InputError, match="If '2 164' is one number"):
+        read_table([write(text)], TableOptions(), text={"user": 0}, numbers={"plays": 2})

@@ -179,22 +179,33 @@ class _Body:
             keep[index] = verdict is False
 
         if (ragged & keep).any():
-            index = int(np.argmax(ragged & keep))
-            if rows.counts[index] == 1 and (heading := lines[index].as_py().strip()).endswith(":"):
-                raise InputError(
-                    f"{self.path}, line {rows.numbers[index]}: {heading[:80]!r} is a heading for the block "
-                    "of rows below it, as in the Netflix prize's files. A table has everything in columns.\n"
-                    "Add each heading to its rows as a last column, and name it with --item or --basket:\n"
-                    f"awk {shlex.quote(_JOIN_HEADINGS % json.dumps(self.dialect.separator))} FILE > rows.csv"
-                )
-            separator = "spaces" if self.dialect.separator == WHITESPACE else repr(self.dialect.separator)
-            raise InputError(
-                f"{self.path}, line {rows.numbers[index]}: expected {self.width} field(s) separated by "
-                f"{separator}, found {rows.counts[index]}: {lines[index].as_py()[:80]!r}.\n"
-                "Fix the line, put values that hold the separator in quotation marks, "
-                "or set `separator` (--separator).\nFor one basket a line, set `format: lines` (--lines)."
-            )
+            raise self._ragged_row(rows, int(np.argmax(ragged & keep)))
         return rows.select(keep)
+
+    def _ragged_row(self, rows: Rows, index: int) -> InputError:
+        line, separator = rows.lines[index].as_py().strip(), self.dialect.separator
+        place = f"{self.path}, line {rows.numbers[index]}"
+        if rows.counts[index] == 1 and line.endswith(":"):
+            return InputError(
+                f"{place}: {line[:80]!r} is a heading for the block of rows below it, as in the Netflix "
+                "prize's files. A table has everything in columns.\n"
+                "Add each heading to its rows as a last column, and name it with --item or --basket:\n"
+                f"awk {shlex.quote(_JOIN_HEADINGS % json.dumps(separator))} FILE > rows.csv"
+            )
+        # Where most numbers have such a separator, it is the shorter line that seems wrong.
+        longer = line if rows.counts[index] > self.width else rows.lines[min(index + 1, len(rows.lines) - 1)]
+        mark = re.escape(separator)
+        split = re.search(rf"{mark}([1-9][0-9]{{0,2}}{mark}[0-9]{{3}})$", str(longer).strip())
+        cause = ""
+        if split and separator in (WHITESPACE, ","):
+            cause = f"If {split[1]!r} is one number, save the numbers without a separator between thousands. "
+        return InputError(
+            f"{place}: expected {self.width} field(s) separated by "
+            f"{'spaces' if separator == WHITESPACE else repr(separator)}, found {rows.counts[index]}: "
+            f"{line[:80]!r}.\n{cause}"
+            "Fix the line, put values that hold the separator in quotation marks, "
+            "or set `separator` (--separator).\nFor one basket a line, set `format: lines` (--lines)."
+        )
 
 
 def _head_rows(lines: Sequence[str], dialect: Dialect) -> Iterator[Line]:

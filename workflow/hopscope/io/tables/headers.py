@@ -136,7 +136,13 @@ def is_header(row: Line, below: Sequence[Line], width: int, recurs: Callable[[Li
     if _all_usual(cells):
         return None if recurs(row) else True
     usual = [bool(is_usual_name(cell) or kind_of_thing(cell)) for cell in cells if cell]
-    if sum(usual) >= min(len(usual), 2) and not recurs(row):
+    above_codes = any(
+        is_usual_name(cell)
+        and not re.search("[0-9]", cell)
+        and all(re.search("[0-9]", b.cells[i]) for b in below)
+        for i, cell in enumerate(cells if below else ())
+    )
+    if (above_codes or sum(usual) >= min(len(usual), 2)) and not recurs(row):
         return True
     if any(map(is_usual_name, cells)):
         return None

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array, is_numbering, listed
 from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.io.arrays import load_arrays
-from hopscope.io.columns import ID_NAMES, ROW_NAMES, bare_name, is_usual_name
+from hopscope.io.columns import ID_NAMES, ROW_NAMES, bare_name, is_usual_name, kind_of_thing
 from hopscope.io.files import format_suffix, parsing, text_blocks
 from hopscope.io.tables.cells import as_text
 from hopscope.io.tables.raw import column_position
@@ -20,6 +19,7 @@ from hopscope.io.tables.readers import open_table, table_format
 from hopscope.io.tables.splitting import WHITESPACE, Dialect
 from hopscope.io.vectors.row_ids import RowMap, row_numbers
 
+_SURELY_ROWS = ("row", "rownumber", "remapid")
 Rows = list[list[str]]
 
 
@@ -35,10 +35,8 @@ def read_ids(
     options = TableOptions(encoding=encoding)
     if table_format(path, options) == "csv":
         rows = _text_rows(path, encoding, count, column is not None)
-        if len(rows) > count + 1 and format_suffix(path) in (".csv", ".tsv"):  # a title, or empty rows
-            with suppress(InputError):
-                table = _table_rows(path, options.model_copy(update={"header": True}), count)
-                rows = table if len(table) == count + 1 else rows
+        if format_suffix(path) in (".csv", ".tsv"):
+            rows = _sheet_rows(path, options, count, rows)
     else:
         rows = _json_rows(path, encoding) or _table_rows(
             path, options.model_copy(update={"header": False}), count
@@ -58,12 +56,41 @@ def read_ids(
     return _from_columns([list(cells) for cells in zip(*rows, strict=True)], names, column, path)
 
 
+def _sheet_rows(path: Path, options: TableOptions, count: int, lines: Rows) -> Rows:
+    """The rows of a table with a header, without any title or empty rows. Otherwise the plain `lines`."""
+    try:
+        rows = _table_rows(path, options.model_copy(update={"header": True}), count)
+    except InputError:  # whole ids may hold commas and quotation marks
+        return lines
+    is_named = any(
+        is_usual_name(cell) or kind_of_thing(cell) for cell in rows[0] if not re.search(r"\d", cell)
+    )
+    if is_named and len(rows) == count and len(rows[0]) == 1:
+        raise _too_few(path, count - 1, count)
+    is_table = is_named and len(rows[0]) > 1
+    return rows if is_table or len(lines) > len(rows) == count + 1 else lines
+
+
+def _too_few(path: Path, ids: int, count: int) -> InputError:
+    return InputError(
+        f"{path} has {ids:,} ids below its header, but there are {count:,} vectors.\n"
+        "If some rows are reserved, as for padding, add a column `row` with each id's row number. "
+        "If the first line is an id, name the file .txt."
+    )
+
+
 def _partial_map(rows: Rows, count: int, column: ColumnKey | None, path: Path) -> RowMap | None:
     """The map in a table with fewer lines than there are vectors, one of whose columns is row numbers."""
     if len(rows) < 2 or len(rows[0]) < 2:
         return None
     names = rows[0] if _could_be_header(rows[0], rows[1:], column) else None
     columns = [id_array(cells) for cells in zip(*(rows[1:] if names else rows), strict=True)]
+    for name, cells in zip(names or (), columns, strict=False):
+        if bare_name(name) in _SURELY_ROWS and name != column and row_numbers(cells, count) is None:
+            raise InputError(
+                f"{path}: the column {name!r} must give each id a different one of the vectors' {count:,} "
+                "row numbers. Correct it, or remove it if the lines follow the rows."
+            )
     if len(columns[0]) >= count:
         return None
     chosen = None if column is None else column_position(column, names, len(columns), str(path))
@@ -75,6 +102,8 @@ def _partial_map(rows: Rows, count: int, column: ColumnKey | None, path: Path) -
     # A column without a name counts the file's own lines, which says nothing of reserved rows.
     counters = [i for i in numbered if bare[i] not in ("", "unnamed0")]
     counters = [i for i in counters if bare[i] in ROW_NAMES] or counters
+    if not counters and names:
+        raise _too_few(path, len(columns[0]), count)
     if not counters:
         return None
     others = [i for i, cells in enumerate(columns) if i not in counters and bare[i] not in ROW_NAMES]
@@ -147,7 +176,11 @@ def _table_rows(path: Path, options: TableOptions, count: int) -> Rows:
         for batch in table.batches(range(table.width))
         for row in zip(*(as_text(cells, str(path)).to_pylist() for cells in batch.columns), strict=True)
     ]
-    return [table.names, *rows] if table.names and table.width > 1 and len(rows) <= count else rows
+    return (
+        [table.names, *rows]
+        if table.names and (table.width > 1 or options.header) and len(rows) <= count
+        else rows
+    )
 
 
 def _from_columns(columns: Rows, names: list[str] | None, column: ColumnKey | None, path: Path) -> list[str]:

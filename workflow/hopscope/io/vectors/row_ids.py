@@ -9,7 +9,15 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
-from hopscope.core.ids import counted, id_array, is_numbering, listed, require_distinct, whole_numbers
+from hopscope.core.ids import (
+    counted,
+    id_array,
+    is_numbering,
+    listed,
+    require_distinct,
+    whole_numbers,
+    without_float_spelling,
+)
 from hopscope.core.vectors import Vectors
 from hopscope.io.columns import ID_NAMES, ROW_NAMES, bare_name, kind_of_thing
 
@@ -46,7 +54,7 @@ def with_ids(vectors: Vectors, ids: Iterable[object], origin: str) -> Vectors:
 
 def row_numbers(cells: Iterable[str], count: int) -> np.ndarray | None:
     """The cells as rows from 0, if they are different ones of `count` rows. All of them may count from 1."""
-    numbers = whole_numbers(cells)
+    numbers = whole_numbers([without_float_spelling(cell) for cell in cells])
     if numbers is None or not numbers.size or len(np.unique(numbers)) < len(numbers):
         return None
     if len(numbers) == count and numbers.min() == 1:
