@@ -1,5 +1,7 @@
 """Train one model at one grid point with one seed."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hopscope.config.parsing import origin_of
@@ -17,16 +19,20 @@ def main(job: Job) -> None:
     if "threads" in values:
         values["threads"] = job.threads  # Snakemake may grant fewer than the config asks for
     params, network = registry.load(method).Params(**values), load_network(job.input.network)
+    vectors, users = None, None
+    if "vectors" in params.needs:
+        vectors, users = read_model_files(params, origin_of(job.wildcards.dataset), job.input.files)
     training = Training(
         network,
         int(job.wildcards.seed),
         walks=np.load(job.input.walks[0], mmap_mode="r") if job.input.walks else None,
         baskets=load_baskets(job.input.baskets[0]) if job.input.baskets else None,
         classes=load_classes(job.input.classes[0], network) if job.input.classes else None,
-        vectors=read_model_files(params, job.input.files) if "vectors" in params.needs else None,
+        vectors=vectors,
     )
     derived = job.wildcards.dataset != origin_of(job.wildcards.dataset)  # its nodes are not the user's choice
-    save_embedding(job.output.embedding, network.ids, train(method, params, training, allow_missing=derived))
+    embedding = train(method, params, training, allow_missing=derived)
+    save_embedding(job.output.embedding, network.ids, replace(embedding, users=users))
 
 
 if __name__ == "__main__":

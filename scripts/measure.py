@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hopscope.io.store.embeddings import load_all_vectors
+from hopscope.io.store.embeddings import load_all_vectors, load_user_vectors
 from hopscope.pipeline.job import Job, run_job
 from hopscope.pipeline.stored import opened, save_noted
 from hopscope.uses.registry import selecting_use
@@ -16,7 +16,10 @@ def main(job: Job) -> None:
     items = load_all_vectors(job.input.embedding)
     if use is not selecting_use():  # a file's stored notes are on how it fits the network
         items = replace(items, notes=())
-    save_noted(job.output, measure(use, data, Candidate(key, items), settings))
+    save_noted(
+        job.output,
+        measure(use, data, Candidate(key, items, load_user_vectors(job.input.embedding)), settings),
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Tuning, differences and the verdict, on results whose hits are laid down by hand."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -175,3 +177,17 @@ def test_the_figure_is_drawn_only_with_each_models_I():
     picture = sections(found.table, found.slices, scores)[0].parts[-1]
     assert "rank correlation is -1.00" in picture.caption
     assert b"$x_1$ &lt;b&gt;, cosine" in figure_bytes(picture.draw(), "svg")
+
+
+@pytest.mark.parametrize(
+    ("key", "best", "edge"), [("penalty", 9, True), ("penalty", 3, False), ("shrink", 0, False)]
+)
+def test_a_best_setting_at_the_edge_of_its_grid_is_named_unless_nothing_lies_beyond(key, best, edge):
+    runs = [
+        run("ease", 100 + 100 * (one == best) > NUMBER, params=json.dumps({key: one})) for one in (3, 0, 9)
+    ]
+    found = compared(*runs)
+    assert (f"of EASE ({key} {best}) is at the edge" in found.verdict.coverage) == edge
+    tried = as_terminal(sections(found.table, found.slices)[-1].parts[-1])
+    assert f"{key} 0, 3, 9" in tried
+    assert ("at the edge" in tried) == edge

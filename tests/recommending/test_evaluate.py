@@ -161,7 +161,8 @@ def test_split_keeps_awkward_ids_and_overwrites_nothing(hopscope, tmp_path):
     data.to_csv("odd.csv", index=False)
     hopscope("split odd.csv out --share 1")
     parts = [pd.read_csv(f"out/{name}.csv", dtype=str, keep_default_na=False) for name in ("train", "test")]
-    assert sorted(pd.concat(parts).values.tolist()) == sorted(data.values.tolist())
+    for columns in (["basket", "item"], ["b", "i"]):
+        assert sorted(pd.concat(parts)[columns].values.tolist()) == sorted(data.values.tolist())
     before = (tmp_path / "out" / "train.csv").read_bytes()
     assert "exists" in hopscope("split data.csv out", code=1).err
     assert (tmp_path / "out" / "train.csv").read_bytes() == before
@@ -181,6 +182,32 @@ def test_a_graph_is_split_and_evaluated(hopscope, flags):
     table = json.loads(hopscope("evaluate out/train.csv out/test.csv --graph --k 5 --format json").out)
     assert [row["model"] for row in table] == ["popularity", "resource_allocation"]
     assert table[1]["ndcg"] > 2 * table[0]["ndcg"]
+
+
+def test_split_keeps_the_users_columns_and_names_them_for_evaluate(hopscope):
+    data = DATED.set_axis(["userId", "movieId", "rating", "time"], axis=1).assign(rating=DATED.index % 5)
+    data.assign(time=pd.to_datetime(data["time"], unit="s")).to_csv("ratings.csv", index=False)
+    printed = hopscope("split ratings.csv out --by last --time time --where rating>=2").out
+    parts = pd.concat([pd.read_csv(f"out/{name}.csv") for name in ("train", "test")]).sort_values("time")
+    assert parts[list(data)].values.tolist() == data.query("rating >= 2").values.tolist()
+    assert parts["time_original"].str.startswith("2001-09-09").all()
+    command = printed.splitlines()[1].removeprefix("hopscope ").replace("VECTORS", "places.csv")
+    assert "Use places to recommend movies" in hopscope(f"{command} --baseline none").out
+
+
+@pytest.mark.parametrize("by", ["random", "time"])
+def test_a_split_keeps_each_edges_direction_and_no_pair_is_on_both_sides(by):
+    arcs = nx.to_pandas_edgelist(nx.gnp_random_graph(30, 0.3, seed=0, directed=True)).astype(str)
+    arcs = arcs.assign(when=1e9 + np.random.default_rng(0).permutation(len(arcs)))
+    train, test, _ = split(arcs, graph=True, time="when", by=by)
+    listed = pd.concat([train, test])[list(arcs)]
+    assert len(listed.merge(arcs)) == len(listed)
+    assert (len(listed) == len(arcs)) == (by == "random")
+    pairs = [set(map(frozenset, part[["source", "target"]].values)) for part in (train, test)]
+    assert pairs[0].isdisjoint(pairs[1])
+    assert pairs[0] | pairs[1] == set(map(frozenset, arcs[["source", "target"]].values))
+    directed = split(nx.DiGraph(arcs[["source", "target"]].values.tolist()), graph=True)
+    assert len(pd.concat(directed[:2]).merge(arcs)) == len(arcs)
 
 
 def test_basket_lines_with_keys_and_groups_from_labels(hopscope, tmp_path):

@@ -12,7 +12,7 @@ def test_files(wildcards):
 
 
 def split_settings(wildcards):
-    return chosen(dataset_of(wildcards).holdout, ["by", "share", "seed"])
+    return chosen(dataset_of(wildcards).holdout, ["by", "share", "seed", "repeats"])
 
 
 def training_rows(wildcards):

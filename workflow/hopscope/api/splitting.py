@@ -1,28 +1,29 @@
 """`hopscope.split`: training and test rows, for training elsewhere."""
 
-from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from hopscope.api.networks import Conditions
 from hopscope.api.notes import warning_of_notes
 from hopscope.core.errors import InputError
+from hopscope.core.ids import counted, places_among
 from hopscope.core.interactions import Interactions
-from hopscope.core.network import Network
 from hopscope.core.notes import tell
+from hopscope.core.table_options import ColumnKey
 from hopscope.core.validation import validated
 from hopscope.data.edge_splits import split_edges
+from hopscope.data.funnel import Funnel
+from hopscope.data.grouping import group_rows
 from hopscope.data.holdout import Holdout
-from hopscope.data.splits import choose_parts
-from hopscope.io.dated_edges import split_dated_edges
-from hopscope.io.graphs.objects import as_network
-from hopscope.io.interactions import as_interactions
-from hopscope.io.store.exports import edge_table
+from hopscope.data.splits import choose_parts, rows_after_cut_off
+from hopscope.io.graphs.whole import WholeEdges, as_whole_edges
+from hopscope.io.interactions import as_whole_rows
 
 
 class SplitTables(NamedTuple):
-    """`given` is None where every test basket starts from its rows in `train`."""
+    """The parts of a split. `given` is None where every test basket starts from its rows in `train`."""
 
     train: pd.DataFrame
     test: pd.DataFrame
@@ -32,21 +33,29 @@ class SplitTables(NamedTuple):
 def split(
     data: Any,
     *,
-    by: Literal["random", "time"] = "random",
+    by: Literal["random", "time", "last"] = "random",
     share: float = 0.2,
     seed: int = 0,
-    time: str | int | None = None,
+    time: ColumnKey | None = None,
     graph: bool = False,
+    repeats: bool = False,
+    where: Conditions = None,
+    missing: Conditions = None,
+    bipartite: bool | None = None,
 ) -> SplitTables:
     """Hold out rows for `evaluate`. The result is (train, test, given), each with all columns of `data`.
 
     Args:
         data: a DataFrame whose first two columns are the basket and the item, or a dict of baskets.
-        by: "random" holds out half of the items of some baskets; "time" all that follows one cut-off.
+        by: "random" holds out half of the items of some baskets, "time" all that follows one cut-off, and
+            "last" each basket's last item.
         share: of the baskets, of the rows by time, or of a graph's edges.
         seed: seeds a random split.
         time: the column of times, by name or position.
-        graph: `data` is a graph. The tables then have `source`, `target` and `weight`, with ids as text.
+        graph: `data` is a graph. The tables then start with `source`, `target` and `weight`, with ids as
+            text, and each edge keeps its direction.
+        repeats: an item that a basket had before may be held out again.
+        where, missing, bipartite: as in `evaluate`.
 
     Example:
         >>> import hopscope
@@ -54,43 +63,49 @@ def split(
         >>> len(train), len(test), given
         (2, 2, None)
     """
-    holdout = validated(Holdout, {"by": by, "share": share, "seed": seed})
+    holdout = validated(Holdout, {"by": by, "share": share, "seed": seed, "repeats": repeats})
     with warning_of_notes():
-        if graph and (by == "random" or time is None):
-            return split_graph(as_network(data), holdout)
         if graph:
-            weight = "weight" if "weight" in getattr(data, "columns", ()) else None
-            return split_graph(as_interactions(data, "`data`", {"time": time, "plays": weight}), holdout)
-        frame = _one_item_a_row(data)
-        # The rows' numbers travel as their plays, so that the user's own rows can be given back.
-        numbered = frame.assign(**{"row number": np.arange(len(frame))})
-        rows = as_interactions(numbered, "`data`", {"time": time, "plays": frame.shape[1]})
-        return split_rows(rows, holdout, frame.iloc[rows.rows["plays"].to_numpy(int)])
+            edges = as_whole_edges(data, time=time, bipartite=bipartite, where=where, missing=missing)
+            return split_graph(edges, holdout)
+        if bipartite:
+            raise InputError("`bipartite` is for a two-sided graph. Set `graph`, or leave it out.")
+        whole = as_whole_rows(data, "`data`", {"time": time}, where=where, missing=missing)
+        return split_rows(group_rows(whole.rows, Funnel()), holdout, whole.table)
 
 
 def split_rows(data: Interactions, holdout: Holdout, table: pd.DataFrame) -> SplitTables:
-    """`table` has a row for each row of `data`."""
+    """The parts of `table`, which has a row for each row of `data`."""
     parts = choose_parts(data, holdout)
     given = table[parts.given] if (parts.given & ~parts.train).any() else None
     tell(*data.notes, *parts.notes)
     return SplitTables(table[parts.train], table[parts.wanted], given)
 
 
-def split_graph(
-    graph: Network | Interactions, holdout: Holdout, repeated: Literal["max", "sum"] = "max"
-) -> SplitTables:
-    """Interactions are edges with times."""
-    if isinstance(graph, Network):
-        parts = split_edges(graph, holdout)
-    else:
-        parts = split_dated_edges(graph, holdout.share, repeated)
-    tell(*graph.notes, *parts.notes)
-    return SplitTables(edge_table(parts.train), edge_table(parts.wanted))
-
-
-def _one_item_a_row(data: Any) -> pd.DataFrame:
-    if isinstance(data, Mapping):
-        data = pd.DataFrame({"basket": list(data), "item": list(data.values())})
-    if not isinstance(data, pd.DataFrame) or data.shape[1] < 2:
-        raise InputError("`data` must be a DataFrame whose first two columns are the basket and the item.")
-    return data.explode(data.columns[1]) if data.dtypes.iloc[1] == np.dtype(object) else data
+def split_graph(edges: WholeEdges, holdout: Holdout) -> SplitTables:
+    """The parts of a graph's listed edges. No pair of nodes is in both, whichever way its edges point."""
+    if holdout.by == "last" or holdout.repeats:
+        raise InputError("A graph has no last items and no repeats. Split its edges at random, or by time.")
+    network, table, times = edges
+    tell(*network.notes)
+    ends = np.sort([places_among(table[end], network.ids) for end in ("source", "target")], axis=0)
+    real = (ends[0] >= 0) & (ends[0] != ends[1]) & (table["weight"].to_numpy() > 0)
+    table, pairs = table[real], (ends[0] * len(network.ids) + ends[1])[real]
+    if len(np.unique(pairs)) < len(pairs) or network.arcs is not None:
+        tell("The parts keep each edge as it was listed. Only the choice of what to hold out ignores that.")
+    if holdout.by == "random" or times is None:
+        parts = split_edges(network, holdout)
+        tell(*parts.notes)
+        one, other = (
+            places_among(parts.wanted.ids, network.ids)[end] for end in parts.wanted.adjacency.nonzero()
+        )
+        held = np.isin(pairs, one * len(network.ids) + other)
+        return SplitTables(table[~held], table[held])
+    after, note = rows_after_cut_off(times[real], holdout.share)
+    held = after & ~np.isin(pairs, pairs[~after])
+    if not held.any():
+        raise InputError("Every edge after the cut-off repeats an earlier one. Raise `share`.")
+    tell(note)
+    if again := np.count_nonzero(after & ~held):
+        tell(f"{counted(again, 'later edge is', 'later edges are')} also in train, and left out of the test.")
+    return SplitTables(table[~after], table[held])

@@ -22,8 +22,6 @@ class EdgeSplit:
 
 def split_edges(graph: Network, holdout: Holdout) -> EdgeSplit:
     """Hold out a random share of the edges, but never a node's last one."""
-    if holdout.by == "last":
-        raise InputError("A graph has no last items. Split its edges at random, or by time.")
     if holdout.by == "time":
         raise InputError(
             "A split by time needs times, and these edges have none. "

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed
@@ -50,10 +51,18 @@ def choose_parts(data: Interactions, holdout: Holdout) -> Parts:
 
 
 def own_split(
-    train: Interactions, test: Interactions, given: Interactions | None = None, *, repeats: bool = False
+    train: Interactions,
+    test: Interactions,
+    given: Interactions | None = None,
+    *,
+    repeats: bool = False,
+    new_items: bool = False,
 ) -> Split:
-    """The user's own split. A basket is given its rows in `given`, or else its rows in train."""
-    _require_shared_ids(train, test, given)
+    """The user's own split. A basket is given its rows in `given`, or else its rows in train.
+
+    With `new_items`, train may lack every item of the test.
+    """
+    _require_shared_ids(train, test, given, ("basket",) if new_items else ("item", "basket"))
     known = train.subset(_in_baskets_of(train, test))
     leaked = _pairs_among(test, known)
     if given is not None:
@@ -96,14 +105,14 @@ def unseen_baskets_split(train: Interactions, test: Interactions, *, repeats: bo
     return Split(train, test.subset(given & _in_baskets_of(test, wanted)), wanted)
 
 
-def rows_after_cut_off(data: Interactions, share: float) -> tuple[np.ndarray, str]:
+def rows_after_cut_off(times: ArrayLike | None, share: float) -> tuple[np.ndarray, str]:
     """The latest `share` of the rows, as nearly as equal times allow, and a note that gives the cut-off."""
-    if "time" not in data.rows:
+    if times is None:
         raise InputError(
             "A split by time needs times, and these rows have none. "
             "Name their column with `columns.time` (--time), or split at random."
         )
-    times = data.rows["time"].to_numpy()
+    times = np.asarray(times)
     moments, rows = np.unique(times, return_counts=True)
     if len(moments) < 2:
         raise InputError(
@@ -153,7 +162,7 @@ def _by_last(data: Interactions, holdout: Holdout) -> Parts:
 
 
 def _by_time(data: Interactions, holdout: Holdout) -> Parts:
-    after, note = rows_after_cut_off(data, holdout.share)
+    after, note = rows_after_cut_off(data.rows.get("time"), holdout.share)
     basket, first = data.codes("basket"), _first_rows(data, holdout.repeats)
     spans = (np.bincount(basket, ~after) > 0)[basket]
     given = np.where(spans, ~after, _in_first_half(data, first))
@@ -215,8 +224,10 @@ def _joined(*parts: Interactions) -> Interactions:
     return Interactions(rows.astype(dict.fromkeys(ids, "category")).reset_index(drop=True))
 
 
-def _require_shared_ids(train: Interactions, test: Interactions, given: Interactions | None) -> None:
-    for column in ("item", "basket"):
+def _require_shared_ids(
+    train: Interactions, test: Interactions, given: Interactions | None, columns: tuple[str, ...]
+) -> None:
+    for column in columns:
         sources = [train, given] if given is not None and column == "basket" else [train]
         if not any((test.places(column, source.names(column)) >= 0).any() for source in sources):
             fix = "Check that the two belong together, with the same columns and ids spelled alike."

@@ -13,7 +13,7 @@ from hopscope.io.graphs.edges import Edges, Repeated, check_weights, named_netwo
 
 def split_dated_edges(edges: Interactions, share: float, repeated: Repeated = "max") -> EdgeSplit:
     """Split `edges`, which has the source as its basket, the target as its item and any weight as plays."""
-    after, note = rows_after_cut_off(edges, share)
+    after, note = rows_after_cut_off(edges.rows.get("time"), share)
     train = _network(edges.subset(~after), "The graph before the cut-off", repeated)
     split = own_edge_split(train, _network(edges.subset(after), "The graph after the cut-off", repeated))
     return replace(split, notes=(note, *split.notes))

@@ -135,6 +135,7 @@ class Embedding:
     losses: tuple[float, ...] = ()  # per epoch, for models that keep them
     ids: np.ndarray | None = None  # of the rows, from a model that knows items beyond the network
     notes: tuple[str, ...] = ()  # on vectors that the user gave
+    users: Vectors | None = None  # a vector for each basket, from a user's file
 
 
 class Unchecked(NamedTuple):

@@ -1,6 +1,9 @@
 """`method: file`: vectors that were trained elsewhere."""
 
 from pathlib import Path
+from typing import Self
+
+from pydantic import model_validator
 
 from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.models.base import Cost, ModelParams, Training, Unchecked
@@ -17,6 +20,16 @@ class Params(ModelParams, VectorOptions):
     allow_missing: bool = False
     train_path: str | None = None  # vectors from the training part alone, which are read like the others
     train_ids: str | None = None
+    users: str | None = None  # the user vectors that go with `train_path`, to test the model as it is served
+    user_ids: str | None = None
+
+    @model_validator(mode="after")
+    def _users_are_of_the_training_part(self) -> Self:
+        if self.user_ids and not self.users:
+            raise ValueError("`user_ids` names the rows of `users`, so give that too")
+        if self.users and not self.train_path:
+            raise ValueError("`users` goes with `train_path`, the item vectors that never saw the test")
+        return self
 
     def for_training_part(self) -> ModelParams | None:
         return (
@@ -26,12 +39,18 @@ class Params(ModelParams, VectorOptions):
         )
 
     def input_files(self, dataset: str) -> dict[str, str]:
-        path, ids = (
-            Path(name.replace("{dataset}", dataset)).expanduser() for name in (self.path, self.ids or "")
-        )
-        parts = sorted(part for part in path.rglob("part*") if part.is_file())  # of a folder from Spark
-        files = {f"path.{number}": part for number, part in enumerate(parts)} or {"path": path}
-        return {key: str(file) for key, file in (files | ({"ids": ids} if self.ids else {})).items()}
+        names = {"path": self.path, "ids": self.ids}
+        if self.path == self.train_path:
+            names |= {"users": self.users, "user_ids": self.user_ids}
+        files = {}
+        for key, name in names.items():
+            if name:
+                path = Path(name.replace("{dataset}", dataset)).expanduser()
+                parts = sorted(part for part in path.rglob("part*") if part.is_file())  # of a Spark folder
+                files |= {f"{key}.{number}": str(part) for number, part in enumerate(parts)} or {
+                    key: str(path)
+                }
+        return files
 
     def cost(self, nodes: int, edges: int) -> Cost:
         return Cost(megabytes=500 + 0.01 * nodes + 5e-5 * edges, seconds=60 + 1e-3 * nodes)

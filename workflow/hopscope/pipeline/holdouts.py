@@ -23,7 +23,7 @@ def split_rows(
     # The keys of sessions and sentences are only numbers, so two files share none.
     numbered = isinstance(dataset, datasets.SessionsDataset | datasets.TextDataset)
     wanted = read_interactions(test, dataset, labels, Funnel())
-    split = (unseen_baskets_split if numbered else own_split)(data, wanted)
+    split = (unseen_baskets_split if numbered else own_split)(data, wanted, repeats=holdout.repeats)
     return replace(split, notes=(*wanted.notes, *split.notes))
 
 

@@ -65,7 +65,7 @@ class StageRule:
         return [f"{self._folder_of(wildcards)}/{name}.parquet" for name in self.outputs]
 
     def inputs(self) -> dict[str, Any]:
-        needs = (name for name in self.stage.needs if name in (*_FILES, "queries"))
+        needs = (name for name in self.stage.needs if name in (*_FILES, "queries", "training_size"))
         inputs: dict[str, Any] = {
             name: lambda one, name=name: data_files(self.plan, one.dataset, name) for name in needs
         }
@@ -90,7 +90,10 @@ class StageRule:
         ]
         params["about"] = lambda one: self._about(one.dataset)
         if self.step == "measure":
-            params["candidate"] = lambda one: {"params": self.plan.point(one.model, one.point).json}
+            params["candidate"] = lambda one: {
+                "params": self.plan.point(one.model, one.point).json,
+                "method": self.plan.config.models[one.model].method,
+            }
         if self.step == "compare":
             params["runs"] = lambda one: self._runs(one.dataset)
         return params
@@ -244,6 +247,8 @@ def grid_file(results: str, dataset: str) -> str:
 
 def data_files(plan: Plan, dataset: str, part: str) -> list[str]:
     folder = f"{plan.results}/{DATASET}".format(dataset=dataset)
+    if part == "training_size":
+        return [f"{folder}{TRAINING_PART}/network.json"]
     if part != "queries":
         return [f"{folder}/{name}" for name in _FILES[part]]
     split = f"{plan.results}/{SPLIT}".format(dataset=dataset)

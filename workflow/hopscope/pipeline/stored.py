@@ -102,4 +102,5 @@ _LOADERS: dict[str, Callable[..., Any]] = {
     "plays": _plays,
     "queries": lambda *paths: load_queries(paths),
     "labels": load_table,
+    "training_size": load_record,
 }

@@ -1,6 +1,7 @@
 """One model's training: giving it what it declares, and lining its vectors up with the network."""
 
 import os
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -14,11 +15,20 @@ from hopscope.models import registry
 from hopscope.models.base import Embedding, ModelParams, Training
 
 
-def read_model_files(params: Any, files: list[str]) -> Vectors:
+def read_model_files(params: Any, dataset: str, files: list[str]) -> tuple[Vectors, Vectors | None]:
+    """A `file` model's item vectors and any user vectors. `files` are its `input_files`."""
     from hopscope.io.vectors.readers import read_vectors
+    from hopscope.io.vectors.users import read_item_vectors, read_user_vectors
 
-    parts, ids = (files[:-1], files[-1]) if params.ids else (files, None)
-    return read_vectors(os.path.commonpath(parts), params, id_column=params.id_column, ids_path=ids)
+    parts = defaultdict(list)
+    for key, file in zip(params.input_files(dataset), files, strict=True):
+        parts[key.partition(".")[0]].append(file)
+    paths = {key: os.path.commonpath(own) for key, own in parts.items()}
+    read = read_item_vectors if params.users else read_vectors
+    items = read(paths["path"], params, id_column=params.id_column, ids_path=paths.get("ids"))
+    if "users" not in paths:
+        return items, None
+    return items, read_user_vectors(paths["users"], params, ids_path=paths.get("user_ids"))
 
 
 def train(method: str, params: ModelParams, training: Training, *, allow_missing: bool = False) -> Embedding:

@@ -39,10 +39,11 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """What is judged: item vectors, which may come with user vectors, or another system's ranked lists."""
+    """What is judged: item vectors, which may come with user vectors."""
 
     key: Key
     items: Vectors
+    users: Vectors | None = None
 
 
 class Dataset:
@@ -59,6 +60,7 @@ class Dataset:
     plays: Interactions  # every row, before any filter
     queries: Queries
     labels: pd.DataFrame
+    training_size: Mapping[str, int]  # in a run, the `nodes` and `edges` of the network of the training part
 
     def __init__(
         self,

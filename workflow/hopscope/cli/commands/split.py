@@ -2,14 +2,13 @@
 
 import shlex
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from hopscope.api.splitting import SplitTables, split_graph, split_rows
 from hopscope.cli.flags import add_flags, given, refuse
-from hopscope.cli.loading import files_of, graph_options, load_graph, load_interactions, refuse_graph_flags
+from hopscope.cli.loading import files_of, graph_options, named_columns, refuse_graph_flags, row_options
 from hopscope.cli.options import (
     ROW_KEYS,
     GraphColumns,
@@ -19,9 +18,13 @@ from hopscope.cli.options import (
 )
 from hopscope.cli.output import print_records
 from hopscope.core.errors import InputError
+from hopscope.core.nouns import noun_of
 from hopscope.core.words import count, one_line
+from hopscope.data.funnel import Funnel
+from hopscope.data.grouping import group_rows
 from hopscope.data.holdout import Holdout
-from hopscope.io.graphs.readers import read_dated_edges
+from hopscope.io.graphs.whole import read_whole_edges
+from hopscope.io.interactions import read_whole_rows
 from hopscope.io.store.files import whole_file
 from hopscope.report.markup import Column, Table, as_terminal
 
@@ -46,7 +49,7 @@ def run(arguments: Namespace) -> None:
     for path in paths:
         if path.exists():
             raise InputError(f"{path} exists. Name another folder, or remove the earlier split.")
-    tables = _split(arguments, holdout)
+    tables, flags = _split(arguments, holdout)
     written = {path: table for path, table in zip(paths, tables, strict=True) if table is not None}
     for path, table in written.items():
         with whole_file(path) as partial:  # for programs, so ids are exactly as they were read
@@ -60,29 +63,53 @@ def run(arguments: Namespace) -> None:
         Column("File", list(summary["file"]), is_text=True),
         Column("Rows", list(summary["rows"].map(count))),
     ]
+    command = ["hopscope", "evaluate", *map(str, paths[:2]), "VECTORS", *flags]
+    print(f"Train on {paths[0]} alone, then run:\n{one_line(shlex.join(command))}\n")
     print(as_terminal(Table("The split", columns)))
-    command = [
-        "hopscope",
-        "evaluate",
-        *map(str, paths[:2]),
-        "VECTORS",
-        *(["--graph"] if arguments.edges else []),
+
+
+def _split(arguments: Namespace, holdout: Holdout) -> tuple[SplitTables, list[str]]:
+    """The parts, and the flags that `evaluate` then needs."""
+    if holdout.by != "random":
+        refuse(arguments, ["seed"], "has an effect on a random split alone")
+    files = files_of(arguments.data)
+    if arguments.edges:
+        refuse(
+            arguments, (*ROW_KEYS, "plays"), "is for baskets; a graph takes --source, --target and --weight"
+        )
+        if holdout.by == "random":
+            refuse(arguments, ["time"], "has no effect on a random split of edges. Add --by time")
+        columns = dict(given(GraphColumns, arguments))
+        edges = read_whole_edges(files, graph_options(arguments), time=arguments.time, **columns)
+        return split_graph(edges, holdout), ["--graph"]
+    refuse_graph_flags(arguments)
+    options, named = row_options(arguments), named_columns(arguments)
+    if options.format == "lines" and any(place is not None for place in named.values()):
+        raise InputError("Basket lines have no columns. Leave out --lines, or the flags that name columns.")
+    whole = read_whole_rows(files, options, named)
+    data = group_rows(whole.rows, Funnel())
+    table = _with_own_columns(data.rows, whole.table)
+    # The user's own names give `evaluate` its nouns.
+    flags = [
+        f"--{key}={name}"
+        for key in ("basket", "item")
+        if (name := whole.roles.get(key)) != key and noun_of(name, "") and name in table
     ]
-    print(f"\nTrain on train.csv alone, then run: {one_line(shlex.join(command))}")
+    return split_rows(data, holdout, table), [*flags, *(["--repeats"] if holdout.repeats else [])]
 
 
-def _split(arguments: Namespace, holdout: Holdout) -> SplitTables:
-    if holdout.by == "time":
-        refuse(arguments, ["seed"], "has no effect on a split by time")
-    if not arguments.edges:
-        refuse_graph_flags(arguments)
-        data = load_interactions(arguments, arguments.data)
-        return split_rows(data, holdout, data.rows)
-    refuse(arguments, (*ROW_KEYS, "plays"), "is for baskets; a graph takes --source, --target and --weight")
-    if holdout.by == "random":
-        refuse(arguments, ["time"], "has no effect on a random split of edges. Add --by time")
-    if holdout.by == "random" or arguments.time is None:
-        return split_graph(replace(load_graph(arguments, arguments.data), notes=()), holdout)
-    columns = {key: getattr(arguments, key) for key in ("time", "source", "target", "weight")}
-    edges = read_dated_edges(files_of(arguments.data), graph_options(arguments), **columns)
-    return split_graph(edges, holdout, given(GraphColumns, arguments).repeated)
+def _with_own_columns(rows: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
+    """`basket`, `item` and any `time` and `plays` as they were understood, and then the user's columns."""
+    own, kept = own.reset_index(drop=True), {}
+    for name, column in own.items():
+        if name not in rows:
+            kept[name] = column
+        elif not _same(rows[name], column):
+            kept[f"{name}_original"] = column
+    return pd.concat([rows, pd.DataFrame(kept, rows.index)], axis=1)
+
+
+def _same(understood: pd.Series, written: pd.Series) -> bool:
+    if understood.dtype.kind == "f":
+        return bool((pd.to_numeric(written, errors="coerce") == understood).all())
+    return bool((understood.astype("str") == written.astype("str")).all())

@@ -10,12 +10,15 @@ from hopscope.models.base import Embedding
 
 
 def save_embedding(path: str | Path, nodes: np.ndarray, embedding: Embedding) -> None:
-    """Rows past the `nodes` are kept apart, so that `vectors` always lines up with the network."""
+    """Store an embedding. Rows past the `nodes` lie apart, so that `vectors` lines up with the network."""
     count, arrays = len(nodes), {"losses": np.array(embedding.losses)} if embedding.losses else {}
     if embedding.ids is not None and len(embedding.ids) > count:
         arrays |= {"extra_ids": embedding.ids[count:].astype(str), "extra_vectors": embedding.vectors[count:]}
     if embedding.notes:
         arrays["notes"] = np.array(embedding.notes, str)
+    if (users := embedding.users) is not None:
+        arrays["user_vectors"] = users.values
+        arrays |= {} if users.ids is None else {"user_ids": users.ids.astype(str)}
     save_arrays(path, ids=nodes.astype(str), vectors=embedding.vectors[:count], **arrays)
 
 
@@ -38,3 +41,12 @@ def load_all_vectors(path: str | Path) -> Vectors:
         str(path),
         tuple(map(str, stored.get("notes", ()))),
     )
+
+
+def load_user_vectors(path: str | Path) -> Vectors | None:
+    """The user vectors that a `file` model brought, if it did."""
+    with np.load(path) as stored:
+        if "user_vectors" not in stored:
+            return None
+        ids = stored["user_ids"].astype(object) if "user_ids" in stored else None
+        return Vectors(stored["user_vectors"], ids, f"The user vectors in {path}")

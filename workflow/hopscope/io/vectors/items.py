@@ -86,10 +86,18 @@ def _other_fit(vectors: Vectors, items: np.ndarray, baskets: int) -> str:
     return ""
 
 
+def vectors_of_users(queries: Queries, vectors: Vectors) -> np.ndarray | None:
+    """A row for each query, if those are the users of a two-sided graph and the vectors cover them."""
+    if not queries.two_sided:
+        return None
+    values, rows, _ = align(queries.keys, named_by_side(queries.two_sided, vectors))
+    return values if (rows >= 0).any() else None
+
+
 def item_vectors(queries: Queries, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """Ids and vectors for `retrieve`. An item outside the catalogue needs no vector."""
-    if queries.graph:
-        vectors = named_by_side(Network(queries.catalogue, queries.train), vectors)
+    if graph := queries.two_sided or (queries.graph and Network(queries.catalogue, queries.train)):
+        vectors = named_by_side(graph, vectors)
     others = queries.items[len(queries.counts) :]
     known = positions(others, row_ids(vectors)) >= 0 if len(others) else np.zeros(0, bool)
     ids = np.append(queries.catalogue, others[known])

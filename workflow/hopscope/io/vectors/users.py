@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, id_array, listed
+from hopscope.core.ids import counted, listed
 from hopscope.core.notes import tell
 from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.core.vectors import Vectors
-from hopscope.io.vectors.items import positions
+from hopscope.io.vectors.matching import align
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.io.vectors.readers import read_vectors
 from hopscope.measures.retrieval.queries import Queries
@@ -19,6 +20,11 @@ from hopscope.measures.retrieval.queries import Queries
 def as_side(vectors: object, side: str, source: str) -> Vectors:
     """Vectors in memory, or the `user` or `item` side of a model such as implicit's."""
     return replace(as_vectors(vectors, source=source, side=side), side=None)
+
+
+def read_item_vectors(path: str | Path, options: VectorOptions, **naming: Any) -> Vectors:
+    """A file of item vectors, or the items of a saved model. `naming` has `id_column` and `ids_path`."""
+    return replace(read_vectors(path, options.model_copy(update={"side": "item"}), **naming), side=None)
 
 
 def read_user_vectors(
@@ -36,24 +42,21 @@ def read_user_vectors(
 
 def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
     """A row for each query, of NaN where it has no vector. Without ids, row i is the basket named i."""
-    if queries.graph:
+    if queries.graph or queries.two_sided:
         raise InputError("In a graph each node is searched with its own vector. Leave out `users` (--users).")
-    ids = id_array(np.arange(len(users.values))) if users.ids is None else users.ids
-    rows = positions(queries.keys, ids)
+    values, rows, _ = align(queries.keys, users)
     if (rows < 0).all():
-        found = "The rows have no ids." if users.ids is None else f"Ids of vectors: {listed(ids)}"
+        found = "The rows have no ids." if users.ids is None else f"Ids of vectors: {listed(users.ids)}"
         raise InputError(
             f"{users.source}: no test basket has a user vector.\nTest baskets: {listed(queries.keys)}\n"
             f"{found}\nGive each row's basket (--user-ids FILE, or a DataFrame's index), spelled alike."
         )
-    tell(*(f"{users.source}: {note}" for note in users.notes))
+    tell(*users.notes)
     if users.ids is None:
-        tell(f"{users.source}: the user vectors have no ids, so row i was taken for the basket named i.")
+        tell("The user vectors have no ids, so row i was taken for the basket named i.")
     if missing := np.count_nonzero(rows < 0):
         tell(
-            f"{users.source}: {counted(missing, 'test basket has', 'test baskets have')} no user vector, "
+            f"{counted(missing, 'test basket has', 'test baskets have')} no user vector, "
             f"which scores 0: {listed(queries.keys[rows < 0])}."
         )
-    values = users.values[rows].astype(np.result_type(users.values, np.float32), copy=False)
-    values[rows < 0] = np.nan
     return values

@@ -1,7 +1,7 @@
 """A split as numbered queries and items."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,11 +9,12 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import listed, places_among
+from hopscope.core.ids import counted, listed, places_among
 from hopscope.core.interactions import Interactions
-from hopscope.core.network import Network
+from hopscope.core.network import Network, on_side, side_of
+from hopscope.core.notes import tell
 from hopscope.data.baskets import Baskets
-from hopscope.data.splits import last_rows
+from hopscope.data.splits import last_rows, own_split
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Queries:
     repeats: bool = False  # given items may be offered
     # For each item of the user's own catalogue, its column of `train`, or -1 for a new item.
     train_columns: np.ndarray | None = None
+    two_sided: Network | None = None  # the training graph, if the baskets are the users of one
 
     @property
     def graph(self) -> bool:
@@ -126,16 +128,12 @@ def basket_queries(
     repeats: bool = False,
     catalogue: np.ndarray | None = None,
 ) -> Queries:
-    """The queries of the parts of a `Split`. `train` may have passed a dataset's filters since.
-
-    `catalogue` has the ids of the items that may be offered, which are otherwise those of train.
-    """
+    """The queries of the parts of a `Split`. `train` may have passed a dataset's filters since."""
     ids, contents = (
         (train.items, train.contents) if isinstance(train, Baskets) else (train.ids("item"), train.counts())
     )
     order = _by_falling_count(ids, np.bincount(contents.indices, minlength=len(ids)))
-    first, columns = _catalogue_first(ids[order], catalogue)
-    items = _extended(first, given.names("item"), wanted.names("item"))
+    items = _extended(ids[order], given.names("item"), wanted.names("item"))
     keys = wanted.names("basket").sort_values()
     baskets, held = contents[:, order].nonzero()
     queries = Queries(
@@ -146,41 +144,68 @@ def basket_queries(
         _pairs(wanted, keys, items),
         given_rows=given,
         repeats=repeats,
-        train_columns=columns,
     )
-    return _checked(queries)
+    return with_catalogue(queries, catalogue)
 
 
 def edge_queries(train: Network, wanted: Network, catalogue: np.ndarray | None = None) -> Queries:
-    """Each node with a wanted edge is a query, and is given itself and its training neighbours."""
+    """Each node with a wanted edge is a query, and is given itself and its training neighbours.
+
+    In a two-sided graph only the users ask, and only items are offered: each user is a basket.
+    """
+    if train.is_bipartite:
+        split = own_split(_as_baskets(train), _as_baskets(wanted))
+        queries = replace(basket_queries(split.train, split.given, split.wanted), two_sided=train)
+        return with_catalogue(queries, catalogue)
     order = _by_falling_count(train.ids, train.degrees)
-    first, train_columns = _catalogue_first(train.ids[order], catalogue)
-    items = _extended(first, wanted.ids)
+    items = _extended(train.ids[order], wanted.ids)
     rows, columns = train.adjacency[order][:, order].nonzero()
     by_key = np.argsort(wanted.ids, kind="stable")
-    numbers, places = places_among(wanted.ids, items), places_among(train.ids[order], items)
+    numbers = places_among(wanted.ids, items)
     nodes = numbers[by_key]
     itself = np.arange(len(items))
-    given = _ones(np.append(places[rows], itself), np.append(places[columns], itself), (len(items),) * 2)[
-        nodes
-    ]
+    given = _ones(np.append(rows, itself), np.append(columns, itself), (len(items),) * 2)[nodes]
     askers, asked = wanted.adjacency[by_key].nonzero()
     matrices = _ones(rows, columns, (len(order),) * 2), given, _ones(askers, numbers[asked], given.shape)
-    return _checked(
-        Queries(wanted.ids[by_key], items.to_numpy(object), *matrices, nodes, train_columns=train_columns)
-    )
+    return with_catalogue(Queries(wanted.ids[by_key], items.to_numpy(object), *matrices, nodes), catalogue)
 
 
-def _catalogue_first(
-    trained: np.ndarray, catalogue: np.ndarray | None
-) -> tuple[np.ndarray, np.ndarray | None]:
-    """The catalogue followed by the rest of the `trained` items, and the catalogue's `train_columns`."""
+def with_catalogue(queries: Queries, catalogue: np.ndarray | None) -> Queries:
+    """The queries with these ids as the items that may be offered, in place of the items of train."""
     if catalogue is None:
-        return trained, None
+        return _checked(queries)
+    if queries.two_sided:
+        catalogue = on_side((item.removeprefix("item:") for item in catalogue), "item")
+    trained = queries.catalogue
     offered = places_among(trained, catalogue) >= 0
     new = np.unique(catalogue[places_among(catalogue, trained) < 0])
-    columns = np.append(np.flatnonzero(offered), np.full(len(new), -1))
-    return np.concatenate([trained[offered], new, trained[~offered]]), columns
+    items = _extended(np.concatenate([trained[offered], new, trained[~offered]]), queries.items)
+    places = places_among(queries.items, items)
+
+    def renumbered(matrix: sparse.csr_array) -> sparse.csr_array:
+        askers, asked = matrix.nonzero()
+        return _ones(askers, places[asked], (len(queries.keys), len(items)))
+
+    tell(
+        f"The catalogue has {offered.sum():,} of the {len(trained):,} items of train, and "
+        + (f"{counted(len(new), 'new item', 'new items')}: {listed(new)}." if len(new) else "no new item.")
+    )
+    restricted = replace(
+        queries,
+        items=items.to_numpy(object),
+        given=renumbered(queries.given),
+        wanted=renumbered(queries.wanted),
+        nodes=None if queries.nodes is None else places[queries.nodes],
+        train_columns=np.append(np.flatnonzero(offered), np.full(len(new), -1)),
+    )
+    return _checked(restricted)
+
+
+def _as_baskets(graph: Network) -> Interactions:
+    one, other = graph.adjacency.nonzero()
+    from_user = np.array([side_of(node) == "user" for node in graph.ids])[one]
+    ends = {"basket": graph.ids[one[from_user]], "item": graph.ids[other[from_user]]}
+    return Interactions(pd.DataFrame(ends, dtype="str").astype("category"))
 
 
 def _pairs(part: Interactions, keys: Collection[str], items: Collection[str]) -> sparse.csr_array:

@@ -3,22 +3,26 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from hopscope.core.errors import InputError
 from hopscope.core.validation import validated
 from hopscope.data.holdout import Holdout
+from hopscope.io.sources import Source
 from hopscope.measures import registry
-from hopscope.measures.retrieval.settings import RANKED, RetrievalSettings
+from hopscope.measures.retrieval.settings import RANKED, Query, RetrievalSettings
 from hopscope.measures.settings import OneOrSeveral
 from hopscope.models.base import Cost
-from hopscope.uses.base import Sizes, Stage, Use
+from hopscope.uses.base import Sizes, Stage, Use, modest_cost
 
 _EASE_ITEMS = 20_000
 
 
 class RecommendingSettings(RetrievalSettings):
     distance: OneOrSeveral = Field(("cosine",), description="How near an item is to a query.")
+    repeats: bool = Field(False, description="Items that a basket was given may be offered and wanted again.")
+    user_distance: OneOrSeveral = Field(("dot",), description="How near an item is to a user vector.")
+    user_factors: bool = Field(False, description="ALS also answers with user factors, as it is served.")
 
 
 class HoldoutBlock(Holdout):
@@ -27,6 +31,23 @@ class HoldoutBlock(Holdout):
     k: int = RetrievalSettings.model_fields["k"].default
     prior: Literal["auto"] | float = "auto"
     baselines: dict[str, dict[str, Any]] | None = None
+    query: Query = "mean"
+    user_distance: OneOrSeveral = ("dot",)
+    user_factors: bool = False
+    catalogue: Source | None = None
+    lists: dict[str, Source] = Field(default_factory=dict)
+
+    @field_validator("catalogue", mode="before")
+    @classmethod
+    def _from_path(cls, source: Any) -> Any:
+        return {"path": source} if isinstance(source, str) else source
+
+    @field_validator("lists", mode="before")
+    @classmethod
+    def _from_paths(cls, lists: Any) -> Any:
+        if not isinstance(lists, dict):
+            raise ValueError("give each file of lists a name, as in {live: live.csv}")
+        return {name: cls._from_path(source) for name, source in lists.items()}
 
 
 def ranking_cost(sizes: Sizes, settings: RecommendingSettings) -> Cost:
@@ -42,13 +63,21 @@ def baselines_cost(sizes: Sizes, settings: RecommendingSettings) -> Cost:
     return Cost(ranking.megabytes + 1e-5 * dense**2, 15 * ranking.seconds + 5e-10 * dense**3)
 
 
+def comparing_cost(sizes: Sizes, settings: RecommendingSettings) -> Cost:
+    """Any lists are read here, and every query's values are kept for every row of the table."""
+    modest, values = modest_cost(sizes, settings), sizes.baskets * (2 * sizes.candidates + 4)
+    return Cost(
+        modest.megabytes + 2e-4 * values + 1e-4 * sizes.baskets * settings.k, modest.seconds + 1e-5 * values
+    )
+
+
 class Recommending(Use):
     name = "recommending"
     title = "Recommending"
     introduction = (
-        "Some items were held out, and each ranker had to find them from the rest of their basket or from "
-        "their neighbour: a query. NDCG is 1 if they head its list, and 0 if none is on it. A prior adds "
-        "that much weight for popularity. A baseline ranks without any embedding."
+        "Some rows were held out of training. Each model then ranked everything that could be recommended, "
+        "and was scored by how high the held-out rows came. A baseline is a standard method that needs no "
+        "embedding, and shows what an embedding has to beat."
     )
     key = "holdout"
     untested = "Recommending was not tested. Add `holdout: true` to the dataset to test it."
@@ -58,26 +87,30 @@ class Recommending(Use):
     held_out = True
     selects = RANKED
     preparing = Stage(
-        needs=("queries",),
+        needs=("queries", "catalogue_file"),
         parts=("baselines",),
-        keys=("k", "baselines", "seed"),
+        keys=("k", "baselines", "seed", "query", "repeats"),
         cost=baselines_cost,
         rule="baselines",
         folder="splits",
     )
     measuring = Stage(
-        needs=("queries",),
+        needs=("queries", "catalogue_file"),
         parts=("ranks", "scores"),
-        keys=("k", "prior", "seed"),
+        keys=("k", "prior", "seed", "query", "repeats", "user_distance", "user_factors"),
         cost=ranking_cost,
         rule="retrieve",
         folder="retrieval",
     )
-    comparing = Stage(needs=("queries", "labels"))
+    comparing = Stage(
+        needs=("queries", "labels", "training_size", "catalogue_file", "lists"), cost=comparing_cost
+    )
     tables: ClassVar = {
         "table": "retrieval",
         "slices": "retrieval_slices",
         "differences": "retrieval_differences",
+        "queries": "retrieval_queries",
+        "setup": "retrieval_setup",
     }
 
     def revision(self) -> object:
@@ -88,17 +121,28 @@ class Recommending(Use):
         own = {key: value for key, value in block if key in RecommendingSettings.model_fields}
         return validated(RecommendingSettings, own | {key: shared[key] for key in ("distance", "seed")})
 
+    def sources(self, block: HoldoutBlock) -> dict[str, Source]:
+        lists = {f"lists.{name}": source for name, source in block.lists.items()}
+        return lists | ({"catalogue_file": block.catalogue} if block.catalogue else {})
+
     def problems(self, entry: Any, models: Iterable[str]) -> Iterable[str]:
         if entry.holdout.by == "time" and getattr(getattr(entry, "columns", None), "time", None) is None:
             yield "by: a split by time needs times. Name them with `columns.time`, or split at random."
+        graph = entry.kind == "edges" and not entry.bipartite
+        if entry.kind == "edges" and (entry.holdout.by == "last" or entry.holdout.repeats):
+            yield "by: a graph has no last items and no repeats. Split its edges at random, or by time."
         try:
             settings = self.settings_of(entry.holdout, {"distance": "cosine", "seed": 0})
-            baselines = settings.baseline_grids(graph=entry.kind == "edges")
+            baselines = settings.baseline_grids(graph, settings.repeats)
         except InputError as error:
             yield str(error)
             return
         for model in sorted(baselines.keys() & set(models)):
             yield f"baselines: the model {model!r} has the name of a baseline. Rename it."
+        for name in sorted(entry.holdout.lists.keys() & {*baselines, *models}):
+            yield f"lists: {name!r} is also the name of a model or a baseline. Rename the lists."
+        if entry.kind == "edges" and (settings.query != "mean" or settings.user_factors):
+            yield "query: in a graph each node is its own query. Leave out `query` and `user_factors`."
 
 
 USE = Recommending()

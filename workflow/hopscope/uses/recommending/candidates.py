@@ -1,46 +1,49 @@
-"""Every way in which one model is queried: by its item vectors, its user vectors or its own lists."""
+"""Every way in which one embedding is queried: by its item vectors, and by user vectors."""
 
-from collections.abc import Sequence
+import json
 
 import numpy as np
 import pandas as pd
 
 from hopscope.core.errors import InputError
-from hopscope.core.vectors import Vectors
-from hopscope.io.vectors.items import item_vectors
+from hopscope.core.ids import places_among
+from hopscope.io.vectors.items import item_vectors, vectors_of_users
 from hopscope.io.vectors.users import user_vectors
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import Queries
-from hopscope.measures.retrieval.settings import RetrievalSettings
-from hopscope.measures.settings import Distance
+from hopscope.models import registry
+from hopscope.uses.recommending import RecommendingSettings
+from hopscope.uses.values import Candidate, Key
 
 
-def rank_vectors(
-    queries: Queries,
-    name: str,
-    items: Vectors,
-    users: Vectors | None,
-    settings: RetrievalSettings,
-    distances: Sequence[Distance],
-    user_distances: Sequence[Distance] = ("dot",),
-) -> pd.DataFrame:
-    """The results of one embedding. Its `users` are served by dot, or else by their first distance."""
-    ids, values = item_vectors(queries, items)
-    results = []
+def rank_candidate(queries: Queries, candidate: Candidate, settings: RecommendingSettings) -> pd.DataFrame:
+    """The results of one embedding under its key's distance, and with any user vectors as they are served."""
+    ids, values = item_vectors(queries, candidate.items)
+    users, results = None, []
+    if candidate.users is not None:
+        if np.array_equal(candidate.users.values, candidate.items.values):
+            raise InputError(f"{candidate.users.source}: these are the item vectors again. Give the users'.")
+        users = user_vectors(queries, candidate.users)
+    elif settings.user_factors or settings.query == "user":
+        users = _solved_users(queries, candidate.key, ids, values)
     if users is not None:
-        if np.array_equal(users.values, items.values):
-            raise InputError(f"{users.source}: these are the item vectors again. Give the users' own.")
-        own = user_vectors(queries, users)
         fixed = settings.model_copy(update={"prior": 0.0}) if settings.prior == "auto" else settings
-        served = "dot" if "dot" in user_distances else user_distances[0]
+        served = "dot" if "dot" in settings.user_distance else settings.user_distance[0]
         results += [
-            retrieve(queries, ids, values, distance, fixed, own).assign(served=distance == served)
-            for distance in dict.fromkeys(user_distances)
+            retrieve(queries, ids, values, distance, fixed, users).assign(served=distance == served)
+            for distance in dict.fromkeys(settings.user_distance)
         ]
     if users is None or settings.query != "user":
         by_items = settings.model_copy(update={"query": "last" if settings.query == "last" else "mean"})
-        results += [
-            retrieve(queries, ids, values, distance, by_items).assign(served=False)
-            for distance in dict.fromkeys(distances)
-        ]
+        nodes = vectors_of_users(queries, candidate.items)
+        found = retrieve(queries, ids, values, candidate.key.distance, by_items, nodes)
+        results.append(found.assign(served=False))
     return pd.concat(results, ignore_index=True)
+
+
+def _solved_users(queries: Queries, key: Key, ids: np.ndarray, values: np.ndarray) -> np.ndarray | None:
+    """Each query's user vector from its given items, if the workflow trained a model that can solve one."""
+    if key.method == "file":
+        return None
+    params, present = registry.load(key.method).Params(**json.loads(key.params)), ~np.isnan(values[:, 0])
+    return params.solved_users(values[present], queries.given[:, places_among(ids[present], queries.items)])

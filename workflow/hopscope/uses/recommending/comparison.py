@@ -32,7 +32,7 @@ def compare_recommenders(
     groups: pd.Series | None = None,
     nouns: Nouns | None = None,
 ) -> "Recommending":
-    """Gather the results of `retrieve_baselines`, `rank_vectors` and `rank_lists`, the latter two labelled
+    """Gather the results of `retrieve_baselines`, `retrieve` and `rank_lists`, the latter two labelled
     with `model` and optionally `point`, `params` and `seed`.
 
     `select_by` is `ndcg` or `recall`. The models in `seen` have probably seen the held-out rows: they are

@@ -42,13 +42,16 @@ def sections(
     slices: pd.DataFrame,
     interpretability: pd.DataFrame | None = None,
     nouns: Nouns = _NOUNS,
-    training: str = "",
+    setup: pd.DataFrame | None = None,
 ) -> list[Section]:
     """The page's sections for one dataset.
 
-    `interpretability` has `model`, `distance` and `I`. `training` says what the models were trained on.
+    `interpretability` has `model`, `distance` and `I`. `setup` says what the models were trained on.
     """
-    overall: list[Part] = [retrieval_table(table, nouns), other_measures_table(table, nouns)]
+    table, slices = (_with_later_columns(one) for one in (table, slices))
+    overall: list[Part] = [retrieval_table(table, nouns)]
+    if table["precision"].notna().any():
+        overall.append(other_measures_table(table, nouns))
     if interpretability is not None:
         scores = interpretability.groupby(["model", "distance"], as_index=False)["I"].mean()
         by_items = table[~table["baseline"] & ~table["query"].isin(["user", "list"])]
@@ -59,7 +62,8 @@ def sections(
         Section("Recommending", overall),
         Section("Where each recommender does well", slice_tables(table, slices, nouns)),
         Section(
-            "How the recommending figures were made", [*filter(None, [training]), _tried_table(table, nouns)]
+            "How the recommending figures were made",
+            [*([] if setup is None else [_setup_text(setup.iloc[0], nouns)]), _tried_table(table, nouns)],
         ),
     ]
 
@@ -115,6 +119,28 @@ def other_measures_table(table: pd.DataFrame, nouns: Nouns = _NOUNS) -> Table:
         f"{nouns.basket}s whose list holds any. MRR is the mean of 1 over the rank of the first."
     )
     return Table("Other measures of the same lists", columns, [note])
+
+
+def _with_later_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of format 2, with the columns that it lacks."""
+    blank = dict.fromkeys(["precision", "hit_rate", "mrr"], float("nan"))
+    later = {"query": "mean", "tried": "{}", "at_edge": "{}"} | blank
+    return table.assign(**{name: value for name, value in later.items() if name not in table})
+
+
+def _setup_text(setup: pd.Series, nouns: Nouns) -> str:
+    text = (
+        f"The baselines and the counts of popularity come from the training part alone: {setup['pairs']:,} "
+        f"pairs of {setup['baskets']:,} {nouns.basket}s and {setup['items']:,} {nouns.item}s. The test has "
+        f"{setup['wanted']:,} held-out pairs."
+    )
+    if pd.isna(setup["network_nodes"]):
+        return f"{text} Any vectors and lists were made elsewhere, and are taken to have seen only that part."
+    return (
+        f"{text} Each model was trained again on that part, whose network has {setup['network_nodes']:,.0f} "
+        f"{nouns.item}s and {setup['network_edges']:,.0f} links. Vectors and lists from files were made "
+        "elsewhere."
+    )
 
 
 def _tried_table(table: pd.DataFrame, nouns: Nouns) -> Table:

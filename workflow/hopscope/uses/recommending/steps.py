@@ -1,6 +1,7 @@
 """The steps of recommending."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -8,37 +9,56 @@ import pandas as pd
 from hopscope.core.ids import counted
 from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
-from hopscope.io.vectors.items import item_vectors
+from hopscope.core.nouns import Nouns
+from hopscope.io.catalogues import read_catalogue
+from hopscope.io.ranked_lists import read_lists
+from hopscope.io.sources import Files
 from hopscope.measures.retrieval.baselines import retrieve_baselines
-from hopscope.measures.retrieval.embeddings import retrieve
+from hopscope.measures.retrieval.lists import rank_lists
+from hopscope.measures.retrieval.queries import Queries, with_catalogue
 from hopscope.report.sections import Section
 from hopscope.uses.recommending import USE, RecommendingSettings
+from hopscope.uses.recommending.candidates import rank_candidate
 from hopscope.uses.recommending.comparison import compare_recommenders
 from hopscope.uses.recommending.sections import sections as recommending_sections
 from hopscope.uses.recommending.tuning import cross_fitted
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 
+_RESULT = ["model", "point", "seed", "query", "distance", "prior"]
+
+
+def asked_queries(data: Dataset, settings: RecommendingSettings) -> Queries:
+    """The dataset's queries, under the config's `catalogue` and `repeats`, which no stored split holds."""
+    queries = data.queries
+    if settings.repeats != queries.repeats:
+        queries = replace(queries, repeats=settings.repeats)
+    if files := data.supplied.get("catalogue_file"):
+        queries = with_catalogue(queries, read_catalogue(*files, None))
+    return queries
+
 
 def prepare(data: Dataset, settings: RecommendingSettings) -> Parts:
     """Where each baseline ranks the held-out items."""
-    if not data.queries.graph and (cold := (data.queries.lengths == 0).sum()):
+    queries = asked_queries(data, settings)
+    if not queries.graph and (cold := (queries.lengths == 0).sum()):
         tell(
-            f"{counted(cold, 'test basket has', 'test baskets have')} no rows in train, so every embedding "
-            "scores 0 there. `given` (--given) says what such baskets start from."
+            f"{counted(cold, 'test basket has', 'test baskets have')} no rows in train, so item vectors "
+            "score 0 there. `given` (--given) says what such baskets start from."
         )
-    return {"baselines": retrieve_baselines(data.queries, settings)}
+    if settings.query == "last" and queries.given_rows and "time" not in queries.given_rows.rows:
+        tell("Each basket's last item is its last row, since no column of times is named (`time`, --time).")
+    return {"baselines": retrieve_baselines(queries, settings)}
 
 
 def measure(data: Dataset, candidate: Candidate, settings: RecommendingSettings) -> Parts:
-    """Where one embedding ranks the held-out items, under one distance and every prior."""
-    ranks = retrieve(
-        data.queries, *item_vectors(data.queries, candidate.items), candidate.key.distance, settings
-    )
+    """Where one embedding ranks the held-out items, under one distance and as it is served."""
+    queries = asked_queries(data, settings)
+    ranks = rank_candidate(queries, candidate, settings)
 
     def scores() -> pd.DataFrame:
-        """The figures that can select a grid point."""
-        named = [ranks.assign(model="")]
-        tuned = {name: list(cross_fitted(data.queries, named, settings, name))[-1] for name in USE.selects}
+        """The figures that can select a grid point: the served ones, or else those with the tuned prior."""
+        named = [(ranks[ranks["served"]] if ranks["served"].any() else ranks).assign(model="")]
+        tuned = {name: list(cross_fitted(queries, named, settings, name))[-1] for name in USE.selects}
         return pd.DataFrame({name: found.by_seed[name] for name, found in tuned.items()})
 
     return Lazy({"ranks": lambda: ranks, "scores": scores})
@@ -47,28 +67,60 @@ def measure(data: Dataset, candidate: Candidate, settings: RecommendingSettings)
 def compare(
     data: Dataset, prepared: Parts, measured: Mapping[Key, Parts], settings: RecommendingSettings
 ) -> Outcome:
-    groups = data.labels.set_index("id")["group"].dropna()
-    if len(groups) and not groups.index.isin(data.queries.items).any():
+    queries, groups = asked_queries(data, settings), data.labels.set_index("id")["group"].dropna()
+    if len(groups) and not groups.index.isin(queries.items).any():
         tell("No group belongs to an item. Check that the ids are spelled alike.")
     ranks = [
         parts["ranks"].assign(model=key.model, point=key.point, params=key.params, seed=key.seed)
         for key, parts in measured.items()
     ]
+    if ranks:  # a model's served row comes with each of its distances
+        ranks = [pd.concat(ranks, ignore_index=True).drop_duplicates(_RESULT)]
+    if settings.query == "user" and not any((part["query"] == "user").any() for part in ranks):
+        tell("No model has user vectors, so each was searched from the mean of a basket's items.")
     found = compare_recommenders(
-        data.queries,
-        [*ranks, prepared["baselines"]],
+        queries,
+        [*ranks, *_ranked_lists(data, queries, settings), prepared["baselines"]],
         settings,
         select_by=data.select_by if data.select_by in USE.selects else "ndcg",
         seen={key.model for key in measured if key.seen},
         groups=groups,
-        nouns=data.nouns,
+        nouns=_nouns(data.nouns, queries.two_sided is not None),
     )
-    return Outcome(
-        Lazy({name: partial(getattr, found, name) for name in USE.tables}), found.verdict, found.standings
-    )
+    tables = {name: partial(getattr, found, name) for name in USE.tables}
+    return Outcome(Lazy(tables | {"setup": partial(_setup, data, queries)}), found.verdict, found.standings)
 
 
 def sections(outcome: Outcome) -> list[Section]:
-    reading = outcome.others.get("reading")
+    reading, tables = outcome.others.get("reading"), outcome.tables
     scores = reading.tables.get("summary") if reading else None
-    return recommending_sections(outcome.tables["table"], outcome.tables["slices"], scores, outcome.nouns)
+    return recommending_sections(
+        tables["table"], tables["slices"], scores, nouns_of(outcome), tables.get("setup")
+    )
+
+
+def nouns_of(outcome: Outcome) -> Nouns:
+    """The words for an outcome's baskets and items."""
+    setup = outcome.tables.get("setup")
+    return _nouns(outcome.nouns, setup is not None and setup["two_sided"].any())
+
+
+def _nouns(nouns: Nouns, two_sided: bool) -> Nouns:
+    return Nouns(basket="user") if two_sided else nouns
+
+
+def _ranked_lists(data: Dataset, queries: Queries, settings: RecommendingSettings) -> Iterator[pd.DataFrame]:
+    for key, lists in data.supplied.items():
+        kind, _, name = key.partition(".")
+        if kind == "lists":
+            rows = read_lists(*lists) if isinstance(lists, Files) else lists
+            yield rank_lists(queries, rows, settings, name).assign(model=name)
+
+
+def _setup(data: Dataset, queries: Queries) -> pd.DataFrame:
+    """The size of what was trained on, and of the test. A graph holds each pair twice."""
+    (baskets, items), each = queries.train.shape, 2 if queries.graph else 1
+    sizes = {"baskets": baskets, "items": items, "pairs": queries.train.nnz // each}
+    sizes |= {"wanted": queries.wanted.nnz // each, "two_sided": queries.two_sided is not None}
+    network = {f"network_{key}": float(data.training_size.get(key, "nan")) for key in ("nodes", "edges")}
+    return pd.DataFrame([sizes | network])

@@ -35,7 +35,7 @@ def judge(contest: Contest, shared: Shared | None, nouns: Nouns) -> tuple[pd.Ser
         shown = [row for row in (best, contest.counterpart(best)) if row is not None]
         certainty = _joined(certainty, *_other_ways(contest, shown, nouns))
     opening, *limits = caveats.coverage(contest, shown, nouns)
-    coverage = _joined(opening, "" if overturned else uneven, *limits)
+    coverage = _joined(opening, "" if overturned else uneven, *limits, _export_advice(best))
     alert = _joined(*alerts, uneven if overturned else "")
     return best, Verdict(USE, model, distance, tied, answer, certainty, coverage, alert)
 
@@ -159,6 +159,27 @@ def _other_ways(contest: Contest, shown: list[pd.Series], nouns: Nouns) -> list[
             f"{_gap(contest, rival, contest.leader)} over {name(contest.leader)}."
         )
     return found
+
+
+def _export_advice(best: pd.Series | None) -> str:
+    if best is None or (flags := export_flags(best)) is None:
+        return ""
+    command = " ".join(
+        [
+            "hopscope export TRAIN VECTORS serve",
+            *flags,
+            *(["--users USERS"] if best["query"] == "user" else []),
+        ]
+    )
+    return f"To serve exactly this ranking from an index, run `{command}`, or in a config set `export: true`."
+
+
+def export_flags(best: pd.Series) -> list[str] | None:
+    """The flags of `export` that give a row's ranking, unless the row is a baseline or another system's."""
+    if best["baseline"] or best["query"] == "list":
+        return None
+    query = ["--query", "last"] if best["query"] == "last" else []
+    return ["--distance", best["distance"], f"--prior={best['prior']:g}", *query]
 
 
 def _title(contest: Contest, nouns: Nouns) -> str:
