@@ -13,6 +13,8 @@ from scipy import sparse
 from hopscope import evaluate, split
 from hopscope.cli.main import main
 from hopscope.core.errors import InputError
+from hopscope.core.table_options import TableOptions
+from hopscope.io.catalogues import read_catalogue
 from tests.recommending.dense import TREC_NAMES, tastes
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore:OpenBLAS:RuntimeWarning")
@@ -208,3 +210,20 @@ def test_the_command_takes_a_saved_model_lists_and_a_catalogue(als, tmp_path, mo
     np.testing.assert_allclose(pd.read_csv(io.StringIO(printed.out))[FIVE], expected.queries[FIVE])
     assert "baselines saw only each basket's last item" in expected.verdict.alert
     assert "hopscope export train.csv als.npz serve --distance dot --prior=0 --users als.npz" in printed.err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sigur Rós\nAC/DC, live\n007\n",
+        'artist\nSigur Rós\n"AC/DC, live"\n007\n007\n',
+        'price;sku\n1;Sigur Rós\n2;"AC/DC, live"\n3;007\n',
+    ],
+)
+def test_a_catalogue_is_one_id_a_line_or_a_column_of_a_table(tmp_path, text):
+    (tmp_path / "stock.csv").write_text(text)
+    assert list(read_catalogue([tmp_path / "stock.csv"], TableOptions(), None)) == [
+        "007",
+        "AC/DC, live",
+        "Sigur Rós",
+    ]

@@ -3,13 +3,19 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 import hopscope
+from hopscope.models.baskets import als
 from tests.datasets import ROOT
 from tests.graphs import ring_world
 from tests.workflows import Project, playlists_entry, write_playlists
 
 BASELINES = {"popularity": {}, "ease": {"penalty": 10}}
+SERVED = {"user_factors": True, "catalogue": "stock.csv", "lists": {"live": "live.csv"}}
+ALS = {"dimensions": 6, "regularization": 3, "epochs": 3}
+THEIRS = {"path": "mine.csv", "train_path": "mine.csv", "users": "users.csv"}
+FILES = ("mine", "users", "live", "stock")
 CONFIG = {
     "select_by": "ndcg",
     "export": True,
@@ -17,7 +23,7 @@ CONFIG = {
         "lists": playlists_entry(
             "lists.csv",
             degree_filter=True,
-            holdout={"share": 0.5, "k": 5, "baselines": BASELINES},
+            holdout={"share": 0.5, "k": 5, "baselines": BASELINES} | SERVED,
             diversity={"by": "owners.csv"},
         ),
         "ring": {"kind": "edges", "path": "ring.csv", "holdout": True},
@@ -26,6 +32,8 @@ CONFIG = {
         "svd": {"method": "svd", "dimensions": 12},
         "pure": {"method": "pure_svd", "grid": {"dimensions": [2, 12]}, "datasets": ["lists"]},
         "mine": {"method": "file", "path": "mine.csv", "datasets": ["lists"], "whole_catalogue": True},
+        "als": {"method": "als", "datasets": ["lists"], **ALS},
+        "theirs": {"method": "file", "datasets": ["lists"], **THEIRS},
     },
 }
 
@@ -37,6 +45,9 @@ def project(tmp_path_factory):
     rows = pd.read_csv(folder / "lists.csv", dtype=str, keep_default_na=False)
     counts = pd.crosstab(rows["artist"], rows["playlist"]).astype(float)
     (counts @ counts.T.to_numpy() + 0.5).rename_axis("id").add_prefix("d").to_csv(folder / "mine.csv")
+    counts.T.dot(counts @ counts.T).rename_axis("id").add_prefix("d").to_csv(folder / "users.csv")
+    counts.index[:90].to_frame().to_csv(folder / "stock.csv", index=False)
+    rows.assign(score=rows.index % 7).to_csv(folder / "live.csv", index=False)
     pd.DataFrame({"owner": range(300), "side": ["odd", "even"] * 150}).to_csv(
         folder / "owners.csv", index=False
     )
@@ -83,7 +94,22 @@ def test_every_stored_column_of_format_2_is_still_written(project):
 def test_retrieval_is_that_of_evaluate_on_the_exported_split(project):
     vectors = stored_vectors(project, "lists+train/pure/dimensions=12")
     train, test, given = (exported(project, name) for name in ("train", "test", "given"))
-    expected = hopscope.evaluate(train, test, {"pure": vectors}, given=given, k=5, baselines=BASELINES).table
+    files = {name: pd.read_csv(project.folder / f"{name}.csv", keep_default_na=False) for name in FILES}
+    items = stored_vectors(project, "lists+train/als/dimensions=6__epochs=3__regularization=3")
+    held = pd.crosstab(given["basket"], given["item"]).reindex(columns=items.index, fill_value=0)
+    solved = als.Params(**ALS).solved_users(items.to_numpy(), sparse.csr_array(held.to_numpy(np.float32)))
+    expected = hopscope.evaluate(
+        train,
+        test,
+        {"pure": vectors, "als": items, "theirs": files["mine"]},
+        users={"als": pd.DataFrame(solved, held.index), "theirs": files["users"]},
+        lists={"live": files["live"]},
+        catalogue=files["stock"],
+        given=given,
+        k=5,
+        baselines=BASELINES,
+    ).table
+    assert list(expected.query("served")["model"]) == ["als", "theirs", "live"]
     found = project.table("retrieval").query("dataset == 'lists' and model in @expected.model")
     for column in ("ndcg", "recall", "matched_auc", "prior"):
         np.testing.assert_allclose(found[column], expected[column], atol=1e-6)
@@ -117,7 +143,7 @@ def test_other_test_rows_and_another_k_train_nothing(project):
     exported(project, "test").assign(artist="NA").rename(columns={"basket": "playlist"}).to_csv(
         project.folder / "own.csv"
     )
-    for holdout in ({"path": "own.csv"}, {"share": 0.5, "k": 9}):
+    for holdout in ({"path": "own.csv"}, {"share": 0.5, "k": 9, "query": "last"}):
         lists = CONFIG["datasets"]["lists"] | {"holdout": holdout}
         planned = project.planned(CONFIG | {"datasets": CONFIG["datasets"] | {"lists": lists}})
-        assert (planned["embed"], planned["score"], planned["retrieve"]) == (0, 0, 4)
+        assert (planned["embed"], planned["score"], planned["retrieve"]) == (0, 0, 6)

@@ -14,7 +14,10 @@ from hopscope.core.notes import tell
 from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name, kind_of_thing
 from hopscope.io.files import existing_files
-from hopscope.io.tables.readers import open_table, read_table
+from hopscope.io.tables.delimited import first_lines
+from hopscope.io.tables.readers import open_table, read_table, table_format
+
+_SEPARATORS = (",", ";", "\t", "|", "::")
 
 
 def as_catalogue(items: Any) -> np.ndarray:
@@ -30,9 +33,23 @@ def as_catalogue(items: Any) -> np.ndarray:
 def read_catalogue(paths: Sequence[str | Path], options: TableOptions, item: ColumnKey | None) -> np.ndarray:
     """Distinct ids from a file of one a line, or from a table. `item` is the training rows' name for them."""
     files = existing_files(paths)
+    if options.separator is None and table_format(files[0], options) == "csv":
+        options = _if_one_id_a_line(files[0], options, item)
     table = open_table(files[0], options)
     column = _id_column(table.names or [""] * table.width, item, str(files[0]))
     return _distinct(read_table(files, options, text={"item": column})["item"].array, str(files[0]))
+
+
+def _if_one_id_a_line(path: Path, options: TableOptions, item: ColumnKey | None) -> TableOptions:
+    """The options, changed for a file in which most lines have no separator, since an id may hold spaces."""
+    lines = [line.strip() for line in first_lines(path, options.encoding) if line.strip()]
+    if not lines or any(2 * sum(sign in line for line in lines) > len(lines) for sign in _SEPARATORS):
+        return options
+    first = lines[0].strip('"')
+    named = first == item or bare_name(first) in ID_NAMES or kind_of_thing(first) == "thing"
+    return options.model_copy(
+        update={"separator": "\t", "header": named if options.header is None else options.header}
+    )
 
 
 def _id_column(names: list[str], item: ColumnKey | None, source: str) -> int:

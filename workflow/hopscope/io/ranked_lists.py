@@ -65,7 +65,6 @@ def _columns(
 
 
 def _in_order(rows: pd.DataFrame, direction: int, source: str) -> Interactions:
-    tell(*rows.attrs.pop("notes"))
     rows = rows[rows["item"].notna()] if rows["item"].hasnans else rows
     if rows.empty:
         raise InputError(f"{source}: no list has an item.")

@@ -95,7 +95,8 @@ def run(arguments: Namespace) -> None:
     files, settings = named_files(arguments.vectors), with_every_baseline(settings, queries)
     items, users = load_served(arguments, files)
     lists = {name: load_lists(arguments, file) for name, file in named_files(arguments.lists or []).items()}
-    outcome = evaluate_embeddings(queries, items, settings, load_labels(arguments), nouns, users, lists)
+    labels = load_labels(arguments, items=queries.items)
+    outcome = evaluate_embeddings(queries, items, settings, labels, nouns, users, lists)
     if arguments.report:
         inputs = [arguments.train, arguments.test, given_file(arguments, arguments.test), *arguments.vectors]
         inputs += [*(path for path in arguments.users or () if path != "none"), arguments.user_ids]

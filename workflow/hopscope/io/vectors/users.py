@@ -8,6 +8,7 @@ import numpy as np
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed
+from hopscope.core.near_ids import near_miss
 from hopscope.core.notes import tell
 from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.core.vectors import Vectors
@@ -46,7 +47,10 @@ def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
         raise InputError("In a graph each node is searched with its own vector. Leave out `users` (--users).")
     values, rows, _ = align(queries.keys, users)
     if (rows < 0).all():
-        found = "The rows have no ids." if users.ids is None else f"Ids of vectors: {listed(users.ids)}"
+        found = "The rows have no ids."
+        if users.ids is not None:
+            spelling = near_miss(queries.keys, users.ids, ("in the rows", "among the vectors"))
+            found = f"Ids of vectors: {listed(users.ids)}.{spelling}"
         raise InputError(
             f"{users.source}: no test basket has a user vector.\nTest baskets: {listed(queries.keys)}\n"
             f"{found}\nGive each row's basket (--user-ids FILE, or a DataFrame's index), spelled alike."

@@ -7,6 +7,7 @@ from hopscope.core.compute import kernel
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed, places_among
 from hopscope.core.interactions import Interactions
+from hopscope.core.near_ids import near_miss
 from hopscope.core.notes import tell
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
@@ -35,6 +36,12 @@ def rank_lists(
         starts, codes, places, stocked, hidden, wanted, halves, settings.k, ranks, offered
     )
 
+    if unknown := np.count_nonzero(places < 0):
+        strange = lists.ids("item")[places < 0]
+        tell(
+            f"{name}: {counted(unknown, 'listed item is', 'listed items are')} in no other rows: "
+            f"{listed(strange)}.{near_miss(queries.items, strange, ('in the rows', 'in the lists'))}"
+        )
     reasons = ("that the basket was given", "that a list repeats", "outside the catalogue")
     for number, reason in zip(dropped, reasons, strict=True):
         if number:
@@ -69,6 +76,7 @@ def _require_shared_ids(
                 f"{name}: no listed {column} is in the {'test' if column == 'basket' else 'training'} rows.\n"
                 f"Listed: {listed(lists.ids(column))}\nIn the rows: {listed(known)}\n"
                 "Check that the lists have the basket first and the item second, with ids spelled alike."
+                + near_miss(known, lists.ids(column), ("in the rows", "in the lists"))
             )
 
 

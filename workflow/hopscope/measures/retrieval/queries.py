@@ -11,6 +11,7 @@ from scipy import sparse
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed, places_among
 from hopscope.core.interactions import Interactions
+from hopscope.core.near_ids import near_miss
 from hopscope.core.network import Network, on_side, side_of
 from hopscope.core.notes import tell
 from hopscope.data.baskets import Baskets
@@ -189,6 +190,7 @@ def with_catalogue(queries: Queries, catalogue: np.ndarray | None) -> Queries:
     tell(
         f"The catalogue has {offered.sum():,} of the {len(trained):,} items of train, and "
         + (f"{counted(len(new), 'new item', 'new items')}: {listed(new)}." if len(new) else "no new item.")
+        + near_miss(trained[~offered], new, ("in train", "in the catalogue"))
     )
     restricted = replace(
         queries,

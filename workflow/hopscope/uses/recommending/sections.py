@@ -10,7 +10,7 @@ from hopscope.core.nouns import Nouns
 from hopscope.core.words import MISSING, count, decimal, interval, with_and
 from hopscope.report.markup import Column, Strong, Table, filled
 from hopscope.report.sections import Part, Picture, Section
-from hopscope.uses.recommending.words import number, settings
+from hopscope.uses.recommending.words import BASELINE_MEANINGS, number, settings
 
 _SLICES = {
     "popularity": "by how many training {basket}s have the held-out {item}",
@@ -21,17 +21,10 @@ _SLICES = {
     "coverage": "for the {item}s that every model can offer",
 }
 _QUERIES = {
-    "mean": "mean is the mean of the {basket}'s {item}s",
-    "last": "last is the {basket}'s last {item}",
-    "user": "user is the {basket}'s own vector",
-    "list": "list is a ranked list from another system",
-}
-_BASELINES = {
-    "popularity": "popularity offers the commonest {item}s",
-    "item_knn": "item_knn offers what often comes with the {basket}'s {item}s",
-    "ease": "ease is a linear model of which {item}s come together",
-    "history": "history offers the {basket}'s own {item}s again",
-    "resource_allocation": "resource_allocation offers the neighbours of neighbours",
+    "mean": "is the mean of the {basket}'s {item}s",
+    "last": "is the {basket}'s last {item}",
+    "user": "is the {basket}'s own vector",
+    "list": "is a ranked list from another system",
 }
 _SLICES_SHOWN = 6
 _NOUNS = Nouns()
@@ -99,7 +92,7 @@ def retrieval_table(table: pd.DataFrame, nouns: Nouns = _NOUNS) -> Table:
         notes.append(f"Query is what a model is asked with: {kinds}.")
     if table["prior"].any():
         notes.append(f"Prior is the weight of a bonus for popular {item}s.")
-    if baselines := _explained(_BASELINES, rows.loc[rows["baseline"], "model"], nouns):
+    if baselines := _explained(BASELINE_MEANINGS, rows.loc[rows["baseline"], "model"], nouns):
         notes.append(f"The baselines need no embedding: {baselines}.")
     if table["seen"].any():
         notes.append("† marks a model that has probably seen the held-out rows, so its figures are too high.")
@@ -189,7 +182,9 @@ def _queries_differ(rows: pd.DataFrame) -> bool:
 
 def _explained(meanings: dict[str, str], names: pd.Series, nouns: Nouns) -> str:
     present = set(names)
-    return "; ".join(text.format(**nouns._asdict()) for name, text in meanings.items() if name in present)
+    return "; ".join(
+        f"{name} {text.format(**nouns._asdict())}" for name, text in meanings.items() if name in present
+    )
 
 
 def _figures(heading: str, values: pd.Series) -> Column:

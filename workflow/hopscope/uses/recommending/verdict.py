@@ -10,7 +10,7 @@ from hopscope.core.words import with_and
 from hopscope.measures.retrieval.chance import FEWEST_QUERIES
 from hopscope.uses.recommending import caveats
 from hopscope.uses.recommending.contest import Contest, Shared
-from hopscope.uses.recommending.words import gap, name, parameters, subject, way
+from hopscope.uses.recommending.words import BASELINE_MEANINGS, gap, name, parameters, subject, way
 
 USE = "recommending"
 _VAGUE = 0.25  # a tie whose margin is over this share of the score shows too little data, not equal merit
@@ -35,7 +35,7 @@ def judge(contest: Contest, shared: Shared | None, nouns: Nouns) -> tuple[pd.Ser
         shown = [row for row in (best, contest.counterpart(best)) if row is not None]
         certainty = _joined(certainty, *_other_ways(contest, shown, nouns))
     opening, *limits = caveats.coverage(contest, shown, nouns)
-    coverage = _joined(opening, "" if overturned else uneven, *limits, _export_advice(best))
+    coverage = _joined("" if overturned else uneven, opening, *limits, _export_advice(best))
     alert = _joined(*alerts, uneven if overturned else "")
     return best, Verdict(USE, model, distance, tied, answer, certainty, coverage, alert)
 
@@ -56,7 +56,8 @@ def standings(contest: Contest, nouns: Nouns) -> pd.DataFrame:
             caveat = "not served: it has no user vectors or lists"
         figures = (row[measure + end] for end in ("", "_low", "_high"))
         distance = None if pd.isna(row["distance"]) else row["distance"]
-        found.append(Standing(row["model"], *figures, distance, row["baseline"], caveat))
+        meaning = BASELINE_MEANINGS[row["model"]].format(**nouns._asdict()) if row["baseline"] else ""
+        found.append(Standing(row["model"], *figures, distance, row["baseline"], caveat, name(row), meaning))
     return standings_table(_title(contest, nouns), found)
 
 

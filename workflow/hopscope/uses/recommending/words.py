@@ -12,6 +12,13 @@ BASELINE_NAMES = {
     "resource_allocation": "resource allocation",
     "history": "the history baseline",
 }
+BASELINE_MEANINGS = {
+    "popularity": "offers the commonest {item}s",
+    "item_knn": "offers what often comes with the {basket}'s {item}s",
+    "ease": "is a linear model of which {item}s come together",
+    "history": "offers the {basket}'s own {item}s again",
+    "resource_allocation": "offers the neighbours of neighbours",
+}
 
 
 def name(row: pd.Series, among: pd.DataFrame | None = None) -> str:
