@@ -11,6 +11,7 @@ from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import VectorOptions
+from hopscope.io.naming import named_inputs
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.io.vectors.readers import read_vectors
 
@@ -202,3 +203,10 @@ def test_a_header_never_stands_in_for_the_id_of_a_reserved_row(tmp_path, write, 
     np.save(tmp_path / "items.npy", PADDED[:13])
     with pytest.raises(InputError, match=message) if message else nullcontext():
         assert_clean(read_vectors(tmp_path / "items.npy", ids_path=write(text)))
+
+
+def test_a_map_names_the_vectors_that_are_scored_on_a_graph():
+    edges = pd.DataFrame({"source": IDS[1:], "target": IDS[:-1]})
+    assert_clean(named_inputs(edges, {"mine": PADDED}, pd.Series(ROWS))[1]["mine"])
+    from_zero = {name: row - 1 for name, row in ROWS.items()}
+    assert named_inputs(np.ones((12, 12)), {"mine": VALUES}, from_zero)[0].ids.tolist() == IDS

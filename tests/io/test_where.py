@@ -131,6 +131,7 @@ def test_where_is_no_part_of_the_key_of_a_config_without_it():
         ("user,item,label\nu,a,1\nu,b,1\nv,a,0\n", "label >= 1"),
         ("user,item,Event_Type\nu,a,buy\nu,b,view\n", "Event_Type == buy"),
         ("1::22::5::1426541449\n1::62::3::1429994090\n2::22::10::1429994091\n", "2 >= 10"),
+        ("user,item,rating\n" + "".join(f"u,i{n},{n * 4}\n" for n in range(24)), "rating >= 72"),
         ("user,item,rating\nu,a,5\nu,b,5\n", None),
         ("user,item,quantity\nu,a,1\nu,b,2\n", None),
     ],
@@ -154,7 +155,7 @@ def test_blank_baskets_are_refused_until_missing_names_the_blank(write):
         read_rows([path], TableOptions(), columns)
     for rows in (
         read_rows([path], TableOptions(missing=""), columns),
-        as_rows(pd.read_csv(path), "`log`", columns, missing=""),
+        as_rows(pd.read_csv(path), "`log`", columns, missing=np.nan),
     ):
         assert rows.to_dict("list") == {"basket": ["7", "7"], "item": ["b", "c"]}
     assert list(read_graph([write("source,target\na,b\n,c\n")], TableOptions(missing="")).ids) == ["a", "b"]

@@ -90,7 +90,7 @@ def counted(count: int | np.integer, singular: str, plural: str) -> str:
 
 
 def are_among(ids: Iterable[str], others: Iterable[str]) -> np.ndarray:
-    """pandas' `isin` is many times slower on Arrow's strings than on Python's."""
+    """Which ids are among `others`. pandas' `isin` is many times slower on Arrow's strings."""
     return pd.Index(ids, dtype=object).isin(pd.Index(others, dtype=object))
 
 

@@ -1,6 +1,7 @@
 """How a file is laid out. Config validation imports this module, so it stays free of heavy imports."""
 
 import io
+import math
 from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, StrictInt, field_validator
@@ -50,7 +51,7 @@ class TableOptions(Settings):
 
     @classmethod
     def of(cls, options: "TableOptions") -> Self:
-        """`options`, with the defaults of the keys that only this class has."""
+        """The same options, with the defaults of the keys that only this class has."""
         return (
             options
             if isinstance(options, cls)
@@ -60,9 +61,16 @@ class TableOptions(Settings):
     @field_validator("missing", mode="before")
     @classmethod
     def _as_texts(cls, values: object) -> object:
-        """YAML reads -1 as a number."""
+        """The values as text. YAML reads -1 as a number, and to pandas a blank is NaN."""
         listed = values if isinstance(values, list | tuple) else [values]
-        return None if values is None else [str(v) if type(v) is int else v for v in listed]
+        return (
+            None
+            if values is None
+            else [
+                str(v) if type(v) is int else "" if isinstance(v, float) and math.isnan(v) else v
+                for v in listed
+            ]
+        )
 
     @field_validator("where", mode="before")
     @classmethod

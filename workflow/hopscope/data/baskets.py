@@ -16,7 +16,7 @@ _NAMED_BASKETS = 6
 
 @dataclass(frozen=True, eq=False)
 class Baskets:
-    """`contents[b, i]` is how often item `items[i]` occurs in basket b, which weighs `weights[b]`.
+    """Baskets as a matrix: `contents[b, i]` counts `items[i]` in basket b, which weighs `weights[b]`.
 
     `numbers[b]` is its position among the baskets of the interactions, which have its key, user and times.
     """

@@ -100,7 +100,7 @@ def _count_partners(
     weights: np.ndarray,
     min_count: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each of `items`: how many later items it is paired with, which ones, and with what weight."""
+    """The later items that each of `items` is paired with: how many, which ones, and with what weight."""
     size = len(item_starts) - 1
     tally = np.zeros((size, 2))  # baskets and weight side by side, in one cache line
     met = np.empty(size, np.int32)

@@ -19,7 +19,7 @@ _SAMPLE = 10_000
 
 
 def changed_id_notes(ids: pd.Index, columns: Sequence[pd.Index]) -> Iterator[str]:
-    """`ids` are those of one of the table's `columns`."""
+    """Notes on the changed ones among `ids`, which are those of one of the table's `columns`."""
     sample = ids[:: len(ids) // _SAMPLE + 1]
     for pattern, damage in _REFORMATTED.items():
         changed = sample.str.fullmatch(pattern)

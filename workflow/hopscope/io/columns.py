@@ -25,7 +25,7 @@ _KINDS = {
 
 
 def kind_of_thing(name: str) -> str | None:
-    """`person` for customer_id, `thing` for movieId."""
+    """What a column's name says that it holds: `person` for customer_id, `thing` for movieId."""
     ending = "s?(id|idx|index|no|number|code|name|key|uri|idtoken)?"
     return next(
         (kind for kind, words in _KINDS.items() if re.fullmatch(f"({words}){ending}", bare_name(name))), None
@@ -38,7 +38,7 @@ def bare_name(name: str) -> str:
 
 
 def end_name(name: str) -> str:
-    """`from` for FromNodeId, `source` for source_id."""
+    """The word that names an edge's end: `from` for FromNodeId, `source` for source_id."""
     return re.sub(r"(?<=.)(node)?(id|name)?$", "", bare_name(name))
 
 
@@ -52,5 +52,5 @@ def is_usual_name(text: str) -> bool:
 
 
 def means_none(column: int | str | None) -> bool:
-    """`none` in place of a column says that there is no such column."""
+    """Whether the user wrote `none` in place of a column, to say that there is no such column."""
     return isinstance(column, str) and column.casefold() == "none"

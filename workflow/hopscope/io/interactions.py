@@ -119,15 +119,17 @@ def _file_rows(
     table = open_table(files[0], options, column_names(*places.values()))
     if lacking := [key for key in ("basket", "item") if key in columns and columns[key] is None]:
         places |= first_columns(lacking, places, table)
+    tell_unused_outcome(table, places.values(), options.where)
+    nameless_width = 0 if table.names or len(lacking) < 2 else table.width
+    del table  # it holds all of a sheet or a JSON file
     numbers, times = ({key: places[key] for key in keys if key in places} for keys in (_NUMBERS, ["time"]))
     text = {key: place for key, place in places.items() if key not in numbers | times}
     rows = read_table(files, options, text=text, numbers=numbers, times=times, lists=["item"])
-    if len(lacking) == 2 and not table.names and table.width > _WIDEST_LOG and rows["basket"].is_unique:
+    if nameless_width > _WIDEST_LOG and rows["basket"].is_unique:
         raise InputError(
-            f"{source} has {table.width} fields a line, and the first differs on every line.\n"
+            f"{source} has {nameless_width} fields a line, and the first differs on every line.\n"
             "If each is a basket, add --lines or --first-field key. If not, give --basket and --item."
         )
-    tell_unused_outcome(table, places.values(), options.where)
     return _tidied(rows, places, options, source), places
 
 

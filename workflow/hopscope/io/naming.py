@@ -12,7 +12,8 @@ from hopscope.core.network import Network
 from hopscope.core.vectors import Vectors
 from hopscope.io.graphs.matrices import is_edge_index
 from hopscope.io.graphs.objects import as_network
-from hopscope.io.vectors.objects import as_vectors, with_ids
+from hopscope.io.vectors.objects import as_vectors
+from hopscope.io.vectors.row_ids import as_row_map, with_ids
 
 _NAME_FIRST = "name them first, with hopscope.proximities(matrix, ids=...), and score that."
 
@@ -27,10 +28,20 @@ def named_inputs(
     found = {str(name): _vectors(name, vectors, side) for name, vectors in embeddings.items()}
     if ids is None:
         return as_network(graph, bipartite=bipartite), found
+    nameless = [name for name, vectors in found.items() if vectors.ids is None]
+    if nameless and as_row_map(ids, len(found[nameless[0]].values), "`ids`") is not None:
+        named = {name: with_ids(found[name], ids, "`ids`") for name in nameless}
+        rows = named[nameless[0]].ids
+        if not _is_matrix(graph, bipartite) or rows is None or len(rows) < len(found[nameless[0]].values):
+            return as_network(graph, bipartite=bipartite), found | named
+        ids = rows
     names = id_array(ids)
     notes: tuple[str, ...] = ()
-    is_matrix = (isinstance(graph, np.ndarray) or sparse.issparse(graph)) and not bipartite
-    if is_matrix and (len(names),) == getattr(graph, "shape", ())[:1] and not is_edge_index(graph):
+    if (
+        _is_matrix(graph, bipartite)
+        and (len(names),) == getattr(graph, "shape", ())[:1]
+        and not is_edge_index(graph)
+    ):
         if _names_the_matrix(names.tolist(), found.values()):
             return as_network(graph, ids=names), found
         if not _in_number_order(names.tolist()):
@@ -44,13 +55,17 @@ def named_inputs(
     return as_network(graph, bipartite=bipartite), found
 
 
+def _is_matrix(graph: object, bipartite: bool | None) -> bool:
+    return (isinstance(graph, np.ndarray) or sparse.issparse(graph)) and not bipartite
+
+
 def _vectors(name: str, vectors: object, side: str | None) -> Vectors:
     source = "The vectors" if name == "vectors" else f"The embedding {name!r}"
     return as_vectors(vectors, source=source, side=side)
 
 
 def _names_the_matrix(names: list[str], embeddings: Iterable[Vectors]) -> bool:
-    """Ids that are the matrix's row numbers say which row each vector is for. Any others are its names."""
+    """Whether the ids name the matrix's rows, and do not just say which row each vector is for."""
     if all(vectors.ids is not None and vectors.ids.tolist() != names for vectors in embeddings):
         return True
     in_text_order = names == sorted(names)  # as in a run's own files

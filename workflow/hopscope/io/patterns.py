@@ -50,6 +50,6 @@ def files_name(files: Sequence[str | Path]) -> str:
 
 
 def partition_values(path: Path) -> dict[str, str]:
-    """Spark and Arrow keep a column that a table is partitioned by in folder names, such as `user=17`."""
+    """The columns that Spark and Arrow keep in the names of a file's folders, such as `user=17`."""
     pairs = (unquote(folder).split("=", 1) for folder in path.parent.parts if "=" in folder)
     return {name: value.replace("__HIVE_DEFAULT_PARTITION__", "") for name, value in pairs}

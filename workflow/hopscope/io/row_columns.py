@@ -13,6 +13,7 @@ from hopscope.core.notes import tell
 from hopscope.core.table_options import ColumnKey
 from hopscope.io.columns import INDEX_NAMES, bare_name, kind_of_thing
 from hopscope.io.tables.cells import as_text
+from hopscope.io.tables.numbers import NUMBER
 from hopscope.io.tables.raw import FILE_COLUMN, RawTable, name_key
 from hopscope.io.tables.readers import column_names
 
@@ -25,6 +26,7 @@ _OUTCOME = re.compile(
     r"|(event|action|behaviou?r|interaction|activity)(type|name|kind)?|reward"
 )
 _SMALL_NUMBER = re.compile(r"-1|([0-9]|10)([.,][05]0*)?")
+_FIRST_POSITIONS = tuple(map(str, range(6)))  # where a table without names has its rating
 _MOST_VALUES = 21  # half stars from 0 to 10
 
 
@@ -79,12 +81,13 @@ def tell_unused_outcome(table: RawTable, used: Collection[ColumnKey], where: Col
         return
     for position, name in enumerate(table.names or map(str, range(table.width))):
         is_named = _OUTCOME.fullmatch(bare_name(name))
-        if taken & {name_key(name), str(position)} or not (is_named or name.isdecimal()):
+        if taken & {name_key(name), str(position)} or not (is_named or name in _FIRST_POSITIONS):
             continue
         values = _first_values(table, position)
         are_small = all(map(_SMALL_NUMBER.fullmatch, values))
-        if 1 < len(values) <= _MOST_VALUES and (is_named or are_small):
-            example = f">= {values[len(values) * 3 // 4]}" if are_small else f"== {values[0]}"
+        is_rating = "rating" in bare_name(name)
+        if len(values) > 1 and (is_rating or (len(values) <= _MOST_VALUES and (is_named or are_small))):
+            example = f">= {values[len(values) * 3 // 4]}" if are_small or is_rating else f"== {values[0]}"
             tell(
                 f"{table.path}: every row counts alike, whatever it has in the column "
                 f"{table.label(position)} ({listed(values)}). If only some rows show a liking, keep those "
@@ -102,4 +105,8 @@ def _first_values(table: RawTable, position: int) -> list[str]:
         values |= set(as_text(pc.unique(cells)[:100], str(table.path)).to_pylist()) - {""}
         if len(values) > 1:
             break
-    return sorted(values, key=lambda text: (len(re.findall("^[0-9]{2}", text)), text))
+    return sorted(values, key=lambda text: (_number(text), text))
+
+
+def _number(text: str) -> float:
+    return float(plain) if re.fullmatch(NUMBER, plain := text.replace(",", ".")) else 0

@@ -129,7 +129,7 @@ def _open(path: Path, lines: Sequence[str], options: TableOptions, wanted: Wante
 
 
 def _attribute_reader(lines: Sequence[str], weight: ColumnKey | None, path: Path) -> Rewrite:
-    """NetworkX ends each line with a dict. This puts the weight in its place, and 1 if there is none."""
+    """A function that replaces the dict at the end of NetworkX's lines by its weight, or by 1."""
     key = (column_names(weight) or ["weight"])[0]
     value = rf"(?i)\{{.*['\"]{re.escape(key)}['\"]: *(?:np\.\w+\()?([^,)}}]*).*\}}\s*$"
     if not means_none(weight) and not any(re.search(value, line) for line in lines):
@@ -196,7 +196,7 @@ def _weights(part: _Part, options: TableOptions) -> np.ndarray:
 
 
 def _stated_kinds(table: RawTable, sample: list[list[str]], lines: Sequence[str]) -> set[str]:
-    """Gephi has a column for the kind of graph, and SNAP and KONECT a comment."""
+    """What a file says of its kind of graph: Gephi in a column, SNAP and KONECT in a comment."""
     words = {found[1] or found[2] for found in map(_KIND.match, lines[:20]) if found}
     for name, cells in zip(table.names or (), sample, strict=False):
         words.update(cells if bare_name(name) == "type" else ())
@@ -206,7 +206,7 @@ def _stated_kinds(table: RawTable, sample: list[list[str]], lines: Sequence[str]
 def _numbered_header_notes(
     table: RawTable, sample: list[list[str]], lines: Sequence[str], options: TableOptions
 ) -> list[str]:
-    """Many lists start with the edge from 0 to 1, and then go on from one of those nodes."""
+    """A note if a first row 0,1 may be pandas' header. As an edge, the next would go on from it."""
     first, *rows = zip(*sample, strict=True) if all(sample) else [()]
     if table.names or options.header is not None or first not in (("0", "1"), ("0", "1", "2")):
         return []

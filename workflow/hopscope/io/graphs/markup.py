@@ -21,7 +21,7 @@ def read_graphml(path: Path) -> tuple[Any, list[object] | None]:
 
 
 def _flattened(document: bytes, path: Path) -> bytes:
-    """NetworkX skips a graph inside a node, and any graph after the first."""
+    """The document with all its graphs as one. NetworkX skips nested graphs, and all after the first."""
     if len(re.findall(rb"<(?:\w+:)?graph[\s>]", document)) == 1:
         return document
     root = ElementTree.fromstring(document)

@@ -39,7 +39,7 @@ def read_matrix(path: Path, kind: str, bipartite: bool) -> tuple[Any, dict[str, 
 
 
 def _validated(matrix: Any) -> Any:
-    """SciPy trusts stored indices, and would crash on damaged ones."""
+    """The matrix, once its stored indices are checked. SciPy would crash on damaged ones."""
     if hasattr(matrix, "check_format"):
         matrix.check_format(full_check=True)
     return matrix

@@ -92,7 +92,7 @@ def networkx_network(
     weight: str | None = None,
     names: Iterable[object] | None = None,
 ) -> Network:
-    """`weight` is the edge attribute to use, and `names` replace the nodes' own keys."""
+    """A NetworkX graph's network. `weight` is the attribute to use, and `names` replace the nodes' keys."""
     ids = id_array(list(graph) if names is None else names)
     require_distinct(ids, origin)
     number = {node: index for index, node in enumerate(graph)}
@@ -132,7 +132,7 @@ def _weight_attribute(attributes: list[str], weight: str | None, origin: str) ->
 
 
 def _without_duplicates(matrix: Any) -> Any:
-    """To SciPy, entries stored twice are one entry: their sum."""
+    """The matrix with entries that are stored twice added up, as SciPy means them."""
     if not sparse.issparse(matrix):
         return matrix
     check_size(matrix.shape, matrix.nnz, "The graph")

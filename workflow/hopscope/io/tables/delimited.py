@@ -237,7 +237,7 @@ def _width(rows: Sequence[Line]) -> int:
 def _commented_header(
     above: Sequence[str], dialect: Dialect, width: int, names: Sequence[str]
 ) -> list[str] | None:
-    """SNAP and np.savetxt put the column names in the last comment."""
+    """The column names in the last comment, where SNAP and np.savetxt put them."""
     written = [line for line in above if line.strip()]
     cells = dialect.split(written[-1].lstrip("#% \t")) if written else None
     if not cells or len(cells) != width:

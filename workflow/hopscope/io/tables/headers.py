@@ -46,7 +46,7 @@ def row_with_names(rows: Sequence[Line], names: Sequence[str]) -> Line | None:
 
 
 def header_of_row_names(rows: Sequence[Line], text: str, width: int, names: Sequence[str]) -> Line | None:
-    """R's write.table leaves the row names out of the header, which is then one field short."""
+    """The header of R's write.table, which has no name for the row names and is one field short."""
     first, below = rows[0], rows[1:]
     if len(first.cells) != width - 1 or width < 3 or not below or any(len(b.cells) != width for b in below):
         return None

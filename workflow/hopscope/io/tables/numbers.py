@@ -58,7 +58,7 @@ def _could_have_thousands_points(texts: pa.Array) -> bool:
 
 
 def _refuse_thousands_points(texts: pa.Array, counts: bool, place: Place) -> None:
-    """A program that writes 675 and 1.250 in one column does not mean a fraction."""
+    """Refuse points that may separate thousands: who writes 675 beside 1.250 means no fraction."""
     dotted = flags(pc.match_substring(texts, "."))
     padded = pc.any(pc.ends_with(texts.filter(dotted), "0")).as_py()
     if dotted.any() and (counts or (padded and dotted.sum() < len(texts) - texts.null_count)):

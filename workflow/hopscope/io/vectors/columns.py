@@ -28,7 +28,7 @@ class VectorColumns(NamedTuple):
 
 
 def column_content(numbers: np.ndarray, text_count: int, distinct_count: int) -> Content:
-    """`numbers` are a sample's values with NaN for all else; `text_count` of the others are words."""
+    """What a column holds, from a sample's `numbers` (NaN for all else) and its count of words."""
     fractions = np.count_nonzero(np.isfinite(numbers) & (numbers != np.floor(numbers)))
     distinct = distinct_count / max(len(numbers), 1)
     if fractions and fractions >= text_count:

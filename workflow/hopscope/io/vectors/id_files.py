@@ -86,7 +86,8 @@ def _partial_map(rows: Rows, count: int, column: ColumnKey | None, path: Path) -
     names = rows[0] if _could_be_header(rows[0], rows[1:], column) else None
     columns = [id_array(cells) for cells in zip(*(rows[1:] if names else rows), strict=True)]
     for name, cells in zip(names or (), columns, strict=False):
-        if bare_name(name) in _SURELY_ROWS and name != column and row_numbers(cells, count) is None:
+        must_number = bare_name(name) in _SURELY_ROWS and (column is None or len(cells) < count)
+        if must_number and name != column and row_numbers(cells, count) is None:
             raise InputError(
                 f"{path}: the column {name!r} must give each id a different one of the vectors' {count:,} "
                 "row numbers. Correct it, or remove it if the lines follow the rows."

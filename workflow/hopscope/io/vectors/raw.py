@@ -57,7 +57,7 @@ def _refuse_header(path: Path) -> None:
 
 
 def _are_numbers(content: bytes, dtype: str) -> bool:
-    """Other bytes, read as floats, are of wildly different sizes."""
+    """Whether the bytes are floats of usual sizes. Other bytes, read as floats, differ wildly in size."""
     values = np.frombuffer(content, dtype, len(content) // np.dtype(dtype).itemsize)
     with np.errstate(invalid="ignore"):
         sizes = np.abs(values[values != 0])

@@ -32,7 +32,7 @@ class RowMap(NamedTuple):
 def with_ids(vectors: Vectors, ids: Iterable[object], origin: str) -> Vectors:
     """Name the rows. Ids that the vectors have must agree, unless they count the rows that `ids` names."""
     count, own = len(vectors.values), vectors.ids
-    found = ids if isinstance(ids, RowMap) else _as_row_map(as_pandas(ids), count, origin)
+    found = ids if isinstance(ids, RowMap) else as_row_map(ids, count, origin)
     if found is None and len(names := id_array(ids)) != count:
         raise InputError(
             f"{origin} has {len(names):,} ids, but there are {count:,} vectors in {vectors.source}. "
@@ -62,8 +62,9 @@ def row_numbers(cells: Iterable[str], count: int) -> np.ndarray | None:
     return numbers if numbers.max() < count else None
 
 
-def _as_row_map(ids: object, count: int, origin: str) -> RowMap | None:
+def as_row_map(ids: object, count: int, origin: str) -> RowMap | None:
     """The map that a dict or a Series holds, in either direction. None for ids that are a plain list."""
+    ids = as_pandas(ids)
     if isinstance(ids, Mapping):
         sides, names = [id_array(list(ids)), id_array(list(ids.values()))], ["", ""]
     elif isinstance(ids, pd.Series) and not _is_column_of_ids(ids, count):

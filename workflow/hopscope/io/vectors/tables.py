@@ -82,7 +82,7 @@ def _content(cells: pa.Array, path: Path) -> Content:
 def _values(
     table: RawTable, batch: Batch, dimensions: list[int], ids: list[str] | None, options: VectorOptions
 ) -> np.ndarray:
-    """All dimensions are parsed as one column, so that any value can settle the decimal mark."""
+    """A batch's dimensions, parsed as one column so that any value can settle the decimal mark."""
     height = len(batch.rows)
 
     def place(index: int) -> str:
@@ -136,7 +136,7 @@ def _from_json(path: Path, kind: str, options: VectorOptions, id_column: ColumnK
 
 
 def _distinct_keys(pairs: list[tuple[str, Any]], path: Path) -> dict[str, Any]:
-    """JSON parsers keep the last of two equal keys, which would hide a repeated id."""
+    """A JSON object whose keys must differ. A parser keeps the last of two, which hides a repeated id."""
     found = dict(pairs)
     if len(found) < len(pairs):
         require_distinct(id_array([key for key, _ in pairs]), str(path))
