@@ -15,6 +15,8 @@ from hopscope.core.network import Network
 
 Repeated = Literal["max", "sum"]
 BYTES_PER_EDGE = 120
+_LEAST_DEVIATIONS = 5
+_LEAST_IN_CYCLES = 0.05  # of the edges
 TOO_LARGE = "Use a part of the graph, or a machine with more memory."
 
 
@@ -109,6 +111,11 @@ def undirected(
     notes = list(edges.notes)
     if edges.directed:
         notes.append("The graph is directed, and was made undirected.")
+    elif not both_ways and _seem_directed(renumbered[sources], renumbered[targets], len(kept)):
+        notes.append(
+            "The graph seems to be directed, and was made undirected: an edge from A to B also counts as "
+            "one from B to A."
+        )
     if len(sources) > upper.nnz:
         repeats = counted(len(sources) - upper.nnz, "repeated edge was", "repeated edges were")
         reverse = f" ({both_ways:,} in the other direction; the graph is undirected)" if both_ways else ""
@@ -122,6 +129,24 @@ def undirected(
         if count:
             notes.append(f"{counted(count, singular, plural)} left out.")
     return adjacency, kept, notes
+
+
+def _seem_directed(sources: np.ndarray, targets: np.ndarray, size: int) -> bool:
+    """Whether the side on which each node is listed seems to mean something.
+
+    An undirected list names the ends by some order of the nodes, which makes no cycle, or else at random,
+    which has each node about as often on either side.
+    """
+    leaving, arriving = (np.bincount(ends, minlength=size) for ends in (sources, targets))
+    # At random this has a mean of 1, and a standard deviation under √(2 / size).
+    one_sidedness = np.mean((leaving - arriving) ** 2 / (leaving + arriving))
+    if one_sidedness < 1 + _LEAST_DEVIATIONS * np.sqrt(2 / size):
+        return False
+    from scipy.sparse.csgraph import connected_components  # which loads all of scipy.linalg
+
+    arcs = sparse.csr_array((np.ones(len(sources), bool), (sources, targets)), shape=(size, size))
+    _, components = connected_components(arcs, connection="strong")
+    return bool(np.mean(components[sources] == components[targets]) > _LEAST_IN_CYCLES)
 
 
 def _merged(

@@ -16,10 +16,16 @@ _FIRST_PAIRS = 250
 _CENTRED_ON = 63
 _FEWEST_EDGES = 20
 _LEAST_GAIN = 0.1
+_MOVES = (0.13, 0.38, 0.71)  # as shares of the rows
 
 
 def better_order_notes(network: Network, vectors: Vectors, rows: np.ndarray) -> list[str]:
-    """`rows` is each node's row, or -1. Only the few orders that programs really write are tried."""
+    """A note if another order of the rows fits far better. `rows` is each node's row, or -1.
+
+    Only the few orders that programs really write are tried.
+    """
+    if vectors.ids is not None and network.arcs is not None:
+        return []  # a model of a directed graph need not put linked nodes close, so its own ids are believed
     others = cache(lambda: [one for one in _other_orders(network, vectors) if (one[1] != rows).any()])
     for relation, pairs in _related_pairs(network.adjacency).items():
         present = _fit(vectors.values, rows[pairs])
@@ -28,12 +34,17 @@ def better_order_notes(network: Network, vectors: Vectors, rows: np.ndarray) -> 
         gain = max(_LEAST_GAIN, 5 / np.sqrt(6 * independent + 1))
         needed = max(present, 0.5) + max(gain, (1 - max(present, 0.5)) / 3)
         fits = [
-            (_fit(vectors.values, other[pairs]), name)
+            (_fit(vectors.values, other[pairs]), name, other[pairs])
             for name, other in (others() if needed < 1 else ())
             # A few pairs rule out most orders: that margin is five of their standard errors.
             if not _fit(vectors.values, other[pairs[:, :_FIRST_PAIRS]]) < needed - 0.1
         ]
-        if better := [fit for fit in fits if fit[0] > needed]:
+        better = [
+            (fit, name)
+            for fit, name, ends in fits
+            if fit > needed and fit > _fit_elsewhere(vectors.values, ends) + gain
+        ]
+        if better:
             best, name = max(better, key=lambda fit: fit[0])
             return [
                 f"{vectors.source}: the rows seem to belong to other nodes, which would make every score "
@@ -44,7 +55,7 @@ def better_order_notes(network: Network, vectors: Vectors, rows: np.ndarray) -> 
 
 
 def _related_pairs(adjacency: sparse.csr_array) -> dict[str, np.ndarray]:
-    """Samples of both kinds, since many embeddings show only one."""
+    """Samples of linked pairs and of pairs that share a neighbour, since many embeddings show only one."""
     random = np.random.default_rng(0)
     entries = random.choice(adjacency.nnz, min(adjacency.nnz, _SAMPLED_EDGES), replace=False)
     start, middle = np.searchsorted(adjacency.indptr, entries, "right") - 1, adjacency.indices[entries]
@@ -69,6 +80,17 @@ def _fit(values: np.ndarray, ends: np.ndarray) -> float:
     others = np.sort(np.concatenate(shifted))
     below = np.searchsorted(others, linked, "left") + np.searchsorted(others, linked, "right")
     return float(below.mean() / (2 * len(others)))
+
+
+def _fit_elsewhere(values: np.ndarray, ends: np.ndarray) -> float:
+    """The fit of the pairs when all are moved along the rows by as much.
+
+    It stays high if an order only fits because it puts related nodes on nearby rows, and nearby rows are
+    alike. The right order loses its fit.
+    """
+    count = len(values)
+    moved = (np.where(ends < 0, -1, (ends + int(share * count)) % count) for share in _MOVES)
+    return float(np.mean([_fit(values, one) for one in moved]))
 
 
 def _other_orders(network: Network, vectors: Vectors) -> Iterator[tuple[str, np.ndarray]]:

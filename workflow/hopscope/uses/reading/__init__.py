@@ -29,6 +29,7 @@ def comparing_cost(sizes: Sizes, settings: ReadingSettings) -> Cost:
 class Reading(Use):
     name = "reading"
     title = "Reading distances"
+    question = "In which model do related {item}s lie close together?"
     settings = ReadingSettings
     per_distance = True
     measuring = Stage(

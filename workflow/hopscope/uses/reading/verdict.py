@@ -94,7 +94,7 @@ def catalogue_words(
     words = f"The network has {count(nodes)} {noun}s{', the whole catalogue' if items == nodes else ''}"
     if extra_vectors:
         return f"{words}, and another {count(extra_vectors)} vectors were never looked at."
-    return f"{words}, and only its own links were looked at: nothing was tested on new ones."
+    return f"{words}, and neither new links nor the direction of links were looked at."
 
 
 def _why_untested(summary: pd.DataFrame, competing: list[Row], noun: str) -> str:
