@@ -1,11 +1,16 @@
 """Running the real workflow in a temporary folder."""
 
+import atexit
+import json
+import os
 import re
 import subprocess
 import sys
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -29,7 +34,11 @@ class Project:
         return [*snakemake, "--configfile", "study.yaml", "--cores", "2", *flags]
 
     def run(self, config, *flags, succeeds=True):
-        done = subprocess.run(self.command(config, *flags), cwd=self.folder, capture_output=True, text=True)
+        command = self.command(config, *flags)
+        if "PYTEST_CURRENT_TEST" in os.environ:
+            done = _run_warm(command, self.folder)
+        else:  # a benchmark counts the start too
+            done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
         return done
 
@@ -38,8 +47,34 @@ class Project:
         done = self.run(config, "--dry-run", *flags)
         return Counter(re.findall(r"^(?:local)?rule (\w+):", done.stdout + done.stderr, re.MULTILINE))
 
+    def reasons(self, config, *flags):
+        """The reason that a dry run gives for the last job of each rule."""
+        done = self.run(config, "--dry-run", *flags)
+        return dict(re.findall(r"^rule (\w+):\n(?:    .*\n)*?    reason: (.*)", done.stdout, re.MULTILINE))
+
     def table(self, name):
         return pd.read_parquet(self.folder / "results" / f"{name}.parquet")
+
+
+@cache
+def _warm_snakemake():
+    command = [sys.executable, "-P", Path(__file__).with_name("warm_snakemake.py")]
+    without_path = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    server = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=without_path
+    )
+    atexit.register(server.communicate)
+    return server
+
+
+def _run_warm(command, folder):
+    server = _warm_snakemake()
+    with TemporaryDirectory() as scratch:
+        outputs = [Path(scratch, "stdout"), Path(scratch, "stderr")]
+        request = [command[command.index("snakemake") + 1 :], folder, dict(os.environ), outputs]
+        print(json.dumps(request, default=str), file=server.stdin, flush=True)
+        status = int(server.stdout.readline())
+        return subprocess.CompletedProcess(command, status, *(path.read_text() for path in outputs))
 
 
 def write_playlists(path, seed=0):
