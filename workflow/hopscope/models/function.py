@@ -16,6 +16,8 @@ from hopscope.models.base import ThreadedParams, Training, Unchecked
 
 logger = logging.getLogger(__name__)
 _SUPPLIED = ("seed", "ids", "threads")  # passed to a function that has a parameter of that name
+# The key for the files that the function reads. As a field, it would show in every stored `params`.
+_FILES = "depends_on"
 
 
 class Params(ThreadedParams):
@@ -30,7 +32,10 @@ class Params(ThreadedParams):
             return values
         signature = inspect.signature(_find(values["function"]))
         values = {key: _with_numbers(value) for key, value in values.items()}
-        keywords = {key: value for key, value in values.items() if key not in cls.model_fields}
+        keywords = {key: value for key, value in values.items() if key not in (*cls.model_fields, _FILES)}
+        files = values.get(_FILES, [])
+        if not isinstance(files, list) or not all(isinstance(name, str) for name in files):
+            raise ValueError(f"write `{_FILES}` as a list of files or folders, such as [weights.npy]")
         for key in keywords.keys() & set(_SUPPLIED):
             raise ValueError(f"hopscope supplies `{key}` itself; remove it")
         try:
@@ -49,23 +54,38 @@ class Params(ThreadedParams):
 
     def input_files(self, dataset: str) -> dict[str, str]:
         source = getattr(sys.modules[self.function.partition(":")[0]], "__file__", None)
-        return {"function": source} if source else {}
+        files = {"function": source} if source else {}
+        for name in getattr(self, _FILES, []):
+            for path in _files_at(Path(name.replace("{dataset}", dataset)).expanduser()):
+                files[f"{_FILES}.{len(files)}"] = str(path)
+        return files
 
 
 def embed(training: Training, params: Params) -> Unchecked:
     function, network = _find(params.function), training.network
     supplied = {"seed": training.seed, "ids": list(network.ids), "threads": params.threads}
     wanted = {key: value for key, value in supplied.items() if key in inspect.signature(function).parameters}
+    keywords = {key: value for key, value in (params.model_extra or {}).items() if key != _FILES}
     try:
-        returned = function(network.adjacency.copy(), **wanted, **(params.model_extra or {}))
+        returned = function(network.adjacency.copy(), **wanted, **keywords)
     except Exception as error:
         logger.info("%s failed", params.function, exc_info=True)
         raise InputError(f"{params.function} raised {error!r}. Its traceback is in the log.") from error
     return Unchecked(returned, f"The result of {params.function}")
 
 
+def _files_at(path: Path) -> list[Path]:
+    """A folder's files, without those that Python or an editor leaves there; or else the path itself."""
+    return [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file()
+        and not any(part.startswith((".", "__pycache__")) for part in file.relative_to(path).parts)
+    ] or [path]
+
+
 def _with_numbers(value: Any) -> Any:
-    """YAML reads 1e-3 as text, where everybody means a number."""
+    """The value with texts such as 1e-3, which YAML does not take for numbers, turned into numbers."""
     if isinstance(value, list):
         return [_with_numbers(part) for part in value]
     return (
