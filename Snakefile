@@ -1,4 +1,5 @@
 import os
+import shlex
 import sys
 from pathlib import Path
 
@@ -11,6 +12,10 @@ LIBRARY = Path(workflow.basedir, "workflow")
 if (LIBRARY / "hopscope").is_dir():
     sys.path.insert(0, str(LIBRARY))
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(LIBRARY), os.getenv("PYTHONPATH")])))
+
+from hopscope.pipeline.planning import plan_by_records
+
+os.environ.setdefault("HOPSCOPE_COMMAND", shlex.join(["snakemake", *sys.argv[1:]]))  # for the report
 
 # Snakemake would merge the example into a user's config, so it loads only when there is none.
 if not (workflow.overwrite_configfiles or "datasets" in config or "models" in config):
@@ -42,11 +47,13 @@ rule all:
         SPLIT_EXPORTS,
 
 
+plan_by_records(workflow, reuse)
+
+
 onstart:
-    lifecycle.register_run()
     format_one.save()
     reuse.save()
-    fork_jobs()
+    fork_jobs(len(list(workflow.dag.needrun_jobs())))
 
 
 onsuccess:
@@ -55,4 +62,4 @@ onsuccess:
 
 onerror:
     answer_despite_failure()
-    lifecycle.print_errors(RESULTS)
+    lifecycle.end_run()

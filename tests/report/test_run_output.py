@@ -68,7 +68,8 @@ def test_a_failing_job_is_shown_with_its_cause():
     Path("g.csv").write_text("")
     done = run()
     assert done.returncode == 1
-    assert all(words in done.stderr for words in ("Error in rule network", "hopscope stopped", "g.csv"))
+    assert all(words in done.stderr for words in ("A job failed: network g.", "g.csv", "Log: results/"))
+    assert done.stderr.count("hopscope stopped: network") == 1
     assert "Job stats" not in done.stderr
     assert done.stdout == ""
 

@@ -1,6 +1,7 @@
 """Jobs that start as forks behave as those that start afresh."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -24,7 +25,7 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
-def test_a_fork_trains_the_same_vectors_and_is_measured(project):
+def test_a_fork_trains_the_same_vectors_and_is_measured(project, monkeypatch):
     models = {"walks": WALKING | {"epochs": 2}, "svd": {"method": "svd", "dimensions": 8}}
     config, results = {"datasets": DATASETS, "models": models}, project.folder / "results"
 
@@ -36,14 +37,22 @@ def test_a_fork_trains_the_same_vectors_and_is_measured(project):
     assert len(forked) == 2
     for path in results.glob("benchmarks/embeddings/**/*.tsv"):
         assert pd.read_csv(path, sep="\t")["max_rss"][0] > 50
-    np.testing.assert_equal(trained("--no-hooks", "--forcerun", "embed"), forked)
+    monkeypatch.setenv("HOPSCOPE_FORK", "0")
+    np.testing.assert_equal(trained("--forcerun", "embed", "walks", "network"), forked)
 
 
-@pytest.mark.parametrize("ending", ["the job is killed", "Ctrl-C"])
-def test_a_stopped_job_fails_the_run_and_leaves_no_process(project, ending):
+@pytest.mark.parametrize(
+    ("number", "message"),
+    [
+        (signal.SIGKILL, "killed, probably for lack of memory"),
+        (signal.SIGINT, "The run was stopped"),
+        (signal.SIGTERM, "The run was stopped"),
+    ],
+)
+def test_a_stopped_job_gives_one_message_and_leaves_no_process(project, number, message):
     config = {"datasets": DATASETS, "models": {"walks": WALKING | {"epochs": 10**6}}}
     with subprocess.Popen(
-        project.command(config, "--until", "embed"),
+        project.command(config, "--cores", "1", "--until", "embed"),
         cwd=project.folder,
         start_new_session=True,
         stderr=subprocess.PIPE,
@@ -53,11 +62,21 @@ def test_a_stopped_job_fails_the_run_and_leaves_no_process(project, ending):
         logs = project.folder / "results" / "logs" / "embeddings"
         while run.poll() is None and not any("epoch 1 " in log.read_text() for log in logs.rglob("*.log")):
             time.sleep(0.1)
-        _, watcher, job = processes = psutil.Process(run.pid).children(recursive=True)
-        assert job.cmdline() == watcher.cmdline()
-        job.kill() if ending == "the job is killed" else os.killpg(run.pid, signal.SIGINT)
-        printed = run.communicate(timeout=120)[1]
+        try:
+            processes = psutil.Process(run.pid).children(recursive=True)
+            job = processes[-1]  # the deepest: below the server, and then its watcher
+            assert job.cmdline() == job.parent().cmdline()
+            job.kill() if number == signal.SIGKILL else os.killpg(run.pid, number)
+            printed = run.communicate(timeout=120)[1]
+        except BaseException:
+            os.killpg(run.pid, signal.SIGKILL)  # or the job would train for days
+            raise
     assert run.returncode == 1
-    assert ("SIGKILL" if ending == "the job is killed" else "Terminating") in printed
+    assert (
+        printed.count(message)
+        == printed.count("hopscope stopped") + printed.count("The run was stopped")
+        == 1
+    )
+    assert not re.search(r'Traceback|File ".*", line', printed)
     assert not any(process.is_running() for process in processes)
     assert not list(project.folder.glob("results/embeddings/**/*.npz"))

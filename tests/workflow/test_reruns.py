@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import socket
+from base64 import urlsafe_b64encode
 from contextlib import contextmanager
 
 import numpy as np
@@ -17,7 +18,21 @@ from hopscope.io.vectors.readers import read_vectors
 from tests.datasets import ROOT
 from tests.workflows import Project, playlists_entry, write_playlists
 
-SUMMARIES = {"summarise": 1, "tables": 1, "figures": 1, "html_report": 1, "all": 1}
+SUMMARIES = {"compare_reading": 1, "summarise": 1, "tables": 1, "figures": 1, "html_report": 1, "all": 1}
+OF_BOTH = {"compare_reading": 2}
+EMBEDDING = "results/embeddings/two/svd/dimensions=8/seed=0.npz"
+RECORD = "datasets/one/interactions.json"
+OWN_RULES = """
+rule mine:
+    input: "results/scores.parquet"
+    output: "mine.txt"
+    params: number=NUMBER
+    shell: "echo {params.number} > {output}"
+
+rule export_rows:
+    output: "two.csv"
+    shell: "false"
+"""
 TOY_MEASURE = """
 from hopscope.measures.base import Metric, Measured
 
@@ -77,9 +92,12 @@ def changed(path, value):
 def edited(project, module, old, new):
     file = project.snakefile_folder / "workflow" / "hopscope" / module
     original = file.read_text()
+    assert old in original
     file.write_text(original.replace(old, new, 1))
-    yield
-    file.write_text(original)
+    try:
+        yield
+    finally:
+        file.write_text(original)
 
 
 def test_a_run_ends_with_its_verdicts_and_holds_only_what_the_config_names(project):
@@ -123,8 +141,8 @@ def test_defaults_written_out_and_reordered_keys_rerun_nothing(project):
     [
         ("models.dw.grid.window", [2, 3, 4], {"embed": 1, "score": 1}),
         ("models.dw.grid.walk_length", [9], {"walks": 1, "embed": 1, "score": 1}),
-        ("models.noise", {"method": "random"}, {"embed": 2, "score": 2}),
-        ("seeds", [0, 1], {"walks": 1, "embed": 4, "score": 4}),
+        ("models.noise", {"method": "random"}, {"embed": 2, "score": 2} | OF_BOTH),
+        ("seeds", [0, 1], {"walks": 1, "embed": 4, "score": 4} | OF_BOTH),
         (
             "datasets.three",
             playlists_entry("one.csv"),
@@ -138,10 +156,10 @@ def test_defaults_written_out_and_reordered_keys_rerun_nothing(project):
                 "score": 1,
             },
         ),
-        ("distances", ["cosine", "dot"], {"score": 4}),
-        ("min_neighbours", 2, {"score": 4}),
-        ("exclusive", True, {"classes": 2, "score": 4}),
-        ("select_by", "I_adjusted", {}),
+        ("distances", ["cosine", "dot"], {"score": 4} | OF_BOTH),
+        ("min_neighbours", 2, {"score": 4} | OF_BOTH),
+        ("exclusive", True, {"classes": 2, "score": 4} | OF_BOTH),
+        ("select_by", "I_adjusted", OF_BOTH),
         ("datasets.two.min_items", 3, {"baskets": 1, "network": 1, "classes": 1, "embed": 1, "score": 1}),
         ("datasets.two.min_count", 3, {"network": 1, "classes": 1, "embed": 1, "score": 1}),
         (
@@ -152,7 +170,7 @@ def test_defaults_written_out_and_reordered_keys_rerun_nothing(project):
     ],
 )
 def test_a_change_runs_only_its_own_jobs_and_the_summaries(project, path, value, jobs):
-    assert project.planned(changed(path, value)) == jobs | SUMMARIES
+    assert project.planned(changed(path, value)) == SUMMARIES | jobs
 
 
 @pytest.mark.parametrize(
@@ -160,12 +178,91 @@ def test_a_change_runs_only_its_own_jobs_and_the_summaries(project, path, value,
     [
         ("models/walks/skipgram_gensim.py", "\n\n\n", "\n\n\nREFACTORED = True\n", {}),
         ("models/walks/params.py", "    needs =", "    revision = 2\n    needs =", {"embed": 2, "score": 2}),
-        ("measures/reconstruction.py", "REVISION = ", "REVISION = 1 + ", {"score": 4}),
+        ("measures/reconstruction.py", "REVISION = ", "REVISION = 1 + ", {"score": 4} | OF_BOTH),
     ],
 )
 def test_a_change_of_code_reruns_only_what_declares_a_new_revision(project, module, old, new, jobs):
     with edited(project, module, old, new):
-        assert project.planned(CONFIG) == (jobs and jobs | SUMMARIES)
+        assert project.planned(CONFIG) == (jobs and SUMMARIES | jobs)
+
+
+def test_a_dry_run_names_the_setting_or_the_file_that_changed(project, tmp_path):
+    later = copied(project, tmp_path)
+    write_playlists(later.folder / "one.csv", seed=3)
+    reasons = later.reasons(changed("datasets.two.min_items", 3))
+    assert reasons["interactions"] == reasons["walks"] == "one.csv changed"
+    assert set(reasons["summarise"].split("; ")) == {
+        "one.csv changed",
+        "`min_items` of two changed from 2 to 3",
+    }
+    reasons = project.reasons(changed("datasets.two.min_count", 3))
+    del reasons["all"]
+    assert set(reasons.values()) == {"`min_count` of two changed from its default to 3"}
+
+
+def test_a_stored_file_replaced_by_hand_stops_the_run_and_is_kept(project, tmp_path):
+    later = copied(project, tmp_path)
+    stored = dict(np.load(later.folder / EMBEDDING))
+    np.savez(later.folder / EMBEDDING, **stored | {"vectors": stored["vectors"][::-1].copy()})
+    shutil.copy(later.folder / "results/datasets/two/network.npz", later.folder / "results/datasets/one")
+    replaced = (later.folder / EMBEDDING).read_bytes()
+    for config in (CONFIG, changed("datasets.two.min_count", 3)):
+        message = later.run(config, succeeds=False).stderr.splitlines()[-1]
+        assert f"changed results/datasets/one/network.npz, {EMBEDDING} after hopscope stored it" in message
+    assert (later.folder / EMBEDDING).read_bytes() == replaced
+
+
+def test_a_deleted_network_is_built_again_and_nothing_is_trained(project, tmp_path):
+    later, network = copied(project, tmp_path), "results/datasets/one/network.npz"
+    (later.folder / network).unlink()
+    shutil.rmtree(later.folder / "results/walks")
+    (later.folder / "results/tables/table2.tex").write_text("edited for a paper")
+    assert later.reasons(CONFIG) == {"network": f"{network} is missing"}
+    later.run(CONFIG)
+    assert (later.folder / network).read_bytes() == (project.folder / network).read_bytes()
+    assert later.planned(CONFIG) == {}
+
+
+def test_a_job_that_ended_after_snakemake_was_killed_is_not_redone(project, tmp_path):
+    later = copied(project, tmp_path)
+    marks = later.folder / ".snakemake/incomplete"
+    marks.mkdir(parents=True)
+    (marks / urlsafe_b64encode(EMBEDDING.encode()).decode()).write_text("{}")
+    assert later.planned(CONFIG) == {}
+
+
+@pytest.mark.parametrize(
+    "flags", ["--touch", "--cache", "--rerun-triggers mtime", "--consider-ancient embed=0"]
+)
+def test_a_flag_that_would_have_no_effect_is_refused(project, flags):
+    message = project.run(CONFIG, *flags.split(), succeeds=False).stderr.splitlines()[-1]
+    assert message.startswith("No job was started.")
+    assert flags.split()[0] in message
+
+
+def test_a_users_own_rule_reruns_by_snakemakes_own_test(project, tmp_path):
+    later = copied(project, tmp_path)
+
+    def define(number):
+        own = OWN_RULES.replace("NUMBER", str(number))
+        later.snakefile = project.snakefile_folder / f"Snakefile.{number}"
+        later.snakefile.write_text(f'include: "Snakefile"\n{own}')
+
+    define(1)
+    later.run(CONFIG, "mine.txt")
+    assert later.planned(CONFIG, "mine.txt") == {}
+    assert later.planned(changed("select_by", "MAP"), "mine.txt") == {"summarise": 1, "mine": 1} | OF_BOTH
+    define(2)
+    assert later.planned(CONFIG, "mine.txt") == {"mine": 1}
+    assert later.planned(CONFIG, "mine.txt", "--rerun-triggers", "mtime") == {}
+    message = later.run(CONFIG, "all", "--forcerun", "export_rows", "-n", succeeds=False).stderr
+    assert "Your rule `export_rows` is about to write two.csv" in message
+
+
+def test_a_plan_that_lacks_a_due_job_is_refused(project):
+    with edited(project, "pipeline/planning.py", "dag.reason = reason", "pass"):
+        done = project.run(changed("datasets.two.min_count", 3), "--dry-run", succeeds=False)
+    assert "Snakemake did not plan a job" in done.stderr
 
 
 def test_forcing_a_job_redoes_what_follows_from_it(project):
@@ -195,13 +292,13 @@ def test_a_moved_copy_is_reused_for_the_same_input_and_settings_only(project, tm
     config = changed("datasets.one.path", "renamed.csv") | {"results": "moved"}
     assert later.planned(config) == {"html_report": 1, "all": 1}
     config["models"]["svd"]["method"] = "random"
-    assert later.planned(config) == {"embed": 2, "score": 2} | SUMMARIES
+    assert later.planned(config) == {"embed": 2, "score": 2} | SUMMARIES | OF_BOTH
 
 
 def test_scores_follow_an_embedding_that_was_trained_again(project, tmp_path):
-    later, embedding = copied(project, tmp_path), "results/embeddings/two/svd/dimensions=8/seed=0.npz"
-    (later.folder / embedding).unlink()
-    later.run(CONFIG, embedding)
+    later = copied(project, tmp_path)
+    (later.folder / EMBEDDING).unlink()
+    later.run(CONFIG, EMBEDDING)
     assert later.planned(CONFIG) == {"score": 1} | SUMMARIES
 
 
@@ -214,7 +311,7 @@ def test_a_measure_is_one_module_and_one_line(project, tmp_path):
     assert set(later.table("scores").query("selected")["width"]) == {4}
     assert "Girth_S" in (later.folder / "results/tables/grid.md").read_text()
     for name in ("tables/table2.md", "report.html"):
-        assert "Girth: the number of dimensions" in (later.folder / "results" / name).read_text()
+        assert "Girth is the number of dimensions" in (later.folder / "results" / name).read_text()
 
 
 def test_an_input_swapped_for_an_older_file_is_read_again(project, tmp_path):
@@ -246,3 +343,33 @@ def test_what_is_removed_leaves_the_tables_and_exports_score_the_same(project, t
     classes = hopscope.proximities(network.adjacency, ids=network.ids)
     again = hopscope.score(classes, pd.DataFrame(vectors.values, vectors.ids)).table
     np.testing.assert_allclose(again["I"], scores.query("selected")["I"], atol=1e-6)
+
+
+def test_a_renamed_folder_is_read_again_if_its_name_is_data(tmp_path):
+    project, until = Project(tmp_path), ("--until", "interactions")
+    config = {"datasets": {"one": playlists_entry("rows")}, "models": {"svd": CONFIG["models"]["svd"]}}
+    for seed, folder in enumerate(("rows/early", "rows/late")):
+        (tmp_path / folder).mkdir(parents=True)
+        write_playlists(tmp_path / folder / f"{seed}.csv", seed)
+
+    def due_after_renaming(old, new):
+        (tmp_path / "rows" / old).rename(tmp_path / "rows" / new)
+        return bool(project.planned(config, *until))
+
+    project.run(config, *until)
+    assert not due_after_renaming("late", "later")
+    assert due_after_renaming("later", "period=late")
+
+    # The record as format 2 left it, whose keys knew no folders, and whose checksums knew the path.
+    record, checksums = (tmp_path / "results/records" / name for name in (RECORD, "checksums.json"))
+    record.write_text(
+        json.dumps({key: json.loads(record.read_text())[key] for key in ("key", "run", "after")})
+    )
+    checksums.write_text(checksums.read_text().replace("rows/late", "rows/period=late"))
+    assert not project.planned(config, *until)
+    assert due_after_renaming("period=late", "period=later")
+    assert not due_after_renaming("period=later", "period=late")
+    project.run(config, "--until", "baskets")
+    assert not project.planned(config, "--until", "baskets")
+    checksums.unlink()
+    assert due_after_renaming("period=late", "period=later")

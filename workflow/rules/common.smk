@@ -8,6 +8,7 @@ from hopscope.pipeline import lifecycle
 from hopscope.pipeline import resources as needs
 from hopscope.pipeline.forking import fork_jobs
 from hopscope.pipeline.format1 import FormatOne
+from hopscope.pipeline.locks import release_dead_locks
 from hopscope.pipeline.plan import DATASET, EMBEDDING, SPLIT, WALKS, chosen
 from hopscope.pipeline.reuse import Reuse
 
@@ -16,7 +17,7 @@ plan = lifecycle.plan_or_exit(config, workflow.overwrite_configfiles or [])
 format_one = FormatOne(plan, workflow)
 reuse = Reuse(workflow, plan.results, format_one.adopts)
 if workflow.is_main_process and not workflow.output_settings.dryrun:
-    lifecycle.release_dead_locks(plan.results)
+    release_dead_locks(plan.results)
     lifecycle.follow_run(workflow, plan.results)
 
 RESULTS = plan.results

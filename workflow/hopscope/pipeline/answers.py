@@ -41,8 +41,10 @@ def answer_despite_failure(plan: Plan, reuse: Reuse) -> None:
 
     def is_finished(folder: str) -> bool:
         step = reuse.maker(f"{plan.results}/{folder}/verdicts.parquet")
-        made = step and all(Path(output).exists() for output in step.outputs)
-        return bool(step and made and records.load(step.record_path).get("key") == step.key)
+        if step is None or not all(Path(output).exists() for output in step.outputs):
+            return False
+        record = records.load(step.record_path)
+        return "run" in record and record["key"] == step.key
 
     folders = {
         dataset: {use: folder if is_finished(folder) else None for use, folder in own.items()}

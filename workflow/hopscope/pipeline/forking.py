@@ -2,6 +2,7 @@
 
 Imports are most of a short job's time. A job starts afresh if it runs a user's code, has several threads, or
 has an environment or container of its own; and outside Linux, where a fork after these imports is not safe.
+With HOPSCOPE_FORK=0 in the environment, every job starts afresh.
 """
 
 import atexit
@@ -24,12 +25,13 @@ _IMPORTS = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
 _LIBRARIES = ("snakemake.logging", "pandas", "pyarrow.dataset", "pyarrow.parquet", "gensim.models")
 # Snakemake sets these for a job. The libraries read the first kind as they are imported.
 _THREADS = ("OMP_NUM", "GOTO_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM")
+_FEWEST_JOBS = 4  # the server takes as long to start as about three jobs
 _FOLDERS = ("TMPDIR", "TMP", "TEMPDIR", "TEMP")
 
 
-def fork_jobs() -> None:
-    """In Snakemake's main process, before its first job."""
-    if sys.platform != "linux":
+def fork_jobs(job_count: int) -> None:
+    """Start the server and send jobs to it. Snakemake's main process calls this before its first job."""
+    if sys.platform != "linux" or os.environ.get("HOPSCOPE_FORK") == "0" or job_count < _FEWEST_JOBS:
         return
     from snakemake.script import PythonScript
 
@@ -37,6 +39,8 @@ def fork_jobs() -> None:
 
     def execute(script: Any, path: str, edit: bool = False) -> None:
         modules = _IMPORTS.findall(script.source)
+        if use := script.params.get("use"):  # a use's scripts import its steps by name
+            modules.append(f"hopscope.uses.{use}.steps")
         deployed = script.conda_env or script.container_img or script.env_modules
         ours = "hopscope.pipeline.job" in modules and script.params.get("model", {}).get("method") != "python"
         if deployed or script.threads > 1 or not ours or server.poll() is not None:
@@ -64,19 +68,22 @@ def _request(requests: socket.socket, job: list[Any], bench_record: Any) -> None
     from snakemake.benchmark import benchmarked
 
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-    with ours:
+    status = -signal.SIGKILL.value  # of a job whose server or watcher was killed, and so says nothing
+    with ours, suppress(ConnectionError):
         with theirs:
             socket.send_fds(requests, [json.dumps(job).encode()], [theirs.fileno()])
-        with benchmarked(int(ours.recv(32)), bench_record):
-            ours.shutdown(socket.SHUT_WR)
-            status = int(ours.recv(32))
+        if pid := ours.recv(32):
+            with benchmarked(int(pid), bench_record):
+                ours.shutdown(socket.SHUT_WR)
+                status = int(ours.recv(32) or status)
     if status:
         raise subprocess.CalledProcessError(status, f"{sys.executable} {job[0]}")
 
 
 def serve(descriptor: int) -> None:
-    """Each job has a watcher for its parent, which tells Snakemake how it ended."""
-    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C stops jobs, and Snakemake the rest
+    """Fork a job for each request. Its parent is a watcher, which tells Snakemake how the job ended."""
+    # These signals stop the jobs, and Snakemake stops the rest.
+    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in (signal.SIGINT, signal.SIGTERM)}
     with socket.socket(fileno=descriptor) as requests:
         reply, (path, _, folder) = _await_fork(requests)
     with reply:
@@ -86,7 +93,8 @@ def serve(descriptor: int) -> None:
                 reply.recv(1)  # until its benchmark has found the process
                 reply.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(job, 0)[1]))
             os._exit(0)
-    signal.signal(signal.SIGINT, on_interrupt)
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
     os.environ.update(dict.fromkeys(_FOLDERS if folder else (), folder))
     sys.argv[:] = [path]
     runpy.run_path(path, run_name="__main__")
@@ -94,7 +102,7 @@ def serve(descriptor: int) -> None:
 
 
 def _await_fork(requests: socket.socket) -> tuple[socket.socket, list[Any]]:
-    """It returns in a new process for each request. The server stays here until Snakemake ends."""
+    """Return in a new process for each request. The server stays here until Snakemake ends."""
     gc.disable()  # imports leave many objects and next to no garbage
     _import(_LIBRARIES)
     import_module("numba").njit(lambda: 0)()  # its first call sets up the compiler

@@ -1,22 +1,34 @@
-"""Running a rule's script: its log, its threads, and its errors."""
+"""Running a rule's script: its log, its threads, its record, and its errors."""
 
+import errno
+import glob
 import json
 import logging
 import os
 import resource
 import sys
+import threading
+import time
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
 
 from hopscope.core.errors import InputError
 from hopscope.core.garbage import collect_rarely
-from hopscope.core.notes import listening, tell
+from hopscope.core.notes import listening
 from hopscope.pipeline import records
 
+# The main process finds a job's notes and its error in the log, after these.
 ERROR_MARK = "hopscope stopped: "
 NOTE_MARK = "hopscope notes: "
+OUT_OF_DISK = "The disk is full, or a quota is used up. Free some space, or set `results` to another disk."
+MORE_MEMORY = "Run fewer jobs at once with --cores, or on a cluster ask for more with --set-resources."
+DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+DISK_STATUS = os.EX_IOERR  # on a full disk, the exit status is all that a job can leave
+
+logger = logging.getLogger("hopscope")
 
 
 class Job(Protocol):
@@ -31,16 +43,36 @@ class Job(Protocol):
     rule: str
 
 
-def job_notes(job: Job, notes: Iterable[str]) -> None:
-    tell(*notes)
+def subject_of(job: Any, rule: str) -> str:
+    return " ".join([rule, *(f"{key}={value}" for key, value in job.wildcards.items())])
 
 
 def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None:
-    """Progress goes to the log. Warnings and a user's errors go to the terminal too."""
+    """Run a script's `main`. Progress, notes and errors go to the log, and warnings to the terminal too."""
     collect_rarely()
     job: Job = script_globals["snakemake"]
     os.environ["NUMBA_NUM_THREADS"] = str(job.threads)  # Snakemake sets only OMP_NUM_THREADS and its kin
-    subject = " ".join([job.rule, *(f"{key}={value}" for key, value in job.wildcards.items())])
+    prefix = f"{dataset}: " if (dataset := job.wildcards.get("dataset")) else ""
+
+    def log_note(note: str) -> None:
+        logger.info("%s%s%s", NOTE_MARK, prefix, " ".join(note.splitlines()))
+
+    try:
+        _start_log(job)
+        with _recorded(job), listening(log_note):
+            main(job)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        if not isinstance(error, InputError):
+            logger.info("The job failed", exc_info=True)
+        logger.info("%s%s", ERROR_MARK, message := _explained(error))
+        sys.exit(DISK_STATUS if message == OUT_OF_DISK else 1)
+    logger.info("Finished, with a peak memory of %d MB", _usage()["peak_megabytes"])
+
+
+def _start_log(job: Job) -> None:
+    logging.raiseExceptions = False  # or a full disk gives a traceback for each line
     to_file = logging.FileHandler(Path(job.log[0]), mode="w", encoding="utf-8")
     to_file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     to_terminal = logging.StreamHandler()
@@ -48,24 +80,53 @@ def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None
         to_terminal.setFormatter(logging.Formatter("\r\x1b[K%(message)s"))
     to_terminal.setLevel(logging.WARNING)
     logging.basicConfig(handlers=[to_file, to_terminal], format="%(message)s", force=True)
-    logger = logging.getLogger("hopscope")
     logger.setLevel(logging.INFO)
-    logger.info("Started %s", subject)
-    prefix = f"{dataset}: " if (dataset := job.wildcards.get("dataset")) else ""
-    record = json.loads(job.params.record)
-    Path(record["path"]).unlink(missing_ok=True)
-    try:
-        with listening(lambda note: logger.info("%s%s%s", NOTE_MARK, prefix, " ".join(note.splitlines()))):
-            main(job)
-    except InputError as error:
-        logger.error("%s%s\n%s", ERROR_MARK, subject, error)
-        sys.exit(1)
-    except Exception:
-        logger.exception("%s failed", subject)
-        sys.exit(1)
-    records.save(
-        record["path"],
-        {"key": record["key"], "run": uuid.uuid4().hex, "after": records.run_ids(record["after"])},
-    )
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    logger.info("Finished, with a peak memory of %d MB", peak / 1e6)
+    logger.info("Started %s", subject_of(job, job.rule))
+
+
+@contextmanager
+def _recorded(job: Job) -> Iterator[None]:
+    """Claim the job's record, and complete it if the block succeeds. Only a complete one has a `run`."""
+    given, attempt = json.loads(job.params.record), uuid.uuid4().hex
+    path, claim = given["path"], given["planned"] | {"claim": attempt}
+    records.save(path, claim)
+    threading.Thread(target=_exit_when_superseded, args=(path, attempt), daemon=True).start()
+    for output in map(Path, job.output):
+        for abandoned in output.parent.glob(f".{glob.escape(output.stem)}.*.partial{output.suffix}"):
+            abandoned.unlink(missing_ok=True)
+    yield
+    made, after = records.fingerprints(job.output, path), records.run_ids(given["after"])
+    records.save(path, claim | {"run": attempt, "after": after, "made": made} | _usage())
+
+
+def _exit_when_superseded(record_path: str, attempt: str) -> None:
+    """A job outlives a Snakemake that was killed, and must not write over what the next run makes."""
+    while True:
+        time.sleep(0.5)
+        with suppress(OSError):  # a shared file system may be slow to show a replaced file
+            if records.load(record_path).get("claim", attempt) != attempt:
+                os._exit(1)
+
+
+def _usage() -> dict[str, float]:
+    used = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    unit = 1 if sys.platform == "darwin" else 1024
+    return {
+        "cpu_seconds": sum(part.ru_utime + part.ru_stime for part in used),
+        "peak_megabytes": max(part.ru_maxrss for part in used) * unit / 1e6,
+    }
+
+
+def _explained(error: Exception) -> str:
+    """An error in a user's words. One from a user's own function arrives as the cause of an InputError."""
+    for raised in (error, error.__cause__):
+        if isinstance(raised, OSError) and raised.errno in DISK_ERRORS:
+            return OUT_OF_DISK
+        from_torch = isinstance(raised, RuntimeError) and "tried to allocate" in str(raised).lower()
+        if isinstance(raised, MemoryError) or from_torch:
+            return f"The job ran out of memory. {MORE_MEMORY}"
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'A file'} could not be read or written: {error.strerror}."
+    return f"The job met an unexpected {error!r}. Its log has the details."

@@ -1,32 +1,27 @@
 """The start and the end of a run, in Snakemake's main process."""
 
+import atexit
 import logging
-import os
-import socket
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-import psutil
 from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
 
 from hopscope.config.parsing import parse_config, refuse_misread_keys
 from hopscope.core.errors import InputError
 from hopscope.pipeline.account import Account
-from hopscope.pipeline.job import ERROR_MARK
 from hopscope.pipeline.plan import Plan
 from hopscope.pipeline.progress import Progress
 
-_OWNERS = Path(".snakemake/hopscope-runs")
-_LOCKS = Path(".snakemake/locks")
-_account = Account()
+_account: Account | None = None
 _progress: Progress | None = None  # set under `hopscope run` alone
 
 
 def run_snakemake(words: list[str]) -> NoReturn:
-    """In this process, so that signals and the exit status are Snakemake's own."""
+    """Run Snakemake in this process, so that signals and the exit status are its own."""
     global _progress
     from snakemake.cli import main
 
@@ -42,33 +37,18 @@ def plan_or_exit(values: dict[str, Any], config_files: Sequence[str | Path]) -> 
             refuse_misread_keys(path)
         return Plan(parse_config(values))
     except InputError as error:
-        print(f"The config has an error, so no job was started.\n{error}", file=sys.stderr, flush=True)
-        raise SystemExit(1) from None
+        exit_before_jobs(f"The config has an error, so no job was started.\n{error}")
 
 
-def release_dead_locks(results: str) -> None:
-    """Snakemake's lock outlives a killed run. Lift those on these results that such a run had taken."""
-    owners = list(_OWNERS.glob("*"))
-    if not owners or not all(map(_is_dead, owners)):
-        return
-    registered = max(owner.stat().st_mtime_ns for owner in owners)
-    for lock in _LOCKS.glob("*.lock"):
-        if lock.stat().st_mtime_ns <= registered and f"{results}/" in lock.read_text(encoding="utf-8"):
-            lock.unlink()
-    for owner in owners:
-        owner.unlink(missing_ok=True)
-
-
-def register_run() -> None:
-    _OWNERS.mkdir(parents=True, exist_ok=True)
-    _own_mark().touch()
+def exit_before_jobs(message: str) -> NoReturn:
+    """End the run with a message, to which Snakemake would add a traceback if it were an exception's."""
+    print(message, file=sys.stderr, flush=True)
+    raise SystemExit(1) from None
 
 
 def follow_run(workflow: Any, results: str) -> None:
-    """Show the jobs' notes. `hopscope run` also shows progress, and the results of a run with no jobs."""
-    logger.addFilter(_account)
-    if _progress is None:
-        return
+    """Show the jobs' notes and errors. `hopscope run` adds progress, and the results of a run of no jobs."""
+    global _account
 
     def finish_early(record: logging.LogRecord) -> bool:
         if record.msg == NOTHING_TO_BE_DONE_MSG:  # no `onsuccess` follows
@@ -76,17 +56,22 @@ def follow_run(workflow: Any, results: str) -> None:
             print_results(workflow, results)
         return True
 
-    logger.addFilter(finish_early)
-    output = workflow.output_settings
-    if not (output.verbose or output.debug_dag or output.printshellcmds or output.quiet):
-        for handler in logger.handlers:
-            if handler.name == "DefaultStreamHandler":
+    _account, output = Account(workflow), workflow.output_settings
+    logger.addFilter(_account)
+    logging.raiseExceptions = False  # or a full disk gives a traceback for each line of the log
+    atexit.register(end_run)  # for a run that ends without its hooks
+    if _progress is not None:
+        logger.addFilter(finish_early)
+    for handler in logger.handlers:
+        if handler.name == "DefaultStreamHandler" and not output.verbose:
+            handler.addFilter(_account.is_news)
+            if _progress is not None and not (output.debug_dag or output.printshellcmds or output.quiet):
                 handler.addFilter(_progress)
 
 
 def print_results(workflow: Any, results: str) -> None:
-    """Files that this run did not ask for may be out of date, so they go unmentioned."""
-    _end_run()
+    """Print the verdicts and where the results are. Files that this run did not ask for go unmentioned."""
+    end_run()
     rules = {job.rule.name for job in workflow.dag.jobs}
     verdicts, report = Path(results, "tables", "verdicts.txt"), Path(results, "report.html")
     if "tables" in rules and verdicts.exists():
@@ -95,28 +80,9 @@ def print_results(workflow: Any, results: str) -> None:
     print(f"\nThe results are in {results}/.{start}", flush=True)
 
 
-def print_errors(results: str) -> None:
-    """Repeat this run's messages below Snakemake's own. On a cluster they reach the terminal no other way."""
-    started = _own_mark().stat().st_mtime if _own_mark().exists() else 0
-    _end_run()
-    for log in sorted(Path(results, "logs").rglob("*.log")):
-        if log.stat().st_mtime >= started:
-            _, found, message = log.read_text(encoding="utf-8").partition(ERROR_MARK)
-            if found:
-                print(f"\n{found}{message.rstrip()}", file=sys.stderr, flush=True)
-
-
-def _end_run() -> None:
-    _own_mark().unlink(missing_ok=True)
-    _account.close()
+def end_run() -> None:
+    """Take the progress bar away, and print why jobs failed."""
     if _progress is not None:
         _progress.close()
-
-
-def _own_mark() -> Path:
-    return _OWNERS / f"{os.getpid()}@{socket.gethostname()}"
-
-
-def _is_dead(owner: Path) -> bool:
-    pid, _, host = owner.name.partition("@")
-    return host == socket.gethostname() and not psutil.pid_exists(int(pid))
+    if _account is not None:
+        _account.close()

@@ -13,15 +13,17 @@ from tqdm import tqdm
 _BAR = "{n_fmt}/{total_fmt} jobs |{bar:20}| {elapsed}  {desc}"
 # Messages that explain a wait. Snakemake gives them no event, and no higher level than its chatter.
 _WORTH_SAYING = ("Terminating", "Will exit", "Trying to restart", "Creating conda environment")
+# The end of the run says why each job failed, and these would only point to what is hidden.
+_SAID_LATER = ("Exiting because a job", "WorkflowError:\nAt least one job", "Error in rule", "Error in group")
 _SECONDS_PER_LINE = 60  # where there is no terminal to draw on
 
 
 class Progress(logging.Filter):
-    """For the handler that writes to the screen. It hides nothing until jobs are to be run."""
+    """A filter for the handler that writes to the screen. It hides nothing until jobs are to be run."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._hides = self._failed = False
+        self._hides = False
         self._running: dict[int, str] = {}
         self._bar: tqdm[Any] | None = None
         self._closed, self._last_line = threading.Event(), time.monotonic()
@@ -39,12 +41,13 @@ class Progress(logging.Filter):
             case LogEvent.JOB_FINISHED:
                 self._running.pop(record.job_id, None)
             case LogEvent.JOB_ERROR:
-                self._running.pop(record.jobid, None)
+                if failed := self._running.pop(record.jobid, None):
+                    tqdm.write(f"A job failed: {failed}. The end of the run says why.", file=sys.stderr)
             case LogEvent.PROGRESS:
                 self._advance(record.done, record.total)
-        self._failed |= record.levelno >= logging.ERROR
-        worth_saying = _WORTH_SAYING + (("Complete log",) if self._failed else ())
-        if self._hides and record.levelno < logging.WARNING and not str(record.msg).startswith(worth_saying):
+        message = str(record.msg)
+        is_chatter = record.levelno < logging.WARNING and not message.startswith(_WORTH_SAYING)
+        if self._hides and (is_chatter or message.startswith(_SAID_LATER)):
             return False
         if self._bar is not None:
             self._bar.clear()

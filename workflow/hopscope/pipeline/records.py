@@ -2,25 +2,53 @@
 
 import hashlib
 import json
+import os
+import uuid
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+_TAIL_BYTES = 2**16
+
 
 def load(path: str | Path) -> dict[str, Any]:
-    """Empty where there is none."""
+    """The record at `path`, which is empty where there is none."""
     try:
         return json.loads(Path(path).read_bytes())
-    except (FileNotFoundError, json.JSONDecodeError):  # a killed job may leave half a record
+    except (FileNotFoundError, json.JSONDecodeError):  # a machine that lost power may leave half a record
         return {}
 
 
 def save(path: str | Path, record: dict[str, Any]) -> None:
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(json.dumps(record), encoding="utf-8")
+    """Write a record whole or not at all."""
+    partial = Path(path).with_name(f".{uuid.uuid4().hex}.partial")
+    partial.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        partial.write_text(json.dumps(record), encoding="utf-8")
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def run_ids(paths: list[str]) -> list[str | None]:
     return [load(path).get("run") for path in paths]
+
+
+def fingerprints(outputs: Iterable[str], record_path: str) -> dict[str, str]:
+    """What tells each stored file from any other, by the file's path as seen from its record."""
+    return {seen_from(record_path, path): fingerprint(path) for path in outputs if Path(path).is_file()}
+
+
+def seen_from(record_path: str, path: str) -> str:
+    return os.path.relpath(path, Path(record_path).parent)
+
+
+def fingerprint(path: str) -> str:
+    """A file's size and a hash of its end, where an npz keeps the checksums of all its arrays."""
+    with Path(path).open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(max(0, size - _TAIL_BYTES))
+        return f"{size}:{hashlib.sha256(file.read()).hexdigest()[:16]}"
 
 
 class Checksums:
@@ -36,6 +64,14 @@ class Checksums:
             with Path(path).open("rb") as file:
                 self._known[path] = [state, hashlib.file_digest(file, "sha256").hexdigest()]
         return self._known[path][1]
+
+    def vanished(self) -> dict[str, list[str]]:
+        """The paths that earlier runs read and that are gone, by the checksum that each had."""
+        paths: dict[str, list[str]] = {}
+        for path, (_, checksum) in self._known.items():
+            if not Path(path).exists():
+                paths.setdefault(checksum, []).append(path)
+        return paths
 
     def save(self) -> None:
         save(self._store, self._known)

@@ -4,7 +4,7 @@ from typing import Any
 
 
 def reserve_anew_on_retry() -> None:
-    """Snakemake 9.27 works out a retry's resources again, but schedules it by those of the first attempt."""
+    """Schedule a retry by its own resources. Snakemake 9.27 would use those of the first attempt."""
     from snakemake.jobs import Job
 
     attempt: Any = Job.attempt

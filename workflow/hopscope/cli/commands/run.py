@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from argparse import ArgumentParser
 from itertools import pairwise
 from pathlib import Path
@@ -41,11 +42,12 @@ def run(words: list[str]) -> NoReturn:
 
     from hopscope.pipeline.lifecycle import run_snakemake
 
+    os.environ["HOPSCOPE_COMMAND"] = shlex.join(["hopscope", "run", *words])  # for the report
     run_snakemake(command + flags)
 
 
 def _check_yaml(path: str) -> None:
-    """Snakemake reports a syntax error with a traceback, and without its line."""
+    """Refuse a config that is not YAML, which Snakemake would report with a traceback and no line."""
     import yaml
 
     try:
