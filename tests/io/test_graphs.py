@@ -277,7 +277,7 @@ def test_bad_graphs_are_explained(write, name, content, message):
         ("karate.edgelist", 34, 77, 77, "1 repeated edge"),
         ("asoiaf-all-edges.csv", 796, 2823, 32629, "'Type', 'id'"),
         ("politician_edges.csv", 5908, 41706, 41706, "23 self-loops"),
-        ("p2p-Gnutella08.edgelist", 6301, 20777, 20777, ""),
+        ("p2p-Gnutella08.edgelist", 6301, 20777, 20777, "seems to be directed"),
         ("blogcatalog.mat", 10312, 333983, 333983, ""),
         ("got-network.graphml", 107, 352, 4324, ""),
         ("facebook_edges.csv", 22470, 170823, 170823, "179 self-loops"),
