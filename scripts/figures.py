@@ -1,4 +1,6 @@
-"""Draw each dataset's attraction figures and its grid."""
+"""Draw each dataset's attraction figures and its grid, and the figures of the summary."""
+
+from pathlib import Path
 
 from hopscope.io.store.files import load_table
 from hopscope.pipeline.job import Job, run_job
@@ -6,6 +8,7 @@ from hopscope.report.figures.files import save_figure
 from hopscope.report.tables import searched
 from hopscope.uses.reading.attraction_figure import attraction_figure
 from hopscope.uses.reading.grid_figure import grid_figure
+from hopscope.uses.summary import load_summary
 
 
 def main(job: Job) -> None:
@@ -25,6 +28,10 @@ def main(job: Job) -> None:
             figure,
             [path for path in job.output.figures if path.rpartition(".")[0].endswith(f"/{wanted['stem']}")],
         )
+    folder = Path(job.output.summary)
+    folder.mkdir(parents=True, exist_ok=True)
+    for picture in load_summary(Path(job.input.summary).parent).pictures():
+        save_figure(picture.draw(), [f"{folder / picture.name}.{form}" for form in ("svg", "pdf", "png")])
 
 
 if __name__ == "__main__":

@@ -6,16 +6,13 @@ from hopscope.core.nouns import Nouns
 from hopscope.io.provenance import Provenance, checksums, installed_versions
 from hopscope.io.store.files import save_text
 from hopscope.pipeline.job import Job, run_job
-from hopscope.uses.page import render_report
-from hopscope.uses.store import load_outcomes
+from hopscope.uses.summary import run_report
 
 
 def main(job: Job) -> None:
     made_from = Provenance(job.params.config, installed_versions(), checksums(job.input.sources))
     nouns = {dataset: Nouns(*words) for dataset, words in job.params.nouns.items()}
-    save_text(
-        job.output.page, render_report(load_outcomes(Path(job.input.verdicts).parent, nouns), made_from)
-    )
+    save_text(job.output.page, run_report(Path(job.input.verdicts).parent, nouns, made_from))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from hopscope.pipeline.job import Job, run_job
 
 
 def main(job: Job) -> None:
-    gather_answers(Path(job.output.verdicts).parent, job.params.outcomes)
+    gather_answers(Path(job.output.verdicts).parent, job.params.outcomes, job.params.trainings)
 
 
 if __name__ == "__main__":

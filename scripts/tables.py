@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hopscope.core.nouns import Nouns
 from hopscope.io.store.files import load_table, save_text
 from hopscope.pipeline.job import Job, run_job
 from hopscope.report.markup import as_latex, as_markdown
@@ -10,6 +11,7 @@ from hopscope.uses.page import verdicts_text
 from hopscope.uses.reading import score_tables
 from hopscope.uses.reading.terminal import terminal_table
 from hopscope.uses.store import load_outcomes
+from hopscope.uses.summary import load_summary
 
 
 def main(job: Job) -> None:
@@ -26,7 +28,15 @@ def main(job: Job) -> None:
         save_text(job.output[f"{name}_md"], "\n".join(map(as_markdown, tables)))
         save_text(job.output[f"{name}_tex"], "\n".join(map(as_latex, tables)))
     save_text(job.output.terminal, terminal_table(summary))
-    save_text(job.output.verdicts, verdicts_text(load_outcomes(Path(job.input.verdicts).parent)))
+
+    results = Path(job.input.verdicts).parent
+    outcomes = load_outcomes(results, {dataset: Nouns(*words) for dataset, words in job.params.nouns.items()})
+    across = load_summary(results)
+    for name, tables in across.tables(outcomes).items():
+        if f"{name}_tex" in dict(job.output.items()):
+            save_text(job.output[f"{name}_md"], "\n".join(map(as_markdown, tables)))
+            save_text(job.output[f"{name}_tex"], "\n".join(map(as_latex, tables)))
+    save_text(job.output.verdicts, across.text() + verdicts_text(outcomes))
 
 
 if __name__ == "__main__":

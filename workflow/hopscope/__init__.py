@@ -10,6 +10,7 @@ from hopscope.core.errors import InputError
 
 if TYPE_CHECKING:
     from hopscope.api.checking import Check, check
+    from hopscope.api.classifying import Classification, classify
     from hopscope.api.diversities import Diversity, diversity
     from hopscope.api.explaining import Explanation, explain
     from hopscope.api.networks import network
@@ -21,13 +22,15 @@ if TYPE_CHECKING:
     from hopscope.proximity.classes import Proximities
 
 __all__ = [
-    "Check", "Diversity", "Explanation", "InputError", "Proximities", "Result", "Retrieval", "Threshold",
-    "check", "compare", "diversity", "evaluate", "explain", "network",
+    "Check", "Classification", "Diversity", "Explanation", "InputError", "Proximities", "Result",
+    "Retrieval", "Threshold",
+    "check", "classify", "compare", "diversity", "evaluate", "explain", "network",
     "proximities", "score", "split", "threshold",
 ]  # fmt: skip
 
 _MODULES = {
     "checking": ("Check", "check"),
+    "classifying": ("Classification", "classify"),
     "diversities": ("Diversity", "diversity"),
     "explaining": ("Explanation", "explain"),
     "networks": ("network",),

@@ -3,7 +3,7 @@ from hopscope.config.parsing import NAME_PATTERN, TRAINING_PART, origin_of
 from hopscope.core.garbage import collect_rarely
 from hopscope.io.store.version import VERSION
 from hopscope.models.base import Cost
-from hopscope.pipeline import records, stages
+from hopscope.pipeline import records, stages, summary_plan
 from hopscope.pipeline import lifecycle
 from hopscope.pipeline import resources as needs
 from hopscope.pipeline.forking import fork_jobs
@@ -28,7 +28,7 @@ DATASETS = list(plan.config.datasets)
 EXPORTS = [f"{RESULTS}/exports/{dataset}" for dataset in DATASETS if plan.config.options.export]
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "hopscope.yaml"))
 SMALL = Cost(megabytes=200, seconds=60)
-TABLES = stages.gathered_tables(plan)
+TABLES = stages.gathered_tables(plan) | summary_plan.summary_tables(plan)
 
 
 wildcard_constraints:
@@ -54,10 +54,6 @@ def size_of(dataset):
 
 def targets_of(dataset):
     return plan.config.proximity_settings(dataset).target_count(size_of(dataset).nodes)
-
-
-def gathered(*names):
-    return {name: TABLES[name] for name in names}
 
 
 def embeddings_of(wildcards):

@@ -2,7 +2,7 @@ include: "report_helpers.smk"
 
 
 rule tables:
-    """Tables 1 and 2, the grid and the filter funnel."""
+    """Tables 1 and 2, the grid, the filter funnel, each use's table, the leaderboard and the cost."""
     input:
         unpack(reuse.inputs("tables", **TABLES)),
     output:
@@ -20,17 +20,18 @@ rule tables:
     resources:
         **asks_for(SMALL),
     params:
-        **reuse.params("tables", version=VERSION),
+        **reuse.params("tables", version=VERSION, nouns=plan.config.nouns()),
     script:
         "../../scripts/tables.py"
 
 
 rule figures:
-    """The attraction figures and the grids. One job draws them all, since matplotlib is slow to load."""
+    """The attraction figures, the grids and the summary. One job draws all, since matplotlib is slow to load."""
     input:
-        unpack(reuse.inputs("figures", **gathered("attraction", "summary", "grid"))),
+        unpack(reuse.inputs("figures", **TABLES)),
     output:
         figures=[file for figure in wanted_figures() for file in figure_files(**figure)],
+        summary=directory(f"{RESULTS}/summary_figures"),
     log:
         f"{LOGS}/figures.log",
     benchmark:

@@ -14,6 +14,12 @@ def table_files():
         )
         for name, title in TABLE_TITLES.items()
         for form in ("csv", "md", "tex")
+    } | {
+        f"{name}_{form}": captioned(
+            f"{RESULTS}/tables/{name}.{form}", "summary", "Tables", table=name, format=form
+        )
+        for name in summary_plan.paper_tables(plan)
+        for form in ("md", "tex")
     }
 
 
@@ -34,7 +40,7 @@ def figure_files(kind, dataset, distance, stem):
     labels = {"dataset": dataset, "figure": kind, "distance": distance}
     return [
         captioned(f"{RESULTS}/{stem}.{form}", kind, "Figures", **labels, format=form)
-        for form in ("svg", "pdf")
+        for form in ("svg", "pdf", "png")
     ]
 
 

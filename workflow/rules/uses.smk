@@ -93,7 +93,12 @@ rule summarise:
     resources:
         **asks_for(summary_cost),
     params:
-        **reuse.params("summarise", version=VERSION, outcomes=stages.outcome_folders(plan)),
+        **reuse.params(
+            "summarise",
+            version=VERSION,
+            outcomes=stages.outcome_folders(plan),
+            trainings=summary_plan.trainings(plan),
+        ),
     script:
         "../../scripts/summarise.py"
 

@@ -5,13 +5,14 @@ from collections.abc import Collection
 from importlib import import_module
 
 COMMANDS = {
-    "init": "Write a commented config.yaml and the cluster profiles.",
+    "init": "Write a commented config.yaml, two further configs and the cluster profiles.",
     "run": "Run the workflow in this folder.",
     "score": "Say which embedding's distances show how a graph's nodes are related.",
     "explain": "Say what a pair's distance means, or list a node's nearest nodes.",
     "split": "Write training and test rows, to train elsewhere and then `evaluate`.",
     "evaluate": "Say which embedding recommends best on held-out rows, against strong baselines.",
     "diversity": "Measure users' diversity, and say whether the result depends on the embedding.",
+    "classify": "Say which embedding predicts the nodes' labels best, against baselines that need none.",
     "check": "Check a new embedding against the last, and exit with 3 if it regressed.",
     "threshold": "Find the largest distance within which a given share of pairs is related.",
 }

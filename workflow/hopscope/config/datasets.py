@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, create_model, model_validator
 
+from hopscope.core.label_options import LabelOptions
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns, nouns_of
 from hopscope.core.settings import Settings
 from hopscope.core.table_options import ColumnKey, GraphOptions, InteractionOptions
@@ -35,8 +36,8 @@ class LabelColumns(Settings):
         return self
 
 
-class Labels(Source):
-    columns: LabelColumns
+class Labels(Source, LabelOptions):
+    columns: LabelColumns | None = None  # without them, the file holds ids and groups
 
 
 class DatasetEntry(Source, DegreeFilter):

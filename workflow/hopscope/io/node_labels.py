@@ -9,9 +9,9 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
+from hopscope.core.frames import as_pandas
 from hopscope.core.ids import id_array, listed
 from hopscope.core.label_options import LabelOptions
-from hopscope.core.notes import tell
 from hopscope.core.table_options import ColumnKey
 from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name, kind_of_thing
 from hopscope.io.files import existing_files, format_suffix, open_seekable, parsing
@@ -33,12 +33,13 @@ def read_node_labels(
 ) -> pd.DataFrame:
     """The table of labels in these files. `item` and `group` are columns, or `group` is a matrix's name."""
     files = existing_files(paths)
-    suffix = "" if options.format else format_suffix(files[0])
-    is_matrix, is_lines = suffix == ".mat", suffix == ".cmty" or options.format == "lines"
+    is_matrix, is_lines = (_form(files[0], options) == form for form in ("matrix", "lines"))
     if options.one_based and not is_matrix:
         raise InputError(f"{files[0]} names its nodes. `one_based` is for a matrix of labels; leave it out.")
     if options.first_field and not is_lines:
-        raise InputError(f"{files[0]}: `first_field` is for a line for each label. Add `format: lines`.")
+        raise InputError(
+            f"{files[0]}: `first_field` is for a line for each label. Add `format: lines` (--lines)."
+        )
     if is_matrix:
         if len(files) > 1 or item is not None:
             raise InputError(
@@ -49,7 +50,6 @@ def read_node_labels(
         if (item, group) != (None, None):
             raise InputError(f"{files[0]} has a line for each label, and no columns. Leave the columns out.")
         rows = read_basket_lines(files, options, options.first_field)
-        tell(*rows.attrs["notes"])
         return labels_from_rows(rows.rename(columns={"item": "id", "basket": "group"}), options)
     table = open_table(files[0], options, column_names(item, group))
     given = [None if column is None else table.position(column) for column in (item, group)]
@@ -59,8 +59,20 @@ def read_node_labels(
     return labels_from_rows(rows, options)
 
 
+def is_label_table(path: Path, options: LabelOptions) -> bool:
+    """Whether the file is read by its columns, with no option that belongs to another form."""
+    return _form(path, options) == "table" and not (options.one_based or options.first_field)
+
+
+def _form(path: Path, options: LabelOptions) -> str:
+    if options.format:
+        return "lines" if options.format == "lines" else "table"
+    return {".mat": "matrix", ".cmty": "lines"}.get(format_suffix(path), "table")
+
+
 def as_node_labels(labels: Any, group: ColumnKey | None = None) -> pd.DataFrame:
     """The table of labels in a dict or Series by id, a DataFrame, or an array with a row per node."""
+    labels = as_pandas(labels)
     if isinstance(labels, pd.DataFrame):
         return _frame_labels(labels, group)
     if group is not None:
@@ -100,7 +112,7 @@ def _columns(names: Sequence[str], source: str, item: int | None, group: int | N
     if len(bare) < 2:
         raise InputError(
             f"{source} was read as one column, but labels take two: a node's id and its label. Check "
-            "`separator`. If each line lists the nodes of one label, set `format: lines` (--format lines)."
+            "`separator`. If each line lists the nodes of one label, set `format: lines` (--lines)."
         )
     if group is None:
         named = [i for i in free if bare[i] in _LABEL_NAMES]
@@ -109,7 +121,7 @@ def _columns(names: Sequence[str], source: str, item: int | None, group: int | N
             found = f": {listed([names[i] for i in left], 10)}" if any(bare) else ""
             raise InputError(
                 f"{source} has {len(left)} columns that could hold the labels{found}.\n{_GIVE_COLUMN} "
-                "If each line lists the nodes of one label, set `format: lines` (--format lines)."
+                "If each line lists the nodes of one label, set `format: lines` (--lines)."
             )
         group = left[0]
     others = [i for i in free if i != group]

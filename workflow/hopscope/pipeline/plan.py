@@ -134,7 +134,8 @@ class Plan:
 
     def filters_by_name(self, dataset: str) -> bool:
         entry = self.config.dataset(dataset)
-        has_names = entry.labels is not None and entry.labels.columns.name is not None
+        columns = entry.labels.columns if entry.labels else None
+        has_names = columns is not None and columns.name is not None
         return has_names and isinstance(entry, SessionsDataset) and entry.named_items_only
 
     def datasets_with_method(self, method: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from hopscope.comparison.leaderboard import datasets_needed
-from hopscope.core.words import count, decimal, with_and
+from hopscope.core.words import MISSING, count, decimal, with_and
 from hopscope.report.markup import Column, Strong, Table
 from hopscope.report.sections import Picture, Section
 
@@ -67,7 +67,6 @@ def summary_sentences(rows: pd.DataFrame) -> str:
 
 
 def leaderboard_table(rows: pd.DataFrame, title: str) -> Table:
-    names = rows["model"] + rows["baseline"].map({True: " (baseline)", False: ""})
     best = rows["complete"] & (rows["mean_rank"] == rows.loc[rows["complete"], "mean_rank"].min())
     ranks = [
         Strong(decimal(rank)) if is_best else decimal(rank) if complete else f"({decimal(rank)})"
@@ -75,7 +74,7 @@ def leaderboard_table(rows: pd.DataFrame, title: str) -> Table:
     ]
     level = rows["tied"].map({True: "yes", False: "no"}).where(rows["complete"], "not tested")
     columns = [
-        Column("Model", list(names), is_text=True),
+        Column("Model", _marked(rows), is_text=True),
         Column("Datasets", list(map(count, rows["datasets"]))),
         Column("Mean rank", ranks),
         Column("Wins", list(map(count, rows["wins"]))),
@@ -88,6 +87,36 @@ def leaderboard_table(rows: pd.DataFrame, title: str) -> Table:
             "model would take there, among the models that ran on all."
         )
     return Table(f"{title}: mean ranks across the datasets", columns, notes)
+
+
+def standings_across(rows: pd.DataFrame, title: str) -> Table:
+    """One use's deciding figure for each model and dataset, baselines included."""
+    best = rows.sort_values("value", ascending=False).drop_duplicates(["dataset", "model"])
+    best = best.assign(eligible=best["caveat"].fillna("") == "")
+    top = best["value"].where(best["eligible"]).groupby(best["dataset"]).transform("max")
+    texts = [
+        Strong(decimal(value, 3)) if leads else decimal(value, 3) + ("" if eligible else " †")
+        for value, leads, eligible in zip(best["value"], best["value"] == top, best["eligible"], strict=True)
+    ]
+    cells = dict(zip(zip(best["dataset"], best["model"], strict=True), texts, strict=True))
+    models = best.sort_values(["baseline", "model"]).drop_duplicates("model")
+    columns = [Column("Model", _marked(models), is_text=True)] + [
+        Column(dataset, [cells.get((dataset, model), MISSING) for model in models["model"]])
+        for dataset in rows["dataset"].unique()
+    ]
+    measures = rows.groupby("measure", sort=False)["dataset"].unique()
+    notes = [
+        f"The figure{f' on {with_and(datasets)}' if len(measures) > 1 else ''}: {measure}."
+        for measure, datasets in measures.items()
+    ]
+    notes.append("Bold marks the highest figure on each dataset, whether or not its lead is beyond chance.")
+    if not best["eligible"].all():
+        notes.append("† marks a model that the dataset's verdict could not choose.")
+    return Table(title, columns, notes)
+
+
+def _marked(rows: pd.DataFrame) -> list[str]:
+    return list(rows["model"] + rows["baseline"].map({True: " (baseline)", False: ""}))
 
 
 def _rank_picture(rows: pd.DataFrame, use: str) -> list[Picture]:
@@ -104,8 +133,6 @@ def cost_section(
     cost: pd.DataFrame, standings: pd.DataFrame, board: pd.DataFrame, titles: Mapping[str, str]
 ) -> Section:
     """The cost of training, and each use's quality against it."""
-    if cost.empty:
-        return Section("What each model costs", [])
     parts: list[Table | Picture] = [cost_table(cost)]
     if panels := _quality_and_cost(cost, standings, board, titles):
         draw = partial(_draw_cost, panels)

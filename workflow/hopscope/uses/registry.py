@@ -9,6 +9,7 @@ MODULES = [
     "hopscope.uses.reading",
     "hopscope.uses.recommending",
     "hopscope.uses.diversity",
+    "hopscope.uses.classifying",
 ]
 
 

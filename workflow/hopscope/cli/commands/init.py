@@ -20,12 +20,14 @@ def run(arguments: Namespace) -> None:
         raise InputError(
             f"{folder / 'config.yaml'} exists, and was left as it is. Move it, or name another folder."
         )
-    for file in [*sorted((source / "profiles").rglob("*")), source / "paper.yaml", source / "config.yaml"]:
+    configs = [source / name for name in ("paper.yaml", "benchmark.yaml", "config.yaml")]
+    for file in [*sorted((source / "profiles").rglob("*")), *configs]:
         copy = folder / file.relative_to(source)
         if file.is_file() and not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, copy)
     print(
-        f"Wrote config.yaml, paper.yaml and profiles/ in {folder.resolve()}.\n"
-        "Edit config.yaml, and start it there with: hopscope run"
+        f"Wrote config.yaml, paper.yaml, benchmark.yaml and profiles/ in {folder.resolve()}.\n"
+        "Edit config.yaml, and start it there with: hopscope run\n"
+        "To rank your method on public networks, add it to benchmark.yaml: hopscope run benchmark.yaml"
     )

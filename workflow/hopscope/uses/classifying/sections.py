@@ -27,9 +27,7 @@ def classification_table(table: pd.DataFrame, nouns: Nouns) -> Table:
     notes = [
         "* marks the model to use, and = the models that cannot be told from it. Micro-F1 is the share of "
         "labels predicted correctly. Macro-F1 gives a rare label the same weight as a common one.",
-        " ".join(
-            f"The baseline {name} is {meanings[name]}." for name in table.loc[table["baseline"], "model"]
-        ),
+        " ".join(f"The baseline {name} {meanings[name]}." for name in table.loc[table["baseline"], "model"]),
     ]
     first = table.iloc[0]
     title = (

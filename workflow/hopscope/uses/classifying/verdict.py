@@ -7,18 +7,18 @@ import pandas as pd
 from hopscope.comparison.verdicts import Standing, Verdict, standings_table
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import with_and
+from hopscope.measures.classification.labelled import SPLITS
 
 USE = "classifying"
 FEWEST_NODES = 50  # with fewer, a failure to beat guessing says nothing of the vectors
 _MANY_WITHOUT_VECTOR = 0.05
-_GUESSING = "always guessing the commonest labels"
 
 
 def baseline_meanings(nouns: Nouns) -> dict[str, str]:
     return {
-        "majority": _GUESSING,
-        "degree": f"predicting from each {nouns.item}'s number of neighbours",
-        "propagation": "passing the known labels along the edges",
+        "majority": "always guesses the commonest labels",
+        "degree": f"predicts from each {nouns.item}'s number of neighbours",
+        "propagation": "passes the known labels along the edges",
     }
 
 
@@ -38,7 +38,7 @@ def judge(table: pd.DataFrame, differences: pd.DataFrame, nouns: Nouns) -> Verdi
     return Verdict(USE, best.model, None, tied, answer, certainty, wording.coverage(), wording.alert())
 
 
-def standings(table: pd.DataFrame) -> pd.DataFrame:
+def standings(table: pd.DataFrame, nouns: Nouns) -> pd.DataFrame:
     models: list[Any] = list(table.itertuples())
     rows = [
         Standing(
@@ -48,10 +48,11 @@ def standings(table: pd.DataFrame) -> pd.DataFrame:
             row.micro_f1_high,
             baseline=row.baseline,
             caveat="" if row.above_chance else "not clearly better than guessing",
+            meaning=baseline_meanings(nouns)[row.model] if row.baseline else "",
         )
         for row in models
     ]
-    return standings_table("share of labels predicted correctly (micro-F1)", rows)
+    return standings_table("Share of labels predicted correctly (micro-F1)", rows)
 
 
 class _Wording:
@@ -71,16 +72,16 @@ class _Wording:
         if best.baseline:
             rival = self.embeddings[0]
             return (
-                f"Use no embedding to predict these labels: {self.meanings[best.model]} does "
+                f"Use no embedding to predict these labels: a simple baseline does "
                 f"{'better' if self.beats(best.model, rival.model) else 'about as well'}. That baseline, "
-                f"{best.model}, gets {best.micro_f1:.1%} of the labels right, and the best embedding, "
-                f"{_named(rival)}, gets {rival.micro_f1:.1%}."
+                f"{best.model}, {self.meanings[best.model]} and gets {best.micro_f1:.1%} of the labels "
+                f"right. The best embedding, {_named(rival)}, gets {rival.micro_f1:.1%}."
             )
         rival = next(iter(self.baselines.values()))
         return (
-            f"Use {_named(best)} to predict the labels of {self.items}. With {best.model}, "
+            f"Use {_named(best)} to predict the labels of the {self.items}. With {best.model}, "
             f"{best.micro_f1:.1%} of the labels are predicted correctly. The best way without an embedding, "
-            f"{self.meanings[rival.model]} ({rival.model}), gets {rival.micro_f1:.1%}."
+            f"{rival.model}, {self.meanings[rival.model]} and gets {rival.micro_f1:.1%}."
         )
 
     def certainty(self, best: Any, tied: list[str]) -> str:
@@ -103,29 +104,27 @@ class _Wording:
         best, majority = self.embeddings[0], self.baselines["majority"]
         figures = (
             f"The best embedding, {_named(best)}, gets {best.micro_f1:.1%} of the labels right, and "
-            f"guessing gets {majority.micro_f1:.1%}."
+            f"always guessing the commonest labels gets {majority.micro_f1:.1%}."
         )
         if best.nodes < FEWEST_NODES:
             answer = f"Label more {self.items}: {best.nodes} are too few to tell whether any embedding helps."
             return f"{answer} {figures}", ""
         return (
-            f"Use none of these embeddings to predict the labels: none clearly beats {_GUESSING}. {figures}",
+            f"Use none of these embeddings to predict the labels: none clearly beats guessing. {figures}",
             f"A small gain could go unseen among {best.nodes:,} {self.items}. If you expected a large one, "
             "check that the vectors and the labels use the same ids.",
         )
 
     def coverage(self) -> str:
-        one = self.rows[0]
-        text = (
-            f"A logistic regression learned from {one.share * 100:g}% of the {one.nodes:,} labelled "
-            f"{self.items} and was tested on the rest, in 10 random splits."
-        )
-        if "propagation" not in self.baselines:
-            text += " The baselines that need the graph were not tried; add it with --graph."
+        one, untried = self.rows[0], ["whether any vectors were trained on these very labels"]
         if max(row.seeds for row in self.embeddings) == 1:
-            text += " Each model was trained once, so another seed may do better or worse."
+            untried.insert(0, "other training seeds")
+        if "propagation" not in self.baselines:
+            untried.insert(0, "the baselines that need the graph (--graph)")
         return (
-            f"{text} Vectors that were trained on these labels would score too high, which was not checked."
+            f"The test did not look at {', or at '.join(untried)}. A logistic regression learned from "
+            f"{one.share * 100:g}% of the {one.nodes:,} labelled {self.items} and was tested on the rest, "
+            f"in {SPLITS} random splits."
         )
 
     def alert(self) -> str:
