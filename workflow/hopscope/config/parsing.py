@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from hopscope.config.datasets import KINDS, DatasetEntry, EdgesDataset
 from hopscope.config.grids import Model, expand_model
@@ -18,6 +19,7 @@ from hopscope.core.settings import Settings
 from hopscope.core.validation import unknown, validated
 from hopscope.io.store.version import FORMAT_VERSION
 from hopscope.measures import registry
+from hopscope.measures.own import OwnMeasure
 from hopscope.measures.settings import Distance, ScoreOptions
 from hopscope.proximity.settings import ProximitySettings, Targets
 from hopscope.uses.base import Use
@@ -35,6 +37,7 @@ class TopLevel(ScoreOptions):
     results: str = Field(default="results", min_length=1)
     seeds: tuple[Seed, ...] = Field(default=(0,), min_length=1)
     distances: tuple[Distance, ...] = Field(default=("cosine",), min_length=1)
+    measures: dict[str, OwnMeasure] = Field(default_factory=dict)
     select_by: str = registry.headline().name
     targets: Targets = "auto"
     exclusive: bool = False
@@ -50,10 +53,24 @@ class TopLevel(ScoreOptions):
             raise ValueError(f"this hopscope reads up to version {FORMAT_VERSION}; upgrade it")
         return version
 
+    @field_validator("measures")
+    @classmethod
+    def _named_apart(cls, measures: dict[str, OwnMeasure]) -> dict[str, OwnMeasure]:
+        for name in measures:
+            if name in registry.columns() or not re.fullmatch(r"\w{1,64}", name):
+                raise ValueError(
+                    f"{name!r} cannot name a measure. Use up to 64 letters, digits and `_`, and not the name "
+                    "of one of hopscope's own measures"
+                )
+        return dict(sorted(measures.items()))
+
     @field_validator("select_by")
     @classmethod
-    def _selects(cls, name: str) -> str:
+    def _selects(cls, name: str, earlier: ValidationInfo) -> str:
+        if "measures" not in earlier.data:  # they have an error of their own
+            return name
         choices = [key for key, column in registry.columns().items() if column.higher_is_better is not None]
+        choices += earlier.data["measures"]
         if name not in choices:
             raise ValueError(unknown("measure", name, choices))
         return name
@@ -93,7 +110,7 @@ class Config:
     def settings_of(self, use: Use, dataset: str) -> Settings:
         entry, options = self.dataset(dataset), self.options
         shared = options.model_dump(include=set(ScoreOptions.model_fields))
-        shared |= {"distance": options.distances, "seed": options.scoring_seed}
+        shared |= {"distance": options.distances, "seed": options.scoring_seed, "measures": options.measures}
         shared["min_neighbours"] = entry.min_neighbours or options.min_neighbours
         return use.settings_of(entry.block_of(use), shared)
 
@@ -201,7 +218,7 @@ def _dataset(values: object, where: str) -> DatasetEntry:
 
 def _mismatches(config: Config) -> Iterable[str]:
     select_by = config.options.select_by
-    setting = registry.columns()[select_by].requires
+    setting = "" if select_by in config.options.measures else registry.columns()[select_by].requires
     if setting and not getattr(config.options, setting, True):
         yield f"select_by: {select_by} needs `{setting}` of 1 or more."
     for name, entry in config.datasets.items():
@@ -211,6 +228,9 @@ def _mismatches(config: Config) -> Iterable[str]:
             yield from (
                 f"datasets.{name}.{use.key}.{text}" for text in use.problems(entry, config.models_of(name))
             )
+    for (name, measure), dataset in product(config.options.measures.items(), config.datasets):
+        for key, path in measure.input_files(dataset).items():
+            yield from _file_problems(f"measures.{name}.{key}", path, [path] if Path(path).is_file() else [])
     for name, model in config.models.items():
         for dataset in set(model.datasets or ()) - set(config.datasets):
             yield f"models.{name}.datasets: {unknown('dataset', dataset, config.datasets)}"

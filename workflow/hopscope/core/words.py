@@ -12,6 +12,11 @@ def decimal(value: float, places: int = 2) -> str:
     return MISSING if pd.isna(value) else f"{value:z.{places}f}"
 
 
+def figure(value: float) -> str:
+    """A number of any size, to four digits."""
+    return MISSING if pd.isna(value) else f"{value:z,.4g}"
+
+
 def count(value: float) -> str:
     return MISSING if pd.isna(value) else f"{value:,.0f}"
 

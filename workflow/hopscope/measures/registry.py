@@ -1,11 +1,12 @@
 """The measures, in the order of their columns. The first column of all heads the tables."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from importlib import import_module
 from types import ModuleType
 
 from hopscope.core.cautions import CautionKind, Severity
 from hopscope.measures.base import Metric
+from hopscope.measures.own import own_columns
 
 MODULES = [
     "hopscope.measures.interpretability.measure",
@@ -23,6 +24,12 @@ def measures(needs: str | None = None) -> list[ModuleType]:
 
 def columns() -> dict[str, Metric]:
     return {column.name: column for module in measures() for column in module.COLUMNS}
+
+
+def columns_of(names: Collection[str]) -> dict[str, Metric]:
+    """The measures among a table's column names: hopscope's, then the user's own."""
+    known = {name: column for name, column in columns().items() if name in names}
+    return known | {column.name: column for column in own_columns(names)}
 
 
 def headline() -> Metric:

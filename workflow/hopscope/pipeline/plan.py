@@ -116,6 +116,9 @@ class Plan:
         """Everything that the results were read from, with an archive standing for its members."""
         files = [f"{self.results}/downloads/{name}" for name in self.downloads]
         files += [file for source in self._sources() for file in source.local_files()]
+        for dataset in self.config.datasets:
+            for use in self.config.uses_of(dataset):
+                files += use.code_files(self.config.settings_of(use, dataset), origin_of(dataset))
         for dataset, model, folder in self._points():
             files += self.model_files(dataset, model, folder)
             if self.config.datasets[dataset].holdout:

@@ -74,6 +74,9 @@ class StageRule:
         ]
         if self.step == "measure":
             inputs["embedding"] = self._embedding
+            inputs["code"] = lambda one: self.use.code_files(
+                self.plan.config.settings_of(self.use, one.dataset), origin_of(one.dataset)
+            )
         if self.step == "compare":
             inputs["earlier"] = lambda one: self._earlier_files(one.dataset)
             inputs["noted"] = lambda one: self._noted_files(one.dataset)

@@ -93,13 +93,14 @@ def grid_table(grid: pd.DataFrame) -> Table:
     if points.empty:
         return Table(title, [], ["No model has a grid."])
     rows = points.to_dict("records")
+    (measure,) = registry.columns_of([rows[0]["measure"]]).values()
 
     def marked(cells: list[str]) -> list[str]:
         return [Strong(cell) if row["selected"] else cell for cell, row in zip(cells, rows, strict=True)]
 
     def scores(order: str) -> Column:
         cells = [f"{decimal(row[f'score_{order}'], 3)} ({rank(row[f'rank_{order}'])})" for row in rows]
-        return Column(Symbol(registry.columns()[rows[0]["measure"]].label, order), cells, is_text=True)
+        return Column(Symbol(measure.label, order), cells, is_text=True)
 
     keys = [key for key in ("dataset", "distance") if points[key].nunique() > 1] + ["model"]
     columns = [
@@ -109,10 +110,10 @@ def grid_table(grid: pd.DataFrame) -> Table:
         Column("Mean rank", marked(list(points["mean_rank"].map(decimal)))),
     ]
     rule = "the lowest mean rank, and the better mean score breaks a tie"
-    if rows[0]["measure"] == MERIT.name:
+    if measure == MERIT:
         rule = "the highest mean merit"
     note = (
-        f"Each cell is {rows[0]['measure']}, as a mean over seeds, with its rank among the model's points. "
+        f"Each cell is {measure.name}, as a mean over seeds, with its rank among the model's points. "
         f"The selected point is bold: it has {rule}."
     )
     return Table(title, columns, [note], names=len(keys) + 1)

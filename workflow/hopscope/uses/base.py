@@ -109,6 +109,10 @@ class Use:
         """The further files that the block names, by their key. Steps find them in `Dataset.supplied`."""
         return {}
 
+    def code_files(self, settings: Any, dataset: str) -> list[str]:
+        """The files of the user's own code that `measure` runs. Editing one has everything measured again."""
+        return []
+
     def problems(self, entry: Any, models: Iterable[str]) -> Iterable[str]:
         """What is wrong with a dataset's entry for this use, each as `key: problem`."""
         return ()

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from pydantic import Field
+
 from hopscope.measures import registry
+from hopscope.measures.own import OwnMeasure
 from hopscope.measures.settings import ScoreRequest, ScoreSettings
 from hopscope.models.base import Cost
 from hopscope.uses.base import Sizes, Stage, Use
@@ -11,6 +14,7 @@ from hopscope.uses.base import Sizes, Stage, Use
 
 class ReadingSettings(ScoreRequest):
     cross_checks: bool = True  # False leaves out what the paper's score does not need
+    measures: dict[str, OwnMeasure] = Field(default_factory=dict)
 
 
 def scoring_cost(sizes: Sizes, settings: ReadingSettings) -> Cost:
@@ -35,7 +39,7 @@ class Reading(Use):
     measuring = Stage(
         needs=("classes", "labels"),
         parts=("scores", "attraction", "nodes", "decoder", "map"),
-        keys=tuple(ScoreSettings.model_fields),
+        keys=(*ScoreSettings.model_fields, "measures"),
         cost=scoring_cost,
         rule="score",
         folder="scores",
@@ -56,8 +60,11 @@ class Reading(Use):
 
     def settings_of(self, block: Any, shared: Mapping[str, Any]) -> ReadingSettings:
         return ReadingSettings(
-            **{key: value for key, value in shared.items() if key in ScoreRequest.model_fields}
+            **{key: value for key, value in shared.items() if key in ReadingSettings.model_fields}
         )
+
+    def code_files(self, settings: ReadingSettings, dataset: str) -> list[str]:
+        return [path for one in settings.measures.values() for path in one.input_files(dataset).values()]
 
 
 USE = Reading()

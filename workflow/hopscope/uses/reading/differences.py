@@ -25,7 +25,7 @@ _COMPARISON_COLUMNS = [
 
 def over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
     """One row per dataset, model, distance, point and order, with each column's mean over the seeds."""
-    rows, columns = [], [column for name, column in registry.columns().items() if name in scores]
+    rows, columns = [], registry.columns_of(scores.columns).values()
     keys = [*CANDIDATE, "point", "order"]
     for values_of_keys, runs in scores.groupby(keys):
         row = dict(zip(keys, values_of_keys, strict=True)) | runs.iloc[0][_SHARED].to_dict()

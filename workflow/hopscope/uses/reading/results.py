@@ -8,6 +8,7 @@ import pandas as pd
 from hopscope.comparison.verdicts import verdict_table
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.measures import registry
+from hopscope.measures.base import Metric
 from hopscope.measures.nodes import summarise_nodes
 from hopscope.measures.score import without_replicates
 from hopscope.uses.reading.differences import compare_models, over_seeds
@@ -48,7 +49,7 @@ READING_TABLES = [field.name for field in fields(ReadingResults)]
 
 def rank_models(
     scores: pd.DataFrame,
-    select_by: str | None = None,
+    select_by: str | Metric | None = None,
     catalogues: Mapping[str, str] | None = None,
     nouns: Nouns = GRAPH_NOUNS,
 ) -> Ranking:
@@ -58,7 +59,9 @@ def rank_models(
     how much of the data its network holds.
     """
     scores = with_merit(scores[[*RUN, *scores.columns.drop(RUN)]])
-    grid = rank_grid(scores, select_by or registry.headline().name)
+    if not isinstance(select_by, Metric):
+        select_by = registry.columns()[select_by] if select_by else registry.headline()
+    grid = rank_grid(scores, select_by)
     scores = mark_selected(scores, grid)
     points = over_seeds(scores)
     selected = points.pop("selected")

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from hopscope.core.words import MISSING, ORDER_NAMES, decimal, interval
+from hopscope.core.words import MISSING, ORDER_NAMES, decimal, figure, interval
 from hopscope.measures import registry
 from hopscope.measures.base import Row
 from hopscope.measures.merit import MERIT
+from hopscope.measures.own import own_columns
 from hopscope.proximity.settings import ORDERS
 from hopscope.report.markup import Column, Strong, Symbol, Table, filled
 from hopscope.uses.reading import remarks
@@ -27,6 +28,10 @@ def overview(summary: pd.DataFrame, *, with_remarks: bool = True, noun: str = "n
         *(_names(first, key) for key in ("dataset", "distance", "model") if key not in shared),
         *(Column(Symbol(main.label, o), list(map(_marked_score, by_order[o])), is_text=True) for o in ORDERS),
         *filled(Column("Overall merit", [decimal(row.get("overall"), 3) for row in first])),
+        *(
+            Column(one.label, [figure(row[one.name]) for row in first])
+            for one in own_columns(summary.columns)
+        ),
         *filled(Column("Selected point", [row["point"] for row in first], is_text=True)),
     ]
     title = f"The score {main.label}" + "".join(_IN_TITLE[key].format(value) for key, value in shared.items())

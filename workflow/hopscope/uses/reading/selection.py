@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from hopscope.measures import registry
+from hopscope.measures.base import Metric
 from hopscope.measures.merit import MERIT
 from hopscope.proximity.settings import ORDERS
 from hopscope.uses.reading.objections import fault
@@ -10,20 +10,20 @@ from hopscope.uses.reading.objections import fault
 CANDIDATE = ["dataset", "model", "distance"]
 
 
-def rank_grid(scores: pd.DataFrame, measure: str) -> pd.DataFrame:
+def rank_grid(scores: pd.DataFrame, measure: Metric) -> pd.DataFrame:
     """One row per grid point, with its `measure` (the mean over seeds) and its rank in each order."""
-    by_merit = measure == MERIT.name
+    by_merit = measure == MERIT
     if by_merit:  # an order with a fault counts as chance
         faulty = [bool(fault(row)) for row in scores[["cautions"]].to_dict("records")]
         by_point = scores.assign(faulty=faulty).groupby([*CANDIDATE, "point", "order"])
         scores = scores.assign(merit=scores["merit"].mask(by_point["faulty"].transform("any"), 0))
     by_order = (
-        scores.groupby([*CANDIDATE, "point", "params", "order"])[measure].mean().unstack()[list(ORDERS)]
+        scores.groupby([*CANDIDATE, "point", "params", "order"])[measure.name].mean().unstack()[list(ORDERS)]
     )
-    ascending = not registry.columns()[measure].higher_is_better
+    ascending = not measure.higher_is_better
     ranks = by_order.groupby(CANDIDATE).rank(ascending=ascending, na_option="bottom")
     grid = by_order.add_prefix("score_").join(ranks.add_prefix("rank_")).rename_axis(columns=None)
-    grid = grid.assign(measure=measure, mean_rank=ranks.mean(axis=1), mean_score=by_order.mean(axis=1))
+    grid = grid.assign(measure=measure.name, mean_rank=ranks.mean(axis=1), mean_score=by_order.mean(axis=1))
     ordered = grid.sort_values("mean_score", ascending=ascending, kind="stable")
     if not by_merit:
         ordered = ordered.sort_values("mean_rank", kind="stable")

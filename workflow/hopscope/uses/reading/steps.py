@@ -12,6 +12,7 @@ from hopscope.core.notes import tell
 from hopscope.io.vectors.matching import align
 from hopscope.measures.details import detail_table
 from hopscope.measures.maps import map_table
+from hopscope.measures.own import own_column
 from hopscope.measures.score import score_vectors
 from hopscope.report import tables
 from hopscope.report.sections import Section
@@ -33,7 +34,8 @@ def measure(data: Dataset, candidate: Candidate, settings: ReadingSettings) -> P
     )
     details = {name: partial(detail_table, subject, name, data.labels) for name in USE.measuring.parts}
     details["map"] = partial(map_table, subject, data.classes, data.labels)
-    return Lazy(details | {"scores": partial(scores.assign, extra_vectors=aligned.extra)})
+    own = {own_column(name).name: one.of(subject) for name, one in settings.measures.items()}
+    return Lazy(details | {"scores": partial(scores.assign, extra_vectors=aligned.extra, **own)})
 
 
 def compare(
@@ -42,7 +44,10 @@ def compare(
     scores = score_table(data, measured)
     nodes, items, row_share = data.catalogue
     coverage = catalogue_words(nodes, items, row_share, scores["extra_vectors"].max(), data.nouns.item)
-    ranking = rank_models(scores, data.select_by, {data.name: coverage}, data.nouns)
+    own = {name: own_column(name, one.higher_is_better) for name, one in settings.measures.items()}
+    ranking = rank_models(
+        scores, own.get(data.select_by or "", data.select_by), {data.name: coverage}, data.nouns
+    )
     by_run = {(key.model, key.point, key.seed, key.distance): parts for key, parts in measured.items()}
 
     @cache

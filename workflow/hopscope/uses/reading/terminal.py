@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from hopscope.core.words import MISSING, ORDER_NAMES, decimal
+from hopscope.core.words import MISSING, ORDER_NAMES, decimal, figure
 from hopscope.measures import registry
 from hopscope.measures.base import Metric, Row
 from hopscope.measures.merit import MERIT
+from hopscope.measures.own import own_columns
 from hopscope.proximity.settings import ORDERS
 from hopscope.report.markup import Column, Table, as_terminal, wrapped
 from hopscope.report.names import distinct_labels
@@ -30,11 +31,15 @@ def terminal_table(summary: pd.DataFrame, *, with_remarks: bool = True, noun: st
         place = f" in {dataset}" if summary["dataset"].nunique() > 1 else ""
         if own["distance"].nunique() == 1:
             place += f", by {own['distance'].iloc[0]} distance"
-        names = _names([row for row in rows if row["order"] == ORDERS[0]])
+        firsts = [row for row in rows if row["order"] == ORDERS[0]]
+        names = _names(firsts)
         for title, shown in _contents(own, place).items():
             columns = [_column(heading, rows, *where) for heading, where in shown.items()]
             tables.append(Table(title, [names, *columns]))
             measures += [measure for _, measure in shown.values()]
+        if theirs := own_columns(own.columns):
+            columns = [Column(one.label, [figure(row[one.name]) for row in firsts]) for one in theirs]
+            tables.append(Table(f"Your own measures{place}", [names, *columns]))
         marks |= {row["mark"] for row in rows}
     legend = [
         f"The {remarks.prose_name(measure)} is {measure.meaning.replace('node', noun)}."
