@@ -5,10 +5,13 @@ import hashlib
 import io
 import random
 import shutil
+import ssl
+import subprocess
 import tarfile
 import threading
 import zipfile
 import zlib
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -34,6 +37,14 @@ class Handler(SimpleHTTPRequestHandler):
             self.send_error(403)
         elif habit in ("gzip", "compress"):
             self.answer(200, {"Content-Encoding": habit, "Content-Length": len(PACKED)}, PACKED)
+        elif habit == "gzip-cut":  # with no length, only the stream itself shows the cut
+            self.answer(200, {"Content-Encoding": "gzip"}, PACKED[:-1000])
+        elif habit == "gzip-twice":
+            self.answer(200, {"Content-Encoding": "gzip"}, PACKED + PACKED)
+        elif habit == "deflate":
+            self.answer(200, {"Content-Encoding": "deflate"}, zlib.compress(ROWS))
+        elif habit.isdigit():
+            self.answer(int(habit), {"Content-Length": 0}, b"")
         elif habit == "cut":
             self.answer(200, {"Content-Length": len(ROWS)}, ROWS[:1000])
         elif habit == "moved":
@@ -95,16 +106,26 @@ def extracted(tmp_path):
     return contents
 
 
+@contextmanager
+def serving(folder, tls=None):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield server.server_port
+        finally:
+            server.shutdown()
+
+
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     folder = tmp_path / "site"
     (folder / "data").mkdir(parents=True)
     write_playlists(folder / "data" / "playlists.csv")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield folder, f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with serving(folder) as port:
+        yield folder, f"http://127.0.0.1:{port}"
 
 
 def test_the_papers_datasets_are_fetched_and_read_from_files_of_their_shape(site, tmp_path):
@@ -162,6 +183,8 @@ def test_members_stay_inside_their_folder_and_a_miss_lists_them(tmp_path):
     ("path", "checksum", "expected"),
     [
         pytest.param("gzip/rows.csv", None, ROWS, id="compressed on the way"),
+        pytest.param("gzip-twice/rows.csv", None, ROWS + ROWS, id="in two streams"),
+        pytest.param("deflate/rows.csv", None, ROWS, id="deflated"),
         pytest.param("moved/rows.csv", md5(ROWS), ROWS, id="and redirected"),
         pytest.param("gzip/rows.csv.gz?raw=1", None, PACKED, id="stored compressed"),
         pytest.param("gzip/7", md5(PACKED), PACKED, id="the checksum says stored"),
@@ -182,6 +205,10 @@ def test_the_published_file_arrives(site, tmp_path, path, checksum, expected):
     ("path", "checksum", "cause"),
     [
         ("cut/rows.csv", None, "could not be fetched.*1000 bytes read"),
+        ("gzip-cut/rows.csv", None, "cut short"),
+        ("gzip-cut/rows.csv.gz", None, "cut short"),
+        ("202/rows.csv", None, "answered 202 Accepted"),
+        ("200/rows.csv", None, "an empty file"),
         ("compress/rows.csv", None, "compresses it with compress"),
         ("gzip/rows.csv", md5(b"other"), f"has the checksum {md5(ROWS)}"),
     ],
@@ -189,6 +216,33 @@ def test_the_published_file_arrives(site, tmp_path, path, checksum, expected):
 def test_a_spoilt_transfer_is_refused(site, tmp_path, path, checksum, cause):
     with pytest.raises(InputError, match=cause):
         download(f"{site[1]}/{path}", checksum, tmp_path / "file")
+
+
+def test_an_institutions_certificate_is_trusted_wherever_it_is_named(tmp_path, monkeypatch):
+    (store := tmp_path / "store").mkdir()
+    certificate, key = store / "own.pem", tmp_path / "key.pem"
+    request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=own"
+    extensions = "-addext subjectAltName=IP:127.0.0.1 -addext keyUsage=digitalSignature,keyCertSign"
+    for words in (
+        [*request.split(), *extensions.split(), "-out", certificate, "-keyout", key],
+        ["rehash", store],
+    ):
+        subprocess.run(["openssl", *words], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    files = dict.fromkeys(("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE"), str(certificate))
+    settings = files | {"SSL_CERT_DIR": f"{tmp_path}:{store}"}
+    for name in settings:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with serving(tmp_path, context) as port:
+        url = f"https://127.0.0.1:{port}/gzip/rows.csv"
+        with pytest.raises(InputError, match="name that file in REQUESTS_CA_BUNDLE"):
+            download(url, None, tmp_path / "file")
+        for name, value in settings.items():
+            monkeypatch.setenv(name, value)
+            download(url, md5(ROWS), tmp_path / "file")
+            monkeypatch.delenv(name)
 
 
 TWO = {"a.csv": ROWS, "b.csv": b"1,2\n"}

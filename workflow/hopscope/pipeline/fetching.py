@@ -3,10 +3,12 @@
 import copy
 import io
 import lzma
+import os
 import ssl
 import tarfile
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import partial
@@ -18,10 +20,15 @@ import inflate64
 import pooch
 
 from hopscope.core.errors import InputError
+from hopscope.io.store.files import whole_file
 
 # Some hosts turn away the names of Python's HTTP libraries.
 _HEADERS = {"User-Agent": "hopscope", "Accept-Encoding": "identity"}
-_ENCODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd", "compress")
+_ZLIB_ENCODINGS = ("gzip", "x-gzip", "deflate")
+_OTHER_ENCODINGS = ("br", "zstd", "compress")
+_ANY_HEADER = 32 + zlib.MAX_WBITS
+_UNTRUSTED = "CERTIFICATE_VERIFY_FAILED"
+_CERTIFICATE_ADVICE = "If your institution has its own certificate, name that file in REQUESTS_CA_BUNDLE"
 _TIMEOUT_SECONDS = 120
 _CHUNK_BYTES = 2**16
 _DEFLATE64 = 9  # the zip method of Windows Explorer for large files, which zipfile lacks
@@ -31,18 +38,30 @@ Members = Iterator[tuple[str, Iterator[bytes]]]
 
 
 def download(url: str, checksum: str | None, path: Path) -> None:
-    # Servers declare a Content-Encoding both for what they compress and for files that were stored so.
-    decode = not urlsplit(url).path.lower().endswith((".gz", ".tgz"))
-    encoded = _fetch(url, path, decode=decode)
-    if checksum is None or (found := _checksum(path, like=checksum)) == checksum:
-        return
-    if encoded:
-        _fetch(url, path, decode=not decode)
-        if _checksum(path, like=checksum) == checksum:
+    """Fetch the file that is published at `url`, and refuse one that did not arrive whole."""
+    # Servers declare an encoding both for what they compress and for files that were stored so.
+    is_stored_so = urlsplit(url).path.lower().endswith((".gz", ".tgz"))
+    try:
+        encoded = _fetch(url, path)
+        if checksum and (as_sent := _checksum(path, like=checksum)) == checksum:
             return
-    raise InputError(
-        f"{url} has the checksum {found}, not {checksum}. If the file was meant to change, update `checksum`."
-    )
+        if encoded and is_stored_so and not checksum:
+            deque(_inflated(path), maxlen=0)  # only to see that it is whole
+        elif encoded:
+            with whole_file(path) as decoded, decoded.open("wb") as file:
+                file.writelines(_inflated(path))
+        if not path.stat().st_size:
+            raise ValueError("the server sent an empty file")
+    except (OSError, ValueError, zlib.error) as error:
+        advice = _CERTIFICATE_ADVICE if _UNTRUSTED in str(error) else "Check `url`"
+        raise InputError(
+            f"{url} could not be fetched: {error}. {advice}, or download it and use `path`."
+        ) from error
+    if checksum and (found := _checksum(path, like=checksum)) != checksum:
+        raise InputError(
+            f"{url} has the checksum {as_sent if is_stored_so else found}, not {checksum}. "
+            "If the file was meant to change, update `checksum`."
+        )
 
 
 def extract(archive: Path, pattern: str, folder: Path) -> None:
@@ -73,33 +92,58 @@ def extract(archive: Path, pattern: str, folder: Path) -> None:
         )
 
 
-def _fetch(url: str, path: Path, *, decode: bool) -> bool:
-    """Returns whether the server declared a Content-Encoding."""
+def _fetch(url: str, path: Path) -> bool:
+    """Store the body as it was sent, and return whether the server says that it is compressed."""
     encodings = []
 
     def before_reading(response: Any, **_: Any) -> None:
-        encoding = response.headers.get("Content-Encoding", "").lower()
-        if response.status_code == 200 and encoding in _ENCODINGS:
-            encodings.append(encoding)
-            if not decode:
-                del response.raw.headers["Content-Encoding"]
-            elif encoding not in response.raw.CONTENT_DECODERS:
-                raise ValueError(f"the server compresses it with {encoding}, though asked not to")
+        if response.is_redirect or not response.ok:
+            return
+        if response.status_code not in (
+            200,
+            203,
+        ):  # such as 202 Accepted, from a host that shuts out programs
+            raise ValueError(f"the server answered {response.status_code} {response.reason} and not the file")
+        # urllib3 would inflate a body that was cut short without a word.
+        encoding = response.raw.headers.pop("Content-Encoding", "").lower()
+        if encoding in _OTHER_ENCODINGS:
+            raise ValueError(f"the server compresses it with {encoding}, though asked not to")
+        encodings.append(encoding)
 
-    downloader = pooch.HTTPDownloader(
-        headers=_HEADERS,
-        timeout=_TIMEOUT_SECONDS,
-        chunk_size=_CHUNK_BYTES,
-        hooks={"response": before_reading},
-        verify=ssl.get_default_verify_paths().cafile or True,  # the system's, with an institution's own
-    )
-    try:
-        downloader(url, path, pooch=None)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"{url} could not be fetched: {error}. Check `url`, or download it and use `path`."
-        ) from None
-    return bool(encodings)
+    options = {"headers": _HEADERS, "timeout": _TIMEOUT_SECONDS, "hooks": {"response": before_reading}}
+    stores = _certificate_stores()
+    for store in stores:
+        try:
+            pooch.HTTPDownloader(chunk_size=_CHUNK_BYTES, verify=store, **options)(url, path, pooch=None)
+            break
+        except OSError as error:
+            if store is stores[-1] or _UNTRUSTED not in str(error):
+                raise
+    return encodings[-1] in _ZLIB_ENCODINGS
+
+
+def _certificate_stores() -> list[str | bool]:
+    """What may vouch for a server: the bundle named for requests, or else the system's file and folders."""
+    if bundle := os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("CURL_CA_BUNDLE"):
+        return [bundle]
+    folders = [
+        name for name in os.environ.get("SSL_CERT_DIR", "").split(os.pathsep) if name and Path(name).is_dir()
+    ]
+    return [ssl.get_default_verify_paths().cafile or True, *folders]  # True stands for certifi's
+
+
+def _inflated(path: Path) -> Iterator[bytes]:
+    """The content of a gzip or zlib file, which may be several streams in a row."""
+    inflater = zlib.decompressobj(_ANY_HEADER)
+    with path.open("rb") as file:
+        for chunk in _chunks(file):
+            while chunk:
+                if inflater.eof:
+                    inflater = zlib.decompressobj(_ANY_HEADER)
+                yield inflater.decompress(chunk)
+                chunk = inflater.unused_data
+    if not inflater.eof:
+        raise ValueError("the compressed file was cut short")
 
 
 def _checksum(path: Path, like: str) -> str:
