@@ -1,5 +1,5 @@
 # Any scheduler with commands to submit, look up and cancel a job. The ones here are Slurm's: for another
-# scheduler, replace the submit and cancel commands below and the look-up in status.sh.
+# scheduler, replace the submit command below, and the commands in status.sh and cancel.sh.
 # Any flag on the command line overrides the same key here.
 executor: cluster-generic
 
@@ -13,7 +13,7 @@ cluster-generic-submit-cmd: >-
 # Without it, Snakemake would wait for ever for a job that the scheduler killed.
 cluster-generic-status-cmd: status.sh
 # One program, without flags. It gets the ids of the running jobs when you press Ctrl-C.
-cluster-generic-cancel-cmd: scancel
+cluster-generic-cancel-cmd: cancel.sh
 default-resources:
   gpu: 0
 
