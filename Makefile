@@ -12,6 +12,7 @@ UNFINISHED = .venv/.unfinished
 PYTEST = exec env OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1 $(BIN)/python -m pytest
 WRONG_VERSION = hopscope needs Python 3.11 to 3.13, not %s. Remove any .venv, then try: make PYTHON=python3.11
 INTEL_MAC = hopscope needs torch, which has no build for Intel Macs. On Apple silicon, use an arm64 Python.
+CUDA_SIZE = PyPI's torch for Linux brings several GB of CUDA. The README says how to take the CPU build.
 CHECK_PYTHON = -c 'import platform, sys; \
 	(3, 11) <= sys.version_info < (3, 14) or sys.exit("$(WRONG_VERSION)" % platform.python_version()); \
 	(platform.system(), platform.machine()) != ("Darwin", "x86_64") or sys.exit("$(INTEL_MAC)")'
@@ -53,6 +54,7 @@ $(INSTALLED): envs/requirements.txt pyproject.toml
 		$(BIN)/python $(CHECK_PYTHON) && \
 		{ $(BIN)/python -c 'import pip' 2>/dev/null || $(BIN)/python -m ensurepip; }; \
 	fi
-	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt
+	@[ "$$(uname)" != Linux ] || $(BIN)/python -m pip show --quiet torch 2>/dev/null || echo "$(CUDA_SIZE)"
+	$(BIN)/python -m pip install --requirement envs/requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	@rm -f $(UNFINISHED) && touch $@

@@ -26,6 +26,7 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyyaml==6.0.5
+      - safetensors==0.8.0
       - scikit-learn==1.9.1
       - snakemake==9.27.2
       - tabulate==0.10.0

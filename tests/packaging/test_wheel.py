@@ -21,6 +21,7 @@ pytestmark = pytest.mark.packaging
 ROOT = Path(__file__).parents[2]
 PIP = (sys.executable, "-m", "pip")
 FOLLOW_THEIR_PARENTS = {"llvmlite", "pydantic-core"}
+AT_THEIR_PINS = {"torch"}  # an old one from PyPI would bring gigabytes of CUDA
 # The rest of the suite starts Snakemake, a browser or the installed command, as the tests below do.
 LIBRARY_TESTS = (
     *("comparison", "config", "data", "diversity", "guarding", "io", "measures", "models", "proximity"),
@@ -40,10 +41,11 @@ def lowest_versions():
     lines = (ROOT / "envs/requirements.txt").read_text().splitlines()
     versions = dict(line.split("==") for line in lines if not line.startswith("#"))
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for needed in map(Requirement, project["dependencies"]):
-        (versions[needed.name],) = (
-            rule.version for rule in needed.specifier if rule.operator in (">=", "==")
-        )
+    for needed in map(Requirement, project["dependencies"] + project["optional-dependencies"]["shrink"]):
+        if needed.name not in AT_THEIR_PINS:
+            (versions[needed.name],) = (
+                rule.version for rule in needed.specifier if rule.operator in (">=", "==")
+            )
     return [f"{name}=={version}" for name, version in versions.items() if name not in FOLLOW_THEIR_PARENTS]
 
 
@@ -136,7 +138,7 @@ def test_the_quick_example_runs_in_an_empty_folder(hopscope, tmp_path):
 def test_the_library_passes_its_tests(hopscope):
     """Last, since it adds the test tools to the environment."""
     venv = hopscope.parents[1]
-    tools = ("hypothesis", "pytest", "pytest-xdist", "scikit-learn")
+    tools = ("hypothesis", "pytest", "pytest-xdist", "faiss-cpu", "polars", "pytrec-eval-terrier")
     call(venv / "bin/pip", "install", "--no-compile", "--constraint", "lowest.txt", *tools, folder=venv)
     paths = [f"tests/{name}" for name in LIBRARY_TESTS]
     call(venv / "bin/python", "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *paths, folder=ROOT)
