@@ -102,7 +102,12 @@ def test_a_lead_on_a_few_queries_or_within_the_noise_of_seeds_does_not_hold():
             "for popular items (prior 0.5). m scores 0.500 (0.225 with no prior) in NDCG@20, where 1 means "
             "that held-out items top every list. The best method without an embedding, EASE, scores 0.250.",
         ),
-        ([run("m", NUMBER < 100), run("ease", NUMBER < 200), POPULARITY], "ease", [], "clear: EASE beats m"),
+        (
+            [run("m", NUMBER < 100), run("ease", NUMBER < 200), POPULARITY],
+            "ease",
+            [],
+            "EASE beats m by 0.250",
+        ),
         ([run("m", NUMBER % 2), run("ease", NUMBER < 204), POPULARITY], "ease", ["m"], "EASE is tied with m"),
         ([run("m", NUMBER < 10), POPULARITY], "popularity", [], "Recommend the most popular items"),
         ([run("m", NUMBER < 42), POPULARITY], "popularity", ["m"], "nothing is shown to beat"),
@@ -137,6 +142,14 @@ def test_a_model_that_saw_the_test_is_flagged_and_never_best():
     assert found.table.loc[0, ["seen", "best", "tied"]].tolist() == [True, False, False]
     assert "file probably saw the held-out rows" in found.verdict.alert
     assert compared(run("file", NUMBER < 400), seen={"file"}).verdict.model is None
+
+
+def test_a_model_that_is_meant_to_be_random_raises_no_alarm():
+    runs = run("m", NUMBER < 10, at_chance=True), run("ease", NUMBER < 200)
+    assert compared(*runs).verdict.answer.startswith("Check the vectors of m")
+    found = compared(*runs, random={"m"})
+    assert (found.verdict.answer[:8], found.verdict.alert) == ("Use EASE", "")
+    assert list(found.standings["caveat"]) == ["", "no better than chance"]
 
 
 @pytest.mark.parametrize("count", [1, 49])

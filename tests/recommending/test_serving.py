@@ -123,6 +123,15 @@ def test_misaligned_users_are_told_from_misaligned_items(als):
     assert "no better than chance" in verdict.alert
 
 
+def test_users_without_a_vector_score_nothing_and_many_of_them_raise_an_alert(als):
+    result = evaluate(
+        TRAIN, TEST, {"m": als}, users={"m": als.user_factors[:200]}, query="user", baselines={}
+    )
+    known = result.queries["basket"].astype(int) < 200
+    assert (result.queries["ndcg"][~known] == 0).all()
+    assert f"m has no vector for {1 - known.mean():.0%} of the baskets" in result.verdict.alert
+
+
 def test_an_uneven_contest_is_named_and_held_again_on_the_items_that_all_can_offer():
     blurred = PLACES + np.random.default_rng(0).normal(0, 0.45, PLACES.shape)
     result = evaluate(TRAIN, TEST, {"wide": blurred, "narrow": PLACES[::4]}, baselines={}, prior=0, k=10)

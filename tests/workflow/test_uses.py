@@ -77,7 +77,7 @@ def test_each_use_has_a_verdict_and_a_part_of_the_report(project):
     verdicts = project.table("verdicts").set_index(["dataset", "use"])
     assert list(verdicts.loc["lists"].index) == ["reading", "recommending", "diversity"]
     assert "not measured" in verdicts.loc[("ring", "diversity"), "sentence"]
-    assert "of the catalogue's 100 items" in verdicts.loc[("lists", "reading"), "coverage"]
+    assert "of the catalogue's 100 artists" in verdicts.loc[("lists", "reading"), "coverage"]
     assert "resource_allocation" in set(project.table("retrieval").query("dataset == 'ring'")["model"])
     assert set(project.table("diversity_findings")["attribute"]) == {"side"}
     assert "NDCG" in (project.folder / "results/report.html").read_text()
@@ -101,7 +101,7 @@ def test_retrieval_is_that_of_evaluate_on_the_exported_split(project):
     expected = hopscope.evaluate(
         train,
         test,
-        {"pure": vectors, "als": items, "theirs": files["mine"]},
+        {"als": items, "pure": vectors, "theirs": files["mine"]},
         users={"als": pd.DataFrame(solved, held.index), "theirs": files["users"]},
         lists={"live": files["live"]},
         catalogue=files["stock"],
@@ -145,5 +145,8 @@ def test_other_test_rows_and_another_k_train_nothing(project):
     )
     for holdout in ({"path": "own.csv"}, {"share": 0.5, "k": 9, "query": "last"}):
         lists = CONFIG["datasets"]["lists"] | {"holdout": holdout}
-        planned = project.planned(CONFIG | {"datasets": CONFIG["datasets"] | {"lists": lists}})
-        assert (planned["embed"], planned["score"], planned["retrieve"]) == (0, 0, 6)
+        models = {name: model for name, model in CONFIG["models"].items() if name != "theirs"}
+        planned = project.planned(
+            CONFIG | {"datasets": CONFIG["datasets"] | {"lists": lists}, "models": models}
+        )
+        assert (planned["embed"], planned["score"], planned["retrieve"]) == (0, 0, 5)

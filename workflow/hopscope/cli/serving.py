@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -53,7 +54,10 @@ def add_catalogue_flag(parser: ArgumentParser) -> None:
 
 def load_queries(arguments: Namespace, train: str, test: str, *, graph: bool) -> Queries:
     """The queries of a split, under any --catalogue and --repeats."""
-    counting = {"catalogue": load_catalogue(arguments), "repeats": bool(vars(arguments).get("repeats"))}
+    counting: dict[str, Any] = {
+        "catalogue": load_catalogue(arguments),
+        "repeats": bool(vars(arguments).get("repeats")),
+    }
     if graph:
         refuse(arguments, (*ROW_KEYS, "time", "plays"), "is for baskets; a graph takes --source and --target")
         parts = [replace(load_graph(arguments, pattern), notes=()) for pattern in (train, test)]

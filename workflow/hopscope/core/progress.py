@@ -15,7 +15,7 @@ _SECONDS_BETWEEN_LOG_LINES = 20.0
 _LINE = "{desc}: {n_fmt} of {total_fmt} done after {elapsed}"
 
 
-class _Bar(tqdm):  # type: ignore[type-arg]
+class _Bar(tqdm):
     monitor_interval = 0  # its thread would outlive the bar, and local jobs are forks
 
 

@@ -36,7 +36,8 @@ def read_lists(
 ) -> Interactions:
     """Lists from the files of one table. `known` has the training rows' names for `basket` and `item`."""
     files = existing_files(paths)
-    columns, direction = {}, 0
+    columns: dict[str, ColumnKey] = {}
+    direction = 0
     if options.format != "lines":
         table = open_table(files[0], options)
         columns, direction = _columns(table.names or [], table.width, known or {}, str(files[0]))

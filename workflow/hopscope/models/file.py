@@ -42,7 +42,7 @@ class Params(ModelParams, VectorOptions):
         names = {"path": self.path, "ids": self.ids}
         if self.path == self.train_path:
             names |= {"users": self.users, "user_ids": self.user_ids}
-        files = {}
+        files: dict[str, str] = {}
         for key, name in names.items():
             if name:
                 path = Path(name.replace("{dataset}", dataset)).expanduser()

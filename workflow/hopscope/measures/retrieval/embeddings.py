@@ -93,7 +93,7 @@ def prepared_points(
         makers = queries.members(query)
         with_vector = makers @ present.astype(np.float32)
         centres, answerable = (makers @ members) / np.maximum(with_vector, 1)[:, None], with_vector > 0
-    items, strangers = members[:size], np.count_nonzero(peaks[queries.test_only])
+    items, strangers = members[:size], int(np.count_nonzero(peaks[queries.test_only]))
     if distance == "euclidean":  # minus half the squared distance, but for a term that all items share
         items = np.column_stack([items, -0.5 * np.einsum("ij,ij->i", items, items)])
         centres = np.column_stack([centres, np.ones(len(centres), np.float32)])

@@ -74,6 +74,7 @@ def comparing_cost(sizes: Sizes, settings: RecommendingSettings) -> Cost:
 class Recommending(Use):
     name = "recommending"
     title = "Recommending"
+    question = "Which model recommends {item}s best?"
     introduction = (
         "Some rows were held out of training. Each model then ranked everything that could be recommended, "
         "and was scored by how high the held-out rows came. A baseline is a standard method that needs no "

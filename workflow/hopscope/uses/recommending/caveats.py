@@ -13,6 +13,7 @@ from hopscope.uses.recommending.contest import Contest, Shared
 from hopscope.uses.recommending.words import gap, name, percent, settings, subject
 
 _EVEN = 0.95  # models that can offer this share of what the widest can are in an even contest
+_MANY_UNANSWERED = 0.1  # of the queries
 
 
 def chance_subject(contest: Contest, rows: pd.Series) -> str:
@@ -28,12 +29,12 @@ def chance_subject(contest: Contest, rows: pd.Series) -> str:
 
 def alerts(contest: Contest, nouns: Nouns) -> list[str]:
     table, found = contest.table, []
-    if (void := contest.void & ~table["seen"]).any():
+    if (void := contest.void & contest.trusted).any():
         found.append(
             f"The {chance_subject(contest, void)} are no better than chance, and were left out. The likely "
             "cause is rows in another order than their ids (give each row's id), or else failed training."
         )
-    if (popular := contest.clueless & ~contest.void & ~table["seen"]).any():
+    if (popular := contest.clueless & ~contest.void & contest.trusted).any():
         found.append(
             f"The {chance_subject(contest, popular)} know only what is popular: among {nouns.item}s of like "
             "popularity they are no better than chance. Check that their rows are in the order of their ids."
@@ -47,6 +48,13 @@ def alerts(contest: Contest, nouns: Nouns) -> list[str]:
             f"training saw the test, the figures of {names} are too high. If those {nouns.item}s are simply "
             "new, list them in `catalogue` (--catalogue)."
         )
+    for _, row in contest.rows[contest.rows["served"]].iterrows():
+        if (silent := row["queries_without_vector"] / row["queries"]) >= _MANY_UNANSWERED:
+            found.append(
+                f"{name(row)} has no {'list' if row['query'] == 'list' else 'vector'} for {percent(silent)} "
+                f"of the {nouns.basket}s, who score 0. Give them what they are served, or leave them out of "
+                "the test."
+            )
     if (table["query"] == "user").any() and (table["baseline"] & (table["query"] == "last")).any():
         found.append(
             f"The baselines saw only each {nouns.basket}'s last {nouns.item}, while user vectors know all of "
@@ -97,10 +105,10 @@ def unevenness(contest: Contest, shared: Shared | None, nouns: Nouns) -> tuple[s
 def coverage(contest: Contest, shown: list[pd.Series], nouns: Nouns) -> list[str]:
     """What the figures rest on. `shown` are the rows that the answer names."""
     queries, size = contest.queries, len(contest.queries.counts)
-    parts = [
-        f"This was measured offline, on {len(queries.keys):,} {nouns.basket}s and {size:,} {nouns.item}s, "
-        "and not on how people respond."
-    ]
+    asked = f"{len(queries.keys):,} {nouns.basket}s and {size:,} {nouns.item}s"
+    if queries.graph:
+        asked = f"the held-out links of {len(queries.keys):,} {nouns.item}s"
+    parts = [f"This was measured offline, on {asked}, and not on how people respond."]
     if unknown := np.mean(queries.wanted.indices >= size):
         source = "train" if queries.train_columns is None else "the catalogue"
         parts.append(

@@ -29,6 +29,7 @@ def compare_recommenders(
     *,
     select_by: str = "ndcg",
     seen: Collection[str] = (),
+    random: Collection[str] = (),
     groups: pd.Series | None = None,
     nouns: Nouns | None = None,
 ) -> "Recommending":
@@ -36,10 +37,11 @@ def compare_recommenders(
     with `model` and optionally `point`, `params` and `seed`.
 
     `select_by` is `ndcg` or `recall`. The models in `seen` have probably seen the held-out rows: they are
-    flagged, and never best. `groups` has each item's group, indexed by id.
+    flagged, and never best. Those in `random` are meant to know nothing. `groups` has each item's group,
+    indexed by id.
     """
     recommenders = list(cross_fitted(queries, results, settings, select_by))
-    return Recommending(queries, recommenders, settings, select_by, seen, groups, nouns or Nouns())
+    return Recommending(queries, recommenders, settings, select_by, seen, random, groups, nouns or Nouns())
 
 
 class Recommending:
@@ -52,6 +54,7 @@ class Recommending:
         settings: RetrievalSettings,
         select_by: str,
         seen: Collection[str],
+        random: Collection[str],
         groups: pd.Series | None,
         nouns: Nouns,
     ) -> None:
@@ -68,7 +71,7 @@ class Recommending:
             table[f"{measure}_low"], table[f"{measure}_high"] = ends[0], ends[1]
             self._pair_margins[measure] = self._margins(measure, rows, sample)
 
-        contest = Contest(table, self._pair_margins[select_by], select_by, queries)
+        contest = Contest(table, self._pair_margins[select_by], select_by, queries, random)
         competing = [recommenders[row].can_offer for row in contest.eligible.index]
         self._common = np.logical_and.reduce([np.ones(len(queries.counts), bool), *competing])
         best, self.verdict = judge(contest, self._shared(), nouns)

@@ -1,5 +1,6 @@
 """Which rows of the retrieval table compete for the verdict, and how they stand."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,16 @@ class Contest:
     that compete: all of them, or where any is served, the served ones and the baselines.
     """
 
-    def __init__(self, table: pd.DataFrame, margins: np.ndarray, measure: str, queries: Queries) -> None:
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        margins: np.ndarray,
+        measure: str,
+        queries: Queries,
+        random: Collection[str],
+    ) -> None:
         self.table, self.margins, self.measure, self.queries = table, margins, measure, queries
+        self.trusted = ~table["seen"] & ~table["model"].isin(random)  # of the others, chance is no news
         plain = table.drop_duplicates(_WAY)
         whole = table["model"].map(plain.groupby("model")["at_chance"].all())
         self.clueless = whole | (table["served"] & table["at_chance"])

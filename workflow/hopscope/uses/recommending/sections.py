@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from hopscope.core.nouns import Nouns
-from hopscope.core.words import MISSING, count, decimal, interval, with_and
+from hopscope.core.words import MISSING, count, decimal, with_and
 from hopscope.report.markup import Column, Strong, Table, filled
 from hopscope.report.sections import Part, Picture, Section
 from hopscope.uses.recommending.words import BASELINE_MEANINGS, number, settings
@@ -76,17 +76,17 @@ def retrieval_table(table: pd.DataFrame, nouns: Nouns = _NOUNS) -> Table:
     columns = filled(
         *_naming_columns(rows),
         Column("NDCG", ndcg),
-        Column("95%", list(map(interval, rows["ndcg_low"], rows["ndcg_high"]))),
+        Column("Margin", [_margin(row) for row in rows.itertuples()]),
         _figures("Recall", rows["recall"]),
         _figures("AUC", rows["matched_auc"]),
         Column("Offers", offers),
     )
     notes = [
         "* marks the row to use, and = the rows that are tied with the leader.",
-        f"NDCG is 1 when the held-out {item}s top every list, and 95% is its interval. Recall is the share "
-        f"of the held-out {item}s that the lists hold. AUC is how often a held-out {item} ranks above "
-        f"another of like popularity, where 0.5 is chance. Offers is the share of all {item}s that are ever "
-        "recommended.",
+        f"NDCG is 1 when the held-out {item}s top every list, and Margin is its 95% margin of error. Recall "
+        f"is the share of the held-out {item}s that the lists hold. AUC is how often a held-out {item} ranks "
+        f"above another of like popularity, where 0.5 is chance. Offers is the share of all {item}s that are "
+        "ever recommended.",
     ]
     if kinds := _explained(_QUERIES, rows["query"], nouns) if _queries_differ(rows) else "":
         notes.append(f"Query is what a model is asked with: {kinds}.")
@@ -205,14 +205,22 @@ def _slice_table(table: pd.DataFrame, part: pd.DataFrame, kind: str, nouns: Noun
     for _, row in shown.iterrows():
         own = part[((part[keys] == row[keys]) | row[keys].isna()).all(axis=1)]
         heading = row["model"] if pd.isna(row["distance"]) else f"{row['model']}, {row['distance']}"
-        columns.append(Column(heading, [_with_margin(one) for one in own.itertuples()]))
+        columns.append(
+            Column(
+                heading,
+                [
+                    f"{one.ndcg:.3f} {_margin(one)}" if _margin(one) != MISSING else MISSING
+                    for one in own.itertuples()
+                ],
+            )
+        )
     note = f"Each row is measured as if only its own {nouns.item}s were held out, with a 95% margin."
     return Table(f"NDCG@{table['k'].iloc[0]} {_SLICES[kind].format(**nouns._asdict())}", columns, [note])
 
 
-def _with_margin(row: Any) -> str:
+def _margin(row: Any) -> str:
     margin = max(row.ndcg_high - row.ndcg, row.ndcg - row.ndcg_low)
-    return MISSING if pd.isna(margin) else f"{row.ndcg:.3f} ±{margin:.3f}"
+    return MISSING if pd.isna(margin) else f"±{margin:.3f}"
 
 
 def _picture(points: pd.DataFrame, baselines: pd.DataFrame) -> Picture:

@@ -33,7 +33,7 @@ def asked_queries(data: Dataset, settings: RecommendingSettings) -> Queries:
     if settings.repeats != queries.repeats:
         queries = replace(queries, repeats=settings.repeats)
     if files := data.supplied.get("catalogue_file"):
-        queries = with_catalogue(queries, read_catalogue(*files, None))
+        queries = with_catalogue(queries, read_catalogue(files.paths, files.options, None))
     return queries
 
 
@@ -84,6 +84,7 @@ def compare(
         settings,
         select_by=data.select_by if data.select_by in USE.selects else "ndcg",
         seen={key.model for key in measured if key.seen},
+        random={key.model for key in measured if key.method == "random"},
         groups=groups,
         nouns=_nouns(data.nouns, queries.two_sided is not None),
     )

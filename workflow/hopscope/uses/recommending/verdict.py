@@ -54,22 +54,27 @@ def standings(contest: Contest, nouns: Nouns) -> pd.DataFrame:
             caveat = "no better than chance"
         elif row.name not in contest.rows.index:
             caveat = "not served: it has no user vectors or lists"
-        figures = (row[measure + end] for end in ("", "_low", "_high"))
+        value, low, high = (row[measure + end] for end in ("", "_low", "_high"))
         distance = None if pd.isna(row["distance"]) else row["distance"]
         meaning = BASELINE_MEANINGS[row["model"]].format(**nouns._asdict()) if row["baseline"] else ""
-        found.append(Standing(row["model"], *figures, distance, row["baseline"], caveat, name(row), meaning))
-    return standings_table(_title(contest, nouns), found)
+        found.append(
+            Standing(row["model"], value, low, high, distance, row["baseline"], caveat, name(row), meaning)
+        )
+    k, title = table["k"].iloc[0], f"How near the top the held-out {nouns.item}s are ranked (NDCG"
+    if measure == "recall":
+        title = f"The share of the held-out {nouns.item}s that are recommended (recall"
+    return standings_table(f"{title}@{k})", found)
 
 
 def _conclusion(contest: Contest, nouns: Nouns) -> _Conclusion:
-    table, count = contest.table, len(contest.queries.keys)
-    broken = contest.void & ~table["seen"]
+    count = len(contest.queries.keys)
+    broken = contest.void & contest.trusted
     repair = ""
     if broken.any() and contest.rows["baseline"].all():  # so a baseline's lead says nothing of embeddings
         repair = f"Check the {caveats.chance_subject(contest, broken)} before you choose a recommender."
     if contest.rows.empty:
-        retrain = "Train a model without the held-out rows: every model here has probably seen them."
-        return _Conclusion(None, repair or retrain)
+        none = "Use none of these: each model is random, or has probably seen the held-out rows."
+        return _Conclusion(None, repair or none)
     if count < FEWEST_QUERIES:
         return _Conclusion(
             None,
@@ -86,8 +91,8 @@ def _conclusion(contest: Contest, nouns: Nouns) -> _Conclusion:
         best = popularity.iloc[0]
         other = tied.drop(best.name).iloc[0]
         certainty = (
-            f"{subject(other, tied)} and popularity are tied: they differ by {_gap(contest, other, best)} "
-            "(a 95% margin)."
+            f"{subject(other, tied)} and popularity are tied: they differ by {_gap(contest, other, best)}, "
+            "which is within the 95% margin of error."
         )
         if contest.margins[best.name, other.name] > _VAGUE * leader[contest.measure]:
             unsure = f"{_MORE}: this data cannot tell whether anything beats the most popular {nouns.item}s."
@@ -127,11 +132,14 @@ def _certainty(contest: Contest) -> str:
     rows, leader, tied = contest.rows, contest.leader, contest.tied().iloc[1:]
     if len(rows) == 1:
         return ""
-    lead = f"{name(rows.iloc[1], rows)} by {_gap(contest, leader, rows.iloc[1])} (a 95% margin)"
+    lead = f"{name(rows.iloc[1], rows)} by {_gap(contest, leader, rows.iloc[1])}"
     if tied.empty:
-        return f"The lead is clear: {name(leader, rows)} beats {lead}."
+        return f"{subject(leader, rows)} beats {lead}, a lead beyond its 95% margin of error."
     names = with_and(name(row, rows) for _, row in tied.iterrows())
-    return f"{subject(leader, rows)} is tied with {names}: {name(leader)} leads {lead}."
+    return (
+        f"{subject(leader, rows)} is tied with {names}: {name(leader)} leads {lead}, which is within the 95% "
+        "margin of error."
+    )
 
 
 def _other_ways(contest: Contest, shown: list[pd.Series], nouns: Nouns) -> list[str]:
@@ -143,16 +151,12 @@ def _other_ways(contest: Contest, shown: list[pd.Series], nouns: Nouns) -> list[
     for served in (row for row in shown if row["served"]):
         if len(own := unserved[unserved["model"] == served["model"]]):
             told = own.iloc[0]
-            gains = contest.beats(told, served)
-            change = (
-                "would gain"
-                if gains
-                else "would lose"
-                if contest.beats(served, told)
-                else "would be tied, at"
-            )
-            pair = (served, told) if change == "would lose" else (told, served)
-            found.append(f"Searched {way(told, nouns)}, {name(told)} {change} {_gap(contest, *pair)}.")
+            change = f"would do about as well ({_gap(contest, told, served)})"
+            if contest.beats(told, served):
+                change = f"would gain {_gap(contest, told, served)}"
+            elif contest.beats(served, told):
+                change = f"would lose {_gap(contest, served, told)}"
+            found.append(f"Searched {way(told, nouns)}, {name(told)} {change}.")
     rival = unserved.iloc[0]
     if (told is None or told.name != rival.name) and contest.beats(rival, contest.leader):
         found.append(
