@@ -17,8 +17,8 @@ plan = lifecycle.plan_or_exit(config, workflow.overwrite_configfiles or [])
 format_one = FormatOne(plan, workflow)
 reuse = Reuse(workflow, plan.results, format_one.adopts)
 if workflow.is_main_process and not workflow.output_settings.dryrun:
-    release_dead_locks(plan.results)
     lifecycle.follow_run(workflow, plan.results)
+    release_dead_locks(plan.results)
 
 RESULTS = plan.results
 LOGS = f"{RESULTS}/logs"

@@ -216,7 +216,7 @@ class Step:
     @cached_property
     def _folders(self) -> dict[str, list[str]]:
         """For each of the user's files, the folders whose names are read as data."""
-        found = {}
+        found: dict[str, list[str]] = {}
         for paths in self._paths.values():
             found |= _folders_that_count([path for path in paths if self.reuse.maker(path) is None])
         return found
