@@ -32,6 +32,7 @@ include: "workflow/rules/networks.smk"
 include: "workflow/rules/embeddings.smk"
 include: "workflow/rules/splits.smk"
 include: "workflow/rules/uses.smk"
+include: "workflow/rules/serving.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -45,6 +46,7 @@ rule all:
         rules.html_report.output,
         EXPORTS,
         SPLIT_EXPORTS,
+        PICK_EXPORTS,
 
 
 plan_by_records(workflow, reuse)

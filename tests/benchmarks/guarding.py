@@ -15,7 +15,6 @@ from hopscope.cli.parser import build_parser
 from hopscope.comparison.regressions import Paired, compare_slices, node_slices
 from hopscope.io.graphs.readers import read_graph
 from hopscope.measures.changes import placements
-from hopscope.measures.distances import distances_of
 from hopscope.models.base import Training
 from hopscope.models.ordinal import model as ordinal
 from tests.datasets import SHARED, golden_network, svd_vectors
@@ -64,7 +63,7 @@ def _with_noise(vectors, rows, random):
 
 def _false_alarms(classes, seeds, groups):
     """The share of 400 random choices of baselines and a candidate among the seeds that fails."""
-    placed = np.array([placements(classes, distances_of(vectors, "cosine")) for vectors in seeds])
+    placed = np.array([placements(classes, vectors, "cosine") for vectors in seeds])
     slices, random = node_slices(classes.network.degrees, groups), np.random.default_rng(0)
 
     def fails(count):

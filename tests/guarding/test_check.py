@@ -69,6 +69,58 @@ def test_noise_in_one_slice_fails_and_names_it(rows, place):
     assert set(result.nodes["id"][:10].astype(int)) <= set(rows)
 
 
+def test_every_broken_group_is_named_and_none_of_their_neighbours():
+    places = np.arctan2(VECTORS[:, 1], VECTORS[:, 0]).argsort().argsort()
+    groups = {node: [f"arc{place // 30}", f"row{node % 2}"] for node, place in enumerate(places)}
+    result = check(VECTORS, with_noise(np.isin(places // 30, [1, 2, 5])), groups=groups)
+    assert sorted(result.culprits) == ["arc1", "arc2", "arc5"]
+    assert (result.table.query("by == 'group'")["status"] == "regressed").sum() > 3
+    assert all(f"“{group}”" in repr(result).partition("Overall")[0] for group in result.culprits)
+    assert "the placement of the others holds" in result.verdict.answer
+
+
+def test_a_group_of_seven_fails_though_its_changes_scatter():
+    rows = np.arange(7) * 33
+    candidate = reseeded(1, 0.05)
+    candidate[rows] = VECTORS[rows] * np.array([-1, -1, 1, 1, 1, 1, 1])[:, None]
+    candidate[rows[2:]] += 3 * np.random.default_rng(0).standard_normal(VECTORS[rows[2:]].shape)
+    result = check(VECTORS, candidate, groups=dict.fromkeys(rows, "documentary"), tolerance=0.1)
+    assert result.table.set_index("slice")["high"]["documentary"] > 0
+    assert (result.passed, result.culprits) == (False, ["documentary"])
+
+
+def test_a_failed_check_lists_falls_even_beside_greater_rises():
+    rows = np.flatnonzero(GROUPS == "g3")
+    baseline, candidate = VECTORS.copy(), with_noise(rows)
+    baseline[GROUPS == "g5"] *= -1
+    result = check(baseline, candidate)
+    assert not result
+    assert set(result.nodes["id"][:10].astype(int)) <= set(rows)
+
+
+def test_a_few_long_vectors_do_not_blur_the_placement_by_dot_product():
+    stretched = VECTORS * np.where(np.arange(240) % 80, 1, 300)[:, None]
+    old, new = (check(one, one, distance="dot").table["baseline"][0] for one in (VECTORS, stretched))
+    assert new > 0.9 * old
+
+
+def test_a_two_sided_graph_is_checked_on_held_out_edges():
+    edges = pd.DataFrame(np.argwhere(DENSE), columns=["source", "target"])
+    test, train = edges.iloc[::10], edges.drop(index=edges.index[::10])
+    options = {"bipartite": True, "side": "item"}
+    result = hopscope.check(train, VECTORS, with_noise(np.arange(120)), test=test, **options)
+    assert statuses(result) == {"placement": "regressed", "ndcg": "regressed", "vectors": "ok"}
+    alone = hopscope.evaluate(
+        train, test, {"old": VECTORS}, graph=True, prior=0, baselines={}, **options
+    ).table
+    assert result.table.set_index("measure")["baseline"]["ndcg"] == pytest.approx(alone["ndcg"][0])
+    top = hopscope.export(train, VECTORS, graph=True, **options).top(20)
+    listed = hopscope.evaluate(
+        train, test, lists={"top": top}, graph=True, bipartite=True, baselines={}
+    ).table
+    assert listed["ndcg"][0] == pytest.approx(alone["ndcg"][0])
+
+
 def test_swapped_rows_fail_overall_and_show_each_others_neighbours():
     swapped, rows = VECTORS.copy(), np.random.default_rng(0).permutation(240)[:12]
     swapped[rows] = VECTORS[np.roll(rows, 1)]

@@ -34,7 +34,7 @@ def test_it_agrees_with_a_dense_count_and_is_nearly_the_largest(distance, relati
     assert found.recall == pytest.approx(near[truth].mean(), abs=0.02)
     assert found.pairs == pytest.approx(near.sum() / 4, rel=0.05)
     assert found.base_rate == pytest.approx(truth[PAIRS].mean())
-    assert f"distance of {found.distance:g} " in found.verdict.sentence
+    assert f"distance of {found.distance:g}" in found.verdict.sentence
 
 
 def test_node_share_counts_the_items_with_another_that_near():

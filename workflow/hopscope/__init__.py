@@ -13,19 +13,21 @@ if TYPE_CHECKING:
     from hopscope.api.classifying import Classification, classify
     from hopscope.api.diversities import Diversity, diversity
     from hopscope.api.explaining import Explanation, explain
+    from hopscope.api.exporting import Export, export
     from hopscope.api.networks import network
     from hopscope.api.recommending import Retrieval, evaluate
     from hopscope.api.result import Result
     from hopscope.api.scoring import compare, proximities, score
+    from hopscope.api.shrinking import Shrunk, shrink
     from hopscope.api.splitting import split
     from hopscope.api.thresholding import Threshold, threshold
     from hopscope.proximity.classes import Proximities
 
 __all__ = [
-    "Check", "Classification", "Diversity", "Explanation", "InputError", "Proximities", "Result",
-    "Retrieval", "Threshold",
-    "check", "classify", "compare", "diversity", "evaluate", "explain", "network",
-    "proximities", "score", "split", "threshold",
+    "Check", "Classification", "Diversity", "Explanation", "Export", "InputError", "Proximities", "Result",
+    "Retrieval", "Shrunk", "Threshold",
+    "check", "classify", "compare", "diversity", "evaluate", "explain", "export", "network",
+    "proximities", "score", "shrink", "split", "threshold",
 ]  # fmt: skip
 
 _MODULES = {
@@ -33,9 +35,11 @@ _MODULES = {
     "classifying": ("Classification", "classify"),
     "diversities": ("Diversity", "diversity"),
     "explaining": ("Explanation", "explain"),
+    "exporting": ("Export", "export"),
     "networks": ("network",),
     "recommending": ("Retrieval", "evaluate"),
     "scoring": ("Proximities", "Result", "compare", "proximities", "score"),
+    "shrinking": ("Shrunk", "shrink"),
     "splitting": ("split",),
     "thresholding": ("Threshold", "threshold"),
 }

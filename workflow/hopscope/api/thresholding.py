@@ -13,6 +13,7 @@ from hopscope.comparison.verdicts import Verdict
 from hopscope.core.errors import InputError
 from hopscope.core.network import Network
 from hopscope.core.notes import tell
+from hopscope.core.nouns import GRAPH_NOUNS
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors
 from hopscope.io.naming import named_inputs
@@ -127,7 +128,9 @@ def fit_threshold(
     cutoff = {
         key: value if search.verified else None for key, value in vars(search.found or search.best).items()
     }
-    words = verdict(search, settings, items=items, outside=len(outside))
+    words = verdict(
+        search, settings, getattr(network, "nouns", GRAPH_NOUNS), items=items, outside=len(outside)
+    )
     return Threshold(
         **cutoff, base_rate=search.base_rate, items=items, outside_graph=len(outside), verdict=words
     )

@@ -11,6 +11,8 @@ COMMANDS = {
     "explain": "Say what a pair's distance means, or list a node's nearest nodes.",
     "split": "Write training and test rows, to train elsewhere and then `evaluate`.",
     "evaluate": "Say which embedding recommends best on held-out rows, against strong baselines.",
+    "export": "Write vectors that any inner-product index serves with the ranking that was measured.",
+    "shrink": "Find the smallest form of the vectors that is shown to recommend as well.",
     "diversity": "Measure users' diversity, and say whether the result depends on the embedding.",
     "classify": "Say which embedding predicts the nodes' labels best, against baselines that need none.",
     "check": "Check a new embedding against the last, and exit with 3 if it regressed.",

@@ -1,157 +1,187 @@
-"""A candidate embedding against its baselines: what regressed, and which nodes changed."""
+"""A candidate embedding against its baselines: what regressed, and what is to blame."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.regressions import COLUMNS, Paired, compare_slices, node_slices, worst_slice
+from hopscope.comparison.coverage import Coverage, coverage_of
+from hopscope.comparison.placing import NODE_COLUMNS, compare_placing, find_culprits, placement_of
+from hopscope.comparison.regressions import COLUMNS, Paired, compare_slices
+from hopscope.comparison.serving import Models, compare_served, items_alone_fit, popular_items
 from hopscope.core.errors import InputError
-from hopscope.measures.changes import nearest_neighbours, overlaps, placements, with_targets
-from hopscope.measures.distances import distances_of
+from hopscope.core.ids import places_among
 from hopscope.measures.guard_settings import CheckSettings
-from hopscope.measures.settings import Distance
+from hopscope.measures.retrieval.queries import Queries
 from hopscope.proximity.classes import Proximities
 
-_WIDEST_SPREAD = 0.15  # of the baselines' mean placements
-_NODE_COLUMNS = ["id", "name", "group", "degree", "baseline", "candidate", "change", "overlap"]
-_NEIGHBOUR_COLUMNS = ["old_neighbours", "new_neighbours"]
+FIT_TOLERANCE = 0.1  # of the baselines' figure; seeds of ALS differ by up to 0.04 of it
+MAX_NEW = {"baskets": 0.03, "graph": 0.1}
+_FEWEST_NEW = 10  # so that a small catalogue is not outdated by one item
+
+
+class Today(NamedTuple):
+    """The data that the candidate was trained on. Items come in the order of `Models.items`, nodes first."""
+
+    classes: Proximities
+    labels: pd.DataFrame  # a row for each item
+    counts: np.ndarray  # each item's baskets or edges; 0 for an item that needs no vector
+    sizes: np.ndarray | None  # each basket's items, or None for a graph
+    fit: Queries | None  # see `fit_queries`
+    held_out: Queries | None
+
+
+@dataclass(frozen=True, eq=False)
+class Clues:
+    """What tells why the candidate's `fit` fell."""
+
+    items_alone: float  # see `items_alone_fit`; NaN without user vectors
+    fallen: pd.DataFrame  # the items found less often, worst first: name, hits, and length against before
+    length_spreads: tuple[float, float]  # of the baselines' log lengths, and of the candidate's
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    table: pd.DataFrame  # `compare_slices`, with `overlap`, and a row for the measure `vectors`
-    nodes: pd.DataFrame  # the targets that were compared, the most changed first
-    worst: str | None  # see `worst_slice`
-    lost: pd.DataFrame  # id and name
-    new_nodes: int
-    new_placement: float
-    collapsed: bool  # the candidate's distances are all the same
+    """All that a check found."""
+
+    table: pd.DataFrame  # `compare_slices`, with `overlap`, and rows for the measures `users` and `vectors`
     baselines: int
-    graph_nodes: int
+    nodes: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=NODE_COLUMNS))
+    culprits: list[tuple[str, str]] = field(default_factory=list)  # see `find_culprits`
+    also_fallen: list[tuple[str, str]] = field(default_factory=list)
+    # Those without a vector: id, name, kind (item or basket), and whether it is `lost` or was always missing.
+    lacking: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame(columns=["id", "name", "kind", "lost"])
+    )
+    graph: bool = False  # no baskets were given
+    items: int = 0
+    new_items: int = 0
+    uncovered_items: int = 0
+    popular_items: int = 0
+    new_placement: float = np.nan
+    max_new: float = 1
+    collapsed: bool = False
+    fit_excused: bool = False  # `fit` fell, but held-out NDCG is shown not to have
+    clues: Clues | None = None
 
     @property
-    def passed(self) -> bool:
-        return not (self.collapsed or (self.table["status"] == "regressed").any())
+    def outdated(self) -> bool:
+        return self.new_items >= _FEWEST_NEW and self.new_items > self.max_new * self.items
+
+    @property
+    def outcome(self) -> Literal["passed", "failed", "undecided"]:
+        if self.collapsed or (self.table["status"] == "regressed").any():
+            return "failed"
+        return "undecided" if self.outdated else "passed"
 
 
-def check_candidate(
-    classes: Proximities,
-    baselines: Sequence[np.ndarray],
-    candidate: np.ndarray,
-    labels: pd.DataFrame,
-    settings: CheckSettings,
-    ndcg: np.ndarray | None = None,
-) -> Findings:
-    """Vectors and `labels` have a row per node, then one per item without an edge. NaN is no vector.
+def check_lists(lists: Paired, settings: CheckSettings) -> Findings:
+    """The findings for ranked lists that come without vectors."""
+    return Findings(compare_slices([lists], settings.tolerance).assign(overlap=np.nan), len(lists.baselines))
 
-    `ndcg` has a row per baseline, then one for the candidate, and a column per held-out query.
-    """
-    size = len(classes.network.ids)
-    had = np.any([_usable(vectors, settings.distance) for vectors in baselines], axis=0)
-    has = _usable(candidate, settings.distance)
-    lost, new = had & ~has, (has & ~had)[:size]
-    common = np.all([~np.isnan(vectors[:, 0]) for vectors in (*baselines, candidate)], axis=0) & ~lost
-    common[size:] = False
 
-    nodes, placed, collapsed = _compare_nodes(
-        classes, common, baselines, candidate, labels, settings.distance
-    )
-    too_many = lost.sum() > settings.max_lost * had.sum()
-    if placed is None and not too_many:
+def check_candidate(today: Today, models: Models, lists: Paired | None, settings: CheckSettings) -> Findings:
+    """Compare the last model with those before it. `lists` are from `compare_lists`."""
+    embeddings, size = [model.items for model in models.each], len(today.classes.network.ids)
+    items = coverage_of(embeddings, today.counts, np.arange(len(today.counts)) < size, settings.distance)
+    coverage, lacking = _lacking_vectors(today, models, items, settings)
+    common = np.all([~np.isnan(one[:, 0]) for one in embeddings], axis=0) & ~items.lost & ~items.new
+    placing = compare_placing(today.classes, common[:size], embeddings, today.labels, settings.distance)
+    if placing is None and coverage["status"].iloc[-1] == "ok":
         raise InputError(
             "Too few nodes have a placement under both the baseline and the candidate to compare them. "
             "A node needs neighbours, and other nodes that are not its neighbours."
         )
-    measures = [] if placed is None else [placed]
-    if ndcg is not None:
-        queries = {("all", "all queries"): np.arange(ndcg.shape[1])}
-        measures.append(Paired("ndcg", ndcg[:-1], ndcg[-1], queries, unit=ndcg[:-1].mean()))
-    rows = compare_slices(measures, settings.tolerance).to_dict("records") if measures else []
-    for row, members in zip(rows, placed.slices.values() if placed else (), strict=False):
-        row["overlap"] = nodes["overlap"].iloc[members].mean()
-    share = lost.sum() / had.sum()
-    rows.append(
-        {"measure": "vectors", "by": "all", "slice": "all nodes", "size": had.sum(), "baseline": 1.0}
-        | {"candidate": 1 - share, "change": 0.0 - share, "tolerance": settings.max_lost}
-        | {"status": "regressed" if too_many else "ok"}
-    )
+    measures = [placing.paired] if placing else []
+    if today.held_out:
+        measures.append(compare_served("ndcg", today.held_out, models, items.known, settings).paired)
+    measures += [lists] if lists else []
+    table = compare_slices(measures, settings.tolerance) if measures else pd.DataFrame(columns=COLUMNS)
+    fit, excused, clues = _compare_fit(today, models, items, table, settings)
+
+    nodes = placing.nodes if placing else pd.DataFrame(columns=NODE_COLUMNS)
+    culprits, also_fallen = find_culprits(placing, table, settings.tolerance) if placing else ([], [])
+    if placing:
+        table["overlap"] = pd.Series(
+            [nodes["overlap"].iloc[own].mean() for own in placing.paired.slices.values()]
+        )
+    placed = table["measure"] == "placement"
+    rows = [row for part in (table[placed], fit, table[~placed], coverage) for row in part.to_dict("records")]
     table = pd.DataFrame(rows, columns=[*COLUMNS, "overlap"])
+    failed, collapsed = (table["status"] == "regressed").any(), bool(placing and placing.collapsed)
+    order = np.argsort((nodes["change"] if failed else -nodes["change"].abs()).to_numpy(), kind="stable")
+    new, usual_limit = items.new[:size], MAX_NEW["graph" if today.sizes is None else "baskets"]
     return Findings(
         table=table,
-        nodes=nodes.sort_values("change", key=abs, ascending=False, kind="stable", ignore_index=True),
-        worst=worst_slice(placed, table) if placed else None,
-        lost=labels.loc[lost, ["id", "name"]].reset_index(drop=True),
-        new_nodes=int(new.sum()),
+        baselines=len(embeddings) - 1,
+        nodes=nodes.iloc[order].reset_index(drop=True),
+        culprits=culprits,
+        also_fallen=also_fallen,
+        lacking=lacking,
+        graph=today.sizes is None,
+        items=int(items.counted.sum()),
+        new_items=int(items.new.sum()),
+        uncovered_items=int(items.uncovered.sum()),
+        popular_items=popular_items(today.fit) if today.fit else 0,
         new_placement=np.nan
         if collapsed
-        else _placement_of(new, classes, candidate[:size], settings.distance),
+        else placement_of(new, today.classes, embeddings[-1][:size], settings.distance),
+        max_new=usual_limit if settings.max_new is None else settings.max_new,
         collapsed=collapsed,
-        baselines=len(baselines),
-        graph_nodes=size,
+        fit_excused=excused,
+        clues=clues,
     )
 
 
-def _usable(vectors: np.ndarray, distance: Distance) -> np.ndarray:
-    """Trainers write zeros for an item that they did not see, and only Euclidean distance can place those."""
-    return ~np.isnan(vectors[:, 0]) & (vectors.any(axis=1) | (distance == "euclidean"))
+def _lacking_vectors(
+    today: Today, models: Models, items: Coverage, settings: CheckSettings
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The table's rows for users and for items, and those that lack a vector, the most frequent first."""
+
+    def lacking(kind: str, names: pd.DataFrame, coverage: Coverage, counts: np.ndarray) -> pd.DataFrame:
+        rows = np.flatnonzero(coverage.lost | coverage.missing)
+        rows = rows[np.argsort(-counts[rows], kind="stable")]
+        return names.iloc[rows][["id", "name"]].assign(kind=kind, lost=coverage.lost[rows])
+
+    rows = [items.row("vectors", "all nodes", settings.max_lost)]
+    found = [lacking("item", today.labels, items, today.counts)]
+    towers = [model.users for model in models.each if model.users is not None]
+    if towers and today.sizes is not None:
+        users = coverage_of(towers, today.sizes, np.zeros(len(today.sizes)), settings.distance)
+        rows.insert(0, users.row("users", "all baskets", settings.max_lost))
+        names = pd.DataFrame({"id": models.baskets, "name": models.baskets})
+        found.append(lacking("basket", names, users, today.sizes))
+    return pd.DataFrame(rows), pd.concat(found, ignore_index=True)
 
 
-def _compare_nodes(
-    classes: Proximities,
-    common: np.ndarray,
-    baselines: Sequence[np.ndarray],
-    candidate: np.ndarray,
-    labels: pd.DataFrame,
-    distance: Distance,
-) -> tuple[pd.DataFrame, Paired | None, bool]:
-    """Among the `common` nodes: a row per target, their placements, and whether the candidate collapsed."""
-    nothing = pd.DataFrame(columns=[*_NODE_COLUMNS, *_NEIGHBOUR_COLUMNS]), None, False
-    kept = common[: len(classes.network.ids)]
-    if kept.sum() < 3 or not kept[classes.targets].any():
-        return nothing
-    degrees, labels = classes.network.degrees[kept], labels[common].reset_index(drop=True)
-    classes = classes if kept.all() else classes.among(kept)
-    try:
-        before = np.array([placements(classes, distances_of(one[common], distance)) for one in baselines])
-    except InputError as error:
-        raise InputError(f"The baseline: {error}") from None
-    placed = np.isfinite(before[0])
-    if not placed.any():
-        return nothing
-    before, targets = before[:, placed], classes.targets[placed]
-    _require_one_model(before.mean(axis=1))
-    old = nearest_neighbours(distances_of(baselines[0][common], distance), targets)
-    try:
-        distances = distances_of(candidate[common], distance)
-        after, new = placements(classes, distances)[placed], nearest_neighbours(distances, targets)
-    except InputError:  # every distance ties, which is a placement of 0
-        after, new = np.zeros(len(targets)), old[:, :0]
+def _compare_fit(
+    today: Today, models: Models, items: Coverage, others: pd.DataFrame, settings: CheckSettings
+) -> tuple[pd.DataFrame, bool, Clues | None]:
+    """The table's rows for `fit`, whether held-out rows excuse a fall in it, and else the clues to that fall.
 
-    nodes, names = labels.iloc[targets].reset_index(drop=True), labels["name"].to_numpy(object)
-    paired = Paired("placement", before, after, node_slices(degrees[targets], nodes["group"]))
-    nodes = nodes.assign(degree=degrees[targets], baseline=before.mean(axis=0), candidate=after)
-    nodes = nodes.assign(change=paired.changes, overlap=overlaps(old, new))
-    return (
-        nodes.assign(old_neighbours=names[old].tolist(), new_neighbours=names[new].tolist()),
-        paired,
-        not new.size,
-    )
+    A better regularised model finds fewer of its own rows again, so the held-out rows have the last word.
+    """
+    if today.fit is None:
+        return pd.DataFrame(), False, None
+    served = compare_served("fit", today.fit, models, items.known, settings)
+    table = compare_slices([served.paired], max(FIT_TOLERANCE, settings.tolerance or 0))
+    if not (table["status"] == "regressed").any():
+        return table, False, None
+    held_out = others[others["measure"] == "ndcg"]
+    if len(held_out) and ((held_out["low"] >= -held_out["tolerance"]) & (held_out["baseline"] > 0)).all():
+        return table.assign(status="ok"), True, None
 
-
-def _require_one_model(means: np.ndarray) -> None:
-    if np.ptp(means) > _WIDEST_SPREAD:
-        raise InputError(
-            f"The baselines have mean placements of {', '.join(f'{mean:.2f}' for mean in means)}. So wide "
-            "a spread would pass a broken candidate. Give seeds of one model, or one baseline."
+    compared = items.known & items.counted & ~items.lost
+    with np.errstate(divide="ignore"):
+        logs = pd.DataFrame(
+            {n: np.log(np.linalg.norm(one.items, axis=1)) for n, one in enumerate(models.each)}
         )
-
-
-def _placement_of(chosen: np.ndarray, classes: Proximities, vectors: np.ndarray, distance: Distance) -> float:
-    """The mean placement of the `chosen` nodes, among all that have a vector."""
-    present = ~np.isnan(vectors[:, 0])
-    if not chosen[classes.targets].any() or present.sum() < 3:
-        return np.nan
-    found = placements(with_targets(classes, chosen).among(present), distances_of(vectors[present], distance))
-    return pd.Series(found).mean()
+    logs = logs.where(np.isfinite(logs) & compared[:, None])
+    logs -= logs.median()
+    before, after = logs.iloc[:, :-1].mean(axis=1), logs.iloc[:, -1]
+    worst = served.fallen[served.fallen > 0]
+    rows = places_among(worst.index, models.items)
+    fallen = today.labels.iloc[rows][["name"]].assign(hits=worst.to_numpy(), length=np.exp(after - before))
+    alone = items_alone_fit(today.fit, models, settings) if settings.query == "user" else np.nan
+    return table, False, Clues(alone, fallen, (before.std(), after.std()))

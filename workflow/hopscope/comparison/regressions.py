@@ -5,14 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtrc
 
 from hopscope.comparison.margins import critical_value, holds
+from hopscope.data.labels import group_pairs
+from hopscope.measures.bootstrap import CONFIDENCE
 
 TOLERANCE = 0.02
 LEAST_TOLERANCE = 0.01  # where several baselines show the noise of retraining
 FEWEST = 5  # members that a slice needs to be judged
 _DEVIATIONS = 5  # so many, because a few seeds give only a rough deviation, and many slices are tried
 _CONCENTRATED = 0.25  # of the variance of the changes
+_FAR_FALL = 0.05  # the share of the other members that fall as far as a member that stands out
 COLUMNS = [
     "measure",
     "by",
@@ -38,7 +42,7 @@ class Paired:
     baselines: np.ndarray  # baselines × members
     candidate: np.ndarray
     slices: Slices
-    unit: float = 1.0  # of the tolerance
+    relative: bool = False  # the tolerance is a share of the baselines' figure
 
     @property
     def changes(self) -> np.ndarray:
@@ -54,13 +58,15 @@ def node_slices(degrees: np.ndarray, groups: pd.Series) -> Slices:
         low, high = degrees[members].min(), degrees[members].max()
         place = "highest" if quarter == quarters.max() else ("lowest", "second", "third")[quarter]
         slices["degree", f"{place} quarter by degree ({low}{f'–{high}' if high > low else ''})"] = members
-    return slices | {("group", name): members for name, members in groups.groupby(groups).indices.items()}
+    pairs = group_pairs(pd.DataFrame({"id": np.arange(len(groups)), "group": groups.to_numpy()}))
+    return slices | {("group", name): own.to_numpy(int) for name, own in pairs.groupby("group")["id"]}
 
 
 def compare_slices(measures: list[Paired], tolerance: float | None) -> pd.DataFrame:
     """A row per measure and slice. Its `status` is one of:
 
-    - regressed: it fell by more than its tolerance, and the paired interval excludes zero;
+    - regressed: it fell by more than its tolerance, and the paired interval excludes zero or, for a group,
+      most of its members are among those that fell furthest;
     - unsure: it fell by more than its tolerance, but has too few members or too much scatter to tell;
     - ok.
     """
@@ -68,43 +74,60 @@ def compare_slices(measures: list[Paired], tolerance: float | None) -> pd.DataFr
         tolerance = LEAST_TOLERANCE if len(measures[0].baselines) > 1 else TOLERANCE
     table = pd.concat([_summary(paired, tolerance) for paired in measures], ignore_index=True)
     judged = table["size"] >= FEWEST
-    margin = table["error"] * critical_value(table["size"].where(judged) - 1, max(judged.sum(), 1))
+    tests = max(judged.sum(), 1)
+    margin = table["error"] * critical_value(table["size"].where(judged) - 1, tests)
     table = table.assign(low=table["change"] - margin, high=table["change"] + margin)
     fell = table["change"] < -table["tolerance"]
-    status = np.select([fell & holds(-table["change"], margin), fell], ["regressed", "unsure"], "ok")
+    shown = holds(-table["change"], margin) | judged & (table["by_chance"] < (1 - CONFIDENCE) / 2 / tests)
+    status = np.select([fell & shown, fell], ["regressed", "unsure"], "ok")
     return table.assign(status=status)[COLUMNS]
 
 
-def worst_slice(paired: Paired, table: pd.DataFrame) -> str | None:
-    """The regressed slice that accounts for most of the changes, if one accounts for much.
+def standing_out(paired: Paired, table: pd.DataFrame) -> tuple[str, str] | None:
+    """The key of the regressed slice that accounts for most of the changes, among those that stand out.
 
-    Misplaced nodes also lower the placement of their neighbours, so a fault in one slice shows in others.
+    A slice stands out if it accounts for much, or if its typical member fell twice as far as the others'.
     """
     changes, shares = paired.changes, {}
-    centred = changes - changes.mean()
     regressed = table[(table["measure"] == paired.measure) & (table["status"] == "regressed")]
     for row in regressed[regressed["size"] < len(changes)].itertuples():
-        lead = min(centred[paired.slices[row.by, row.slice]].mean(), 0)
-        shares[row.slice] = lead**2 * row.size / (len(changes) - row.size) / (changes.var() or np.inf)
-    worst = max(shares, key=shares.__getitem__, default=None)
-    return worst if worst is not None and shares[worst] >= _CONCENTRATED else None
+        members = paired.slices[row.by, row.slice]
+        lead = min(changes[members].mean() - changes.mean(), 0)
+        share = lead**2 * row.size / (len(changes) - row.size) / (changes.var() or np.inf)
+        others = max(-np.median(np.delete(changes, members)), 0)
+        if share >= _CONCENTRATED or -np.median(changes[members]) > 2 * others + row.tolerance:
+            shares[row.by, row.slice] = share
+    return max(shares, key=shares.__getitem__, default=None)
 
 
 def _summary(paired: Paired, tolerance: float) -> pd.DataFrame:
     changes, rows = paired.changes, []
+    ordered = np.sort(changes)
     for (by, name), members in paired.slices.items():
         own, size = changes[members], len(members)
         rows.append(
             {"measure": paired.measure, "by": by, "slice": name, "size": size}
             | {"baseline": paired.baselines[:, members].mean(), "candidate": paired.candidate[members].mean()}
             | {"change": own.mean(), "error": own.std() / np.sqrt(max(size - 1, 1))}
+            | {"by_chance": _chance_of_falling_together(own, ordered) if by == "group" else 1.0}
         )
-    noise = _DEVIATIONS * _retraining_noise(paired)
-    return pd.DataFrame(rows).assign(tolerance=np.maximum(tolerance * paired.unit, noise))
+    table = pd.DataFrame(rows)
+    # A slice that scores little moves by much of its own score, so it gets the first slice's unit.
+    unit = np.maximum(table["baseline"], table["baseline"][0]) if paired.relative else 1
+    return table.assign(tolerance=np.maximum(tolerance * unit, _DEVIATIONS * _retraining_noise(paired)))
+
+
+def _chance_of_falling_together(own: np.ndarray, ordered: np.ndarray) -> float:
+    """How likely it is that so many random members are among the furthest falls. 1 unless most are.
+
+    Noise scatters a small group's changes so widely that their interval includes zero, though all fell.
+    """
+    fallen = np.count_nonzero(own < ordered[int(_FAR_FALL * len(ordered))])
+    return float(bdtrc(fallen - 1, len(own), _FAR_FALL)) if 2 * fallen > len(own) else 1.0
 
 
 def _retraining_noise(paired: Paired) -> np.ndarray:
-    """Per slice, the standard deviation of one more seed's mean around the baselines' mean.
+    """The standard deviation, for each slice, of one more seed's mean around the baselines' mean.
 
     A few seeds can agree by luck. So a slice gets at least what its members' own scatter predicts, scaled
     by how much more than that the slices scatter as a rule, since neighbours move together.

@@ -7,18 +7,38 @@ import pandas as pd
 
 from hopscope.core.compute import map_in_threads
 from hopscope.measures.attraction import attraction
-from hopscope.measures.distances import Distances
-from hopscope.measures.settings import ScoreSettings
+from hopscope.measures.distances import Distances, distances_of
+from hopscope.measures.settings import Distance, ScoreSettings
 from hopscope.proximity.classes import Proximities
 
 NEIGHBOURS = 10
+_SAMPLED_COLUMNS = 128
 
 
-def placements(classes: Proximities, distances: Distances) -> np.ndarray:
+class _Evened(Distances):
+    """Each row's dot products, spread from −1 to 1 in their own order.
+
+    Placement counts distances in windows of one width. A few long vectors would stretch those until all the
+    short ones share a window, and where its edge fell would then move the placement from seed to seed.
+    """
+
+    def from_rows(self, rows: np.ndarray, first_column: int = 0) -> np.ndarray:
+        products = super().from_rows(rows, first_column)
+        sample = products[:, :: max(products.shape[1] // _SAMPLED_COLUMNS, 1)]
+        low, middle, high = np.quantile(sample, [0.25, 0.5, 0.75], axis=1, keepdims=True).astype(np.float32)
+        products -= middle
+        products /= np.abs(products) + np.maximum(high - low, np.finfo(np.float32).tiny)
+        return products
+
+
+def placements(classes: Proximities, vectors: np.ndarray, distance: Distance) -> np.ndarray:
     """Each target's mean placement over the orders; NaN if no order gives it two classes."""
+    distances = distances_of(vectors, distance)
+    span = distances.span(classes.targets)  # refuses vectors whose distances are all the same
+    if distance == "dot":
+        distances, span = _Evened(**vars(distances)), (-1.0, 1.0)
     without_fits = ScoreSettings(min_neighbours=len(classes.network.ids))
-    by_order = attraction(classes, distances, distances.span(classes.targets), without_fits).placement
-    return pd.DataFrame(by_order).mean(axis=1).to_numpy()
+    return pd.DataFrame(attraction(classes, distances, span, without_fits).placement).mean(axis=1).to_numpy()
 
 
 def nearest_neighbours(distances: Distances, nodes: np.ndarray) -> np.ndarray:
@@ -40,7 +60,7 @@ def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def with_targets(classes: Proximities, chosen: np.ndarray) -> Proximities:
-    """`chosen` marks nodes. Those that are not targets stay out."""
+    """The classes of only those targets that are among the `chosen` nodes."""
     kept = chosen[classes.targets]
     none = classes.rare_targets[:0]
     return replace(classes, targets=classes.targets[kept], codes=classes.codes[kept], rare_targets=none)

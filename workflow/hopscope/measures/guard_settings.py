@@ -1,9 +1,12 @@
-"""The options of `check` and `threshold`."""
+"""The options of `check`, `threshold`, `export` and `shrink`."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
+from hopscope.core.errors import InputError
+from hopscope.core.settings import Settings
+from hopscope.measures.retrieval.settings import Query
 from hopscope.measures.settings import Distance
 from hopscope.proximity.settings import ProximitySettings
 
@@ -24,7 +27,48 @@ class ThresholdSettings(ProximitySettings):
     )
 
 
-class CheckSettings(ProximitySettings):
+class ServingSettings(Settings):
+    """One way to rank items for a basket."""
+
+    distance: Distance = Field(
+        default="cosine", description="The distance that you serve with. With user vectors it is dot."
+    )
+    prior: float = Field(
+        default=0, ge=-1000, le=1000, description="The weight of an item's popularity beside its nearness."
+    )
+    query: Query = Field(
+        default="mean",
+        description="What you search with: the mean of a basket's items, its last item, or its user vector, "
+        "which is the default where there is one.",
+    )
+
+    def serving(self, users: bool) -> Self:
+        """These settings, with the defaults that user vectors bring."""
+        query = "user" if users and "query" not in self.model_fields_set else self.query
+        if query == "user" and not users:
+            raise InputError("The query `user` needs user vectors. Give them with `users` (--users FILE).")
+        if query != "user" and users:
+            raise InputError(f"The query `{query}` uses no user vectors. Leave out `users` or `query`.")
+        distance = "dot" if users and "distance" not in self.model_fields_set else self.distance
+        return self.model_copy(update={"query": query, "distance": distance})
+
+
+class ExportSettings(ServingSettings):
+    recipe: str | None = Field(
+        default=None, description="Also write a faiss index by this recipe of `shrink`'s, or by float32."
+    )
+    top: int | None = Field(
+        default=None, ge=1, le=10_000, description="Also write each basket's best items, this many of them."
+    )
+
+
+class ShrinkSettings(ServingSettings):
+    max_loss: float = Field(default=0.02, ge=0, lt=1, description="The share of the NDCG that may be lost.")
+    k: int = Field(default=20, ge=1, le=10_000, description="How many items are offered to each query.")
+    seed: NonNegativeInt = Field(default=0, description="The seed that breaks ties.")
+
+
+class CheckSettings(ServingSettings, ProximitySettings):
     tolerance: float | None = Field(
         default=None,
         ge=0,
@@ -32,6 +76,14 @@ class CheckSettings(ProximitySettings):
         description="The fall that never fails. Left out, it is 0.02, or with several baselines the noise "
         "between them and at least 0.01.",
     )
-    distance: Distance = Field(default="cosine", description="The distance that you serve with.")
-    max_lost: float = Field(default=0, ge=0, lt=1, description="The share of items that may lack a vector.")
+    max_lost: float = Field(
+        default=0, ge=0, lt=1, description="The share of items, and of users, that may lack a vector."
+    )
+    max_new: float | None = Field(
+        default=None,
+        ge=0,
+        le=1,
+        description="The share of items that may be new before the baselines are too old to judge by. Left "
+        "out, it is 0.03 of the items of baskets, or 0.1 of the nodes of a graph.",
+    )
     k: int = Field(default=20, ge=1, le=10_000, description="The length of the lists that are compared.")

@@ -1,38 +1,51 @@
 """A threshold, or the lack of one, in words."""
 
 from hopscope.comparison.verdicts import Verdict
+from hopscope.core.nouns import Nouns
 from hopscope.core.words import count
 from hopscope.measures.guard_settings import ThresholdSettings
 from hopscope.measures.threshold import Cutoff, Search
 
-_RELATED = {"direct": "directly linked", "shared": "linked or sharing neighbours"}
+_RELATED = {"direct": "directly linked", "shared": "linked or sharing a neighbour"}
 
 
-def verdict(search: Search, settings: ThresholdSettings, *, items: int, outside: int) -> Verdict:
-    """`items` have a vector, and `outside` of those are not in the graph."""
+def verdict(
+    search: Search, settings: ThresholdSettings, nouns: Nouns, *, items: int, outside: int
+) -> Verdict:
+    """The verdict on a threshold for the `items` that have a vector, `outside` of them not in the graph."""
     asked, related, found = f"{100 * settings.precision:g}%", _RELATED[settings.relation], search.found
+    things, alert = f"{nouns.item}s", ""
     if found and search.verified:
-        answer = f"Pairs within {_limit(found, settings)} are {related} at least {asked} of the time."
+        answer = (
+            f"Treat two {things} as related when they lie within {_limit(found, settings)}. At least "
+            f"{asked} of such pairs are {related} in the graph."
+        )
         certainty = (
-            f"Of {count(found.pairs)} held-out pairs that near, {found.precision:.1%} were (precision), and "
-            f"they are {found.recall:.1%} of all such pairs (recall). {found.node_share:.1%} of the items "
-            "have another that near."
+            f"The limit was then tried on other pairs. Of the {count(found.pairs)} within it, "
+            f"{found.precision:.1%} were {related} (precision). It accepts {found.recall:.1%} of all pairs "
+            f"that are (recall), and gives {found.node_share:.1%} of the {things} a match."
         )
     else:
-        answer = f"No {settings.distance} distance can be shown to reach {asked} of pairs {related}."
+        answer = (
+            f"Do not use a threshold for this precision. No {settings.distance} distance can be shown to "
+            f"reach {asked} of pairs {related}."
+        )
         certainty = _shortfall(search, settings)
-    certainty += f" Of all pairs, {100 * search.base_rate:.3g}% are {related}"
-    certainty += ", so this precision needs no threshold." if search.base_rate >= settings.precision else "."
+    base_rate = f"Of all pairs, near or far, {100 * search.base_rate:.3g}% are {related}"
+    if search.base_rate >= settings.precision:
+        alert = f"{base_rate}, so this precision needs no threshold."
+    else:
+        certainty += f" {base_rate}."
 
     sample = f", measured from {count(search.targets)} of them" if search.targets < items else ""
-    coverage = f"This covers the {count(items)} items with a vector{sample}, and no others."
+    coverage = f"This covers the {count(items)} {things} with a vector{sample}, and no others."
     if outside:
         coverage += (
-            f" {count(outside)} of them have no edge in the graph, so their pairs count as unrelated. If the "
-            "graph was filtered, give that of the whole catalogue (--baskets builds it). To apply the "
-            "threshold to the graph's nodes alone, set `graph_only` (--graph-only)."
+            f" {count(outside)} of those {things} have no edge in the graph, so their pairs count as "
+            "unrelated. If the graph was filtered, give that of the whole catalogue (--baskets builds it). "
+            "To apply the threshold to the graph's nodes alone, set `graph_only` (--graph-only)."
         )
-    return Verdict("thresholding", None, settings.distance, [], answer, certainty, coverage)
+    return Verdict("thresholding", None, settings.distance, [], answer, certainty, coverage, alert)
 
 
 def _shortfall(search: Search, settings: ThresholdSettings) -> str:
@@ -40,13 +53,12 @@ def _shortfall(search: Search, settings: ThresholdSettings) -> str:
     if tried.pairs == 0:
         return "There are too few pairs to tell."
     outcome = f"gave {tried.precision:.1%} on {count(tried.pairs)} held-out pairs"
-    advice = "Ask for a lower `precision`" + (
-        ", or for `relation` shared" if settings.relation == "direct" else ""
-    )
+    wider = ", or count shared neighbours too (--relation shared)" if settings.relation == "direct" else ""
+    advice = f"Ask for a lower `precision`{wider}."
     if search.found:
-        return f"A distance of {tried.distance:g} did on the fitted pairs, but {outcome}. {advice}."
+        return f"A distance of {tried.distance:g} did on the fitted pairs, but {outcome}. {advice}"
     doubt = ", too few to be sure" if tried.precision >= settings.precision else ""
-    return f"The most promising, {tried.distance:g}, {outcome}{doubt}. {advice}."
+    return f"The most promising distance, {tried.distance:g}, {outcome}{doubt}. {advice}"
 
 
 def _limit(cutoff: Cutoff, settings: ThresholdSettings) -> str:

@@ -32,7 +32,11 @@ def run(arguments: Namespace) -> None:
     network, vectors = load_network(arguments), load_one_embedding(arguments, arguments.vectors)
     found = fit_threshold(network, vectors, settings, allow_missing=bool(arguments.allow_missing))
     if arguments.format == "table":
-        print(wrapped(found.verdict.sentence).replace("\n  ", "\n"))
+        verdict = found.verdict
+        points = filter(None, (verdict.alert, verdict.certainty, verdict.coverage))
+        print(
+            wrapped(verdict.answer).replace("\n  ", "\n"), *(wrapped(f"- {one}") for one in points), sep="\n"
+        )
         return
     print_records(found.table, arguments.format)
     if found.distance is None:

@@ -155,7 +155,7 @@ def edge_queries(train: Network, wanted: Network, catalogue: np.ndarray | None =
     In a two-sided graph only the users ask, and only items are offered: each user is a basket.
     """
     if train.is_bipartite:
-        split = own_split(_as_baskets(train), _as_baskets(wanted))
+        split = own_split(as_baskets(train), as_baskets(wanted))
         queries = replace(basket_queries(split.train, split.given, split.wanted), two_sided=train)
         return with_catalogue(queries, catalogue)
     order = _by_falling_count(train.ids, train.degrees)
@@ -203,7 +203,7 @@ def with_catalogue(queries: Queries, catalogue: np.ndarray | None) -> Queries:
     return _checked(restricted)
 
 
-def _as_baskets(graph: Network) -> Interactions:
+def as_baskets(graph: Network) -> Interactions:
     one, other = graph.adjacency.nonzero()
     from_user = np.array([side_of(node) == "user" for node in graph.ids])[one]
     ends = {"basket": graph.ids[one[from_user]], "item": graph.ids[other[from_user]]}

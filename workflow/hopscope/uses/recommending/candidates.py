@@ -25,7 +25,7 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
             raise InputError(f"{candidate.users.source}: these are the item vectors again. Give the users'.")
         users = user_vectors(queries, candidate.users)
     elif settings.user_factors or settings.query == "user":
-        users = _solved_users(queries, candidate.key, ids, values)
+        users = solved_users(queries, candidate.key, ids, values)
     if users is not None:
         fixed = settings.model_copy(update={"prior": 0.0}) if settings.prior == "auto" else settings
         served = "dot" if "dot" in settings.user_distance else settings.user_distance[0]
@@ -41,7 +41,7 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
     return pd.concat(results, ignore_index=True)
 
 
-def _solved_users(queries: Queries, key: Key, ids: np.ndarray, values: np.ndarray) -> np.ndarray | None:
+def solved_users(queries: Queries, key: Key, ids: np.ndarray, values: np.ndarray) -> np.ndarray | None:
     """Each query's user vector from its given items, if the workflow trained a model that can solve one."""
     if key.method == "file":
         return None

@@ -1,0 +1,120 @@
+"""Exported vectors, held to `evaluate` through a real faiss index."""
+
+import json
+from itertools import product
+
+import faiss
+import numpy as np
+import pandas as pd
+import pytest
+
+import hopscope
+from hopscope.cli.main import main
+from tests.guarding.shop import (
+    ITEMS,
+    OWN,
+    TEST,
+    TRAIN,
+    USERS,
+    evaluated_ndcg,
+    flat_index,
+    searched_ndcg,
+    stored,
+)
+
+
+@pytest.mark.filterwarnings("ignore:.*(no (user )?vector|its last row)")
+@pytest.mark.parametrize(
+    ("distance", "query", "prior"),
+    list(product(("cosine", "euclidean", "dot"), ("mean", "last", "user"), (0, 1.5, -0.25))),
+)
+def test_a_faiss_index_serves_the_ndcg_of_evaluate(distance, query, prior):
+    items, users = 7 * ITEMS.drop(["f5", "f90"]) + 0.5, USERS.drop("u1") if query == "user" else None
+    options = {"distance": distance, "query": query, "prior": prior}
+    found = hopscope.export(TRAIN, items, users=users, **options)
+    served = searched_ndcg(flat_index(found.items), found.items.index, found.queries)
+    assert served == pytest.approx(evaluated_ndcg(items, users, **options), abs=1e-4)
+
+
+def test_the_obvious_formula_is_another_ranking():
+    plain = hopscope.export(TRAIN, ITEMS)
+    items = plain.items.assign(prior=0.5 * np.log(TRAIN["film"].value_counts()))
+    served = searched_ndcg(flat_index(items), items.index, plain.queries.assign(prior=1.0))
+    assert abs(served - evaluated_ndcg(ITEMS, query="mean", prior=0.5)) > 0.005
+
+
+def test_evaluate_takes_the_top_lists():
+    lists = hopscope.export(TRAIN, ITEMS, prior=0.5).top(20)
+    table = hopscope.evaluate(TRAIN, TEST, {"m": ITEMS}, lists={"top": lists}, prior=0.5, baselines={}).table
+    assert table["ndcg"].tolist() == pytest.approx([table["ndcg"][0]] * 2)
+
+
+def test_a_graph_is_searched_by_each_node_and_offers_no_neighbour():
+    edges = pd.DataFrame({"source": ["a", "b", "c"], "target": ["b", "c", "d"]})
+    vectors = {"a": [1, 0], "b": [1, 1], "c": [0, 1], "d": [1, 0.1]}
+    top = hopscope.export(edges, vectors, graph=True).top(5)
+    assert top.groupby("basket")["item"].agg(list).to_dict() == {
+        "a": ["d", "c"],
+        "b": ["d"],
+        "c": ["a"],
+        "d": ["a", "b"],
+    }
+
+
+@pytest.mark.filterwarnings("ignore:The catalogue has")
+@pytest.mark.parametrize("query", ["mean", "last", "user"])
+def test_the_folder_tells_a_server_how_to_make_a_query(tmp_path, query):
+    users, stock = USERS if query == "user" else None, ITEMS.index.drop(OWN["u0"][-1])
+    options = {"distance": "euclidean", "prior": 1, "query": query, "catalogue": stock}
+    hopscope.export(TRAIN, ITEMS, users=users, **options).save(tmp_path)
+    record, items = json.loads((tmp_path / "query.json").read_text()), stored(tmp_path / "items.parquet")
+    assert set(items.index) == set(stock)
+    if query == "user":
+        q = USERS.loc["u0"].to_numpy() / record["scale"] - record["origin"]
+    else:
+        known = pd.concat([items.iloc[:, : record["dimensions"]], stored(tmp_path / "unoffered.parquet")])
+        q = known.loc[OWN["u0"][-1 if query == "last" else 0 :]].mean().to_numpy()
+    q = np.append(q, 1)
+    q = np.append(q / np.sqrt(q @ record["covariance"] @ q), 1)
+    np.testing.assert_allclose(stored(tmp_path / "queries.parquet").loc["u0"], q, rtol=1e-3, atol=1e-4)
+
+
+def test_new_baskets_get_the_queries_that_their_items_give():
+    new = hopscope.export(TRAIN, ITEMS, prior=1, given={"guest": OWN["u7"]}).queries
+    assert list(new.index) == ["guest"]
+    np.testing.assert_allclose(new.loc["guest"], hopscope.export(TRAIN, ITEMS, prior=1).queries.loc["u7"])
+
+
+def test_the_command_writes_a_folder_and_replaces_only_its_own(shop_files, capsys):
+    line = "export train.csv items.csv serve --users users.csv"
+    assert main(f"{line} --top 20 --recipe float32".split()) == 0
+    assert capsys.readouterr().out.startswith("Serve serve/index.faiss")
+    served = searched_ndcg(
+        faiss.read_index("serve/index.faiss"),
+        stored("serve/items.parquet").index,
+        stored("serve/queries.parquet"),
+    )
+    assert served == pytest.approx(
+        evaluated_ndcg(ITEMS, USERS, query="user", distance="dot", prior=0), abs=1e-4
+    )
+    again = "evaluate train.csv test.csv serve/items.parquet --users serve/queries.parquet"
+    assert main(f"{again} --lists serve/top.parquet --baseline none --format json".split()) == 0
+    rows = json.loads(capsys.readouterr().out)
+    assert [row["ndcg"] for row in rows if row["served"]] == pytest.approx([served] * 2, abs=1e-4)
+
+    assert main(line.split()) == 0
+    assert sorted(path.name for path in (shop_files / "serve").iterdir()) == [
+        "items.parquet",
+        "queries.parquet",
+        "query.json",
+    ]
+    for refused, message in [
+        ("items.csv .", "holds other files"),
+        ("items.csv train.csv", "is a file"),
+        ("serve/items.parquet serve", "holds an input"),
+        ("items.csv serve --recipe SQ3", "no recipe 'SQ3'"),
+        ("items.csv serve --query user", "needs user vectors"),
+    ]:
+        assert main(f"export train.csv {refused}".split()) == 1
+        assert message in capsys.readouterr().err
+    assert (shop_files / "serve/items.parquet").exists()

@@ -1,0 +1,152 @@
+"""The check on what is served: lengths, priors, user vectors, lists, and items that are new."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hopscope
+from hopscope.cli.main import main
+from tests.guarding.shop import ITEMS, TEST, TRAIN, USERS, factors
+
+CLASSES = hopscope.proximities(hopscope.network(TRAIN, degree_filter=False, min_count=1))
+NEW_ITEMS, NEW_USERS = factors(TRAIN, seed=1)
+BY_COUNT = TRAIN["film"].value_counts().index
+
+
+def check(items=NEW_ITEMS, users=NEW_USERS, old=ITEMS, old_users=USERS, **options):
+    towers = None if users is None else [old_users, users]
+    return hopscope.check(CLASSES, old, items, users=towers, train=TRAIN, **options)
+
+
+def scaled(vectors, ids, factor):
+    return vectors.mul(np.where(vectors.index.isin(ids), factor, 1), axis=0)
+
+
+def figure(result, measure, column, by="all"):
+    return result.table.query("measure == @measure and by == @by")[column].item()
+
+
+def test_a_retrained_model_passes_and_is_ranked_as_evaluate_ranks_it():
+    result = check(test=TEST)
+    assert (result.outcome, result.verdict.distance) == ("passed", "dot")
+    assert "each user's own vector" in result.verdict.coverage
+    table = hopscope.evaluate(TRAIN, TEST, {"old": ITEMS}, users={"old": USERS}, baselines={}).table
+    assert figure(result, "ndcg", "baseline") == pytest.approx(table["ndcg"][table["served"]].item())
+
+
+@pytest.mark.filterwarnings("ignore:.*its last row")
+def test_the_prior_and_the_query_are_those_that_are_served():
+    options = {"prior": 1.5, "query": "last"}
+    table = hopscope.evaluate(TRAIN, TEST, {"old": ITEMS}, baselines={}, **options).table
+    assert figure(check(users=None, test=TEST, **options), "ndcg", "baseline") == pytest.approx(
+        table["ndcg"][0]
+    )
+
+
+@pytest.mark.parametrize(
+    ("items", "users", "cause"),
+    [
+        (scaled(NEW_ITEMS, BY_COUNT[:10], 0.2), NEW_USERS, "theirs are 0.2 times as long as before"),
+        (NEW_ITEMS.div(np.linalg.norm(NEW_ITEMS, axis=1), axis=0), NEW_USERS, "all have one length"),
+        (NEW_ITEMS, USERS, "The user vectors do not fit the film vectors"),
+        (NEW_ITEMS, NEW_USERS.drop(["u3", "u4"]), "2 users lost their vector: u3 and u4"),
+        (NEW_ITEMS, NEW_USERS.add_prefix("x", axis=0), "900 users lost their vector"),
+    ],
+)
+def test_a_fault_in_what_is_served_fails_without_held_out_rows(items, users, cause):
+    result = check(items, users)
+    assert result.outcome == "failed"
+    assert cause in " ".join(" ".join(repr(result).splitlines()[:10]).split())
+
+
+@pytest.mark.parametrize("lacking", ["zeros", "no rows"])
+def test_new_items_must_have_a_vector(lacking):
+    new = BY_COUNT[100:104]
+    result = check(
+        scaled(NEW_ITEMS, new, 0) if lacking == "zeros" else NEW_ITEMS.drop(new), old=ITEMS.drop(new)
+    )
+    assert (result.passed, result.missing, result.lost) == (False, sorted(new), [])
+    assert figure(result, "vectors", "candidate") == pytest.approx(1 - 4 / len(BY_COUNT))
+
+
+def test_a_trainer_may_leave_out_rare_items():
+    rare = BY_COUNT[-30:]
+    assert (
+        "30 films have no vector in any" in check(NEW_ITEMS.drop(rare), old=ITEMS.drop(rare)).verdict.coverage
+    )
+    assert check(scaled(NEW_ITEMS, rare, 0), old=scaled(ITEMS, rare[1:], 0).drop(rare[0]))
+    assert check(scaled(NEW_ITEMS, rare[:1], 0).drop(rare[1:]), old=ITEMS.drop(rare)).missing == [rare[0]]
+
+
+def test_old_baselines_pass_nothing_and_hide_no_fault():
+    old = ITEMS.drop(BY_COUNT[:24:2])
+    result = check(old=old)
+    assert (result.outcome, bool(result), result.verdict.model) == ("undecided", False, None)
+    assert "Passed" not in repr(result)
+    assert check(old=old, max_new=0.1)
+    broken = check(scaled(NEW_ITEMS, BY_COUNT[1:24:2], 0.2), old=old, test=TEST, max_new=0.1)
+    assert (figure(broken, "ndcg", "status"), figure(broken, "ndcg", "status", "known")) == (
+        "ok",
+        "regressed",
+    )
+
+
+def test_held_out_rows_excuse_a_model_that_memorises_less():
+    items, users = factors(TRAIN, dimensions=60)
+    options = {"old": items, "old_users": users, "tolerance": 0.05}
+    assert figure(check(**options), "fit", "status") == "regressed"
+    result = check(test=TEST, **options)
+    assert figure(result, "fit", "status") == "ok"
+    assert "held-out rows show it to be no worse" in result.verdict.certainty
+
+
+def test_lists_are_checked_without_vectors():
+    good = hopscope.export(TRAIN, ITEMS, users=USERS).top(20)
+    backwards = good.assign(rank=21 - good["rank"])
+    assert hopscope.check(None, train=TRAIN, test=TEST, lists={"candidate": good, "baseline": backwards})
+    result = hopscope.check(None, train=TRAIN, test=TEST, lists=[good, backwards])
+    assert "NDCG@20 of the ranked lists fell" in result.verdict.answer
+    assert not result
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"users": [USERS, USERS]}, "are for baskets"),
+        ({"train": TRAIN, "users": USERS}, "an entry for each baseline"),
+        ({"train": TRAIN, "users": [USERS] * 3}, "2 sets of item vectors, and 3"),
+        ({"train": TRAIN, "users": [USERS, USERS.iloc[:, :3]]}, "3 dimensions"),
+        ({"train": TRAIN, "users": [USERS, USERS], "query": "last"}, "uses no user vectors"),
+        ({"train": TRAIN, "query": "user"}, "needs user vectors"),
+        ({"train": TRAIN, "lists": [TEST, TEST]}, "only be checked on held-out rows"),
+    ],
+)
+def test_options_that_do_not_go_together(options, message):
+    with pytest.raises(hopscope.InputError, match=message):
+        hopscope.check(CLASSES, ITEMS, ITEMS, **options)
+
+
+def test_the_command_takes_saved_models_and_lists(shop_files, capsys):
+    def run(line):
+        status = main(["check", "--baskets", "train.csv", *line.split(), "--format", "json"])
+        return status, json.loads(capsys.readouterr().out)
+
+    pd.Series(ITEMS.index).to_csv("films.txt", index=False, header=False)
+    pd.Series(USERS.index).to_csv("users.txt", index=False, header=False)
+    np.savez("old.npz", item_factors=ITEMS, user_factors=USERS)
+    np.savez("mixed.npz", item_factors=NEW_ITEMS, user_factors=USERS)
+    status, record = run(
+        "old.npz mixed.npz --users old.npz --users mixed.npz --ids films.txt --user-ids users.txt"
+    )
+    assert (status, record["outcome"]) == (3, "failed")
+    assert "do not fit the film vectors" in record["verdict"]
+
+    ITEMS.iloc[20:].to_csv("stale.csv", index_label="id")
+    status, record = run("stale.csv items.csv")
+    assert (status, record["passed"], record["outcome"]) == (4, False, "undecided")
+
+    for name, vectors in (("good", ITEMS), ("bad", ITEMS.set_axis(ITEMS.index[::-1]))):
+        hopscope.export(TRAIN, vectors).top(20).to_csv(f"{name}.csv", index=False)
+    assert run("--lists good.csv --lists bad.csv --test test.csv")[0] == 3

@@ -1,0 +1,54 @@
+"""Which of today's items, or users, a candidate should have a vector for and has not."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hopscope.measures.settings import Distance
+
+_COVERED = 0.75  # of the rarest items, which a trainer with a least count would have left out
+
+
+class Coverage(NamedTuple):
+    """Masks over the items, or over the baskets."""
+
+    counted: np.ndarray  # it is in today's data
+    known: np.ndarray  # every baseline has a vector for it
+    lost: np.ndarray  # a baseline has a vector for it, and the candidate has not
+    missing: np.ndarray  # no embedding has one, though the model is meant to cover it
+    new: np.ndarray  # only the candidate has one
+    uncovered: np.ndarray  # no embedding has one, as the model leaves such items out
+
+    def row(self, measure: str, name: str, max_lost: float) -> dict[str, Any]:
+        """The row of a check's table. Its `baseline` is the share that should have a vector."""
+        size, lacking = self.counted.sum(), np.count_nonzero(self.lost | self.missing)
+        due = size - self.uncovered.sum()
+        return (
+            {"measure": measure, "by": "all", "slice": name, "size": size, "baseline": due / size}
+            | {"candidate": (due - lacking) / size, "change": 0.0 - lacking / size, "tolerance": max_lost}
+            | {"status": "regressed" if lacking > max_lost * due else "ok"}
+        )
+
+
+def coverage_of(
+    embeddings: Sequence[np.ndarray], counts: np.ndarray, kinds: np.ndarray, distance: Distance
+) -> Coverage:
+    """The coverage of the last embedding, after its baselines. An item with a count of 0 needs no vector.
+
+    Many trainers leave out rare items, or those without an edge, and that is no fault. So an item that no
+    embedding has is `missing` only where the baselines cover the rarest items of its kind, or where the
+    candidate gives it zeros, which the baselines give to none.
+    """
+    counted = counts > 0
+    present = np.array([~np.isnan(vectors[:, 0]) for vectors in embeddings])
+    # Trainers write zeros for what they did not see, and only Euclidean distance can place those.
+    usable = present & np.array([vectors.any(axis=1) | (distance == "euclidean") for vectors in embeddings])
+    had, has, zeros = usable[:-1].any(axis=0) & counted, usable[-1] & counted, present & ~usable & counted
+    due = np.zeros_like(had) if zeros[:-1].any() else zeros[-1].copy()
+    for kind in np.unique(kinds[counted]):
+        own = counted & (kinds == kind)
+        if had[own & (counts == counts[own].min())].mean() >= _COVERED:
+            due |= own
+    never = counted & ~had & ~has
+    return Coverage(counted, usable[:-1].all(axis=0), had & ~has, never & due, has & ~had, never & ~due)

@@ -1,0 +1,134 @@
+"""What users hand to a check, lined up by id and then compared."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from hopscope.comparison.checking import Findings, Today, check_candidate, check_lists
+from hopscope.comparison.serving import Model, Models, compare_lists, fit_queries
+from hopscope.core.errors import InputError
+from hopscope.core.ids import counted, listed, places_among
+from hopscope.core.interactions import Interactions
+from hopscope.core.network import Network
+from hopscope.core.notes import tell
+from hopscope.core.vectors import Vectors
+from hopscope.data.build import BuiltNetwork
+from hopscope.data.labels import labels_of, tidy_labels
+from hopscope.io.exporting import users_of
+from hopscope.io.vectors.matching import align, match, on_own_side
+from hopscope.io.vectors.row_order import better_order_notes
+from hopscope.measures.guard_settings import CheckSettings
+from hopscope.measures.retrieval.queries import Queries
+from hopscope.proximity.classes import Proximities
+from hopscope.proximity.classify import classify
+
+
+class Entries(NamedTuple):
+    """What is checked. Each part is empty, or has an entry for each baseline and then the candidate's."""
+
+    items: Sequence[Vectors]
+    users: Sequence[Vectors]
+    lists: Sequence[tuple[str, Interactions]]  # each after a name for messages
+
+
+def check_entries(
+    entries: Entries,
+    graph: Network | Proximities | None,
+    train: Interactions | None,
+    held_out: Queries | None,
+    labels: pd.DataFrame | None,
+    settings: CheckSettings,
+) -> Findings:
+    """Check the last entry against those before it. Lists alone need no `graph`."""
+    _require_matching(entries, train, held_out, settings)
+    lists = compare_lists(held_out, entries.lists, settings) if held_out and entries.lists else None
+    if lists and not entries.items:
+        return check_lists(lists, settings)
+    assert graph is not None
+    network = graph.network if isinstance(graph, Proximities) else graph
+    for vectors in entries.items[:-1]:
+        match(network, vectors, allow_missing=True)  # refuses a baseline of another graph
+    trained = network.items if isinstance(network, BuiltNetwork) else network.ids
+    todays = _joined(network.ids, trained if train is None else train.ids("item"))
+    items = _joined(todays, held_out.items) if held_out else todays
+    items = _joined(items, held_out.keys) if held_out and held_out.two_sided else items
+    baskets = np.empty(0, object) if train is None else train.ids("basket")
+    baskets = _joined(baskets, held_out.keys) if held_out and entries.users else baskets
+
+    counts, sizes = np.zeros(len(items), int), None
+    counts[: len(todays)] = 1
+    if train is None:
+        counts[: len(network.ids)] = network.degrees * on_own_side(network, entries.items[-1])
+    else:
+        contents = train.counts()
+        counts[places_among(train.ids("item"), items)] = np.bincount(contents.indices)
+        sizes = np.pad(np.diff(contents.indptr), (0, len(baskets) - contents.shape[0]))
+    towers = [_users(baskets, users, entries) for users in entries.users]
+    values = _lined_up(network, items, entries.items)
+    models = [Model(one.source, *own) for one, *own in zip_longest(entries.items, values, towers)]
+    # Placement sees all that decides a graph's ranking by cosine or Euclidean distance.
+    ranks_otherwise = train is not None or settings.prior or settings.distance == "dot"
+    today = Today(
+        graph if isinstance(graph, Proximities) else classify(network, settings),
+        labels_of(items, tidy_labels() if labels is None else labels),
+        counts,
+        sizes,
+        fit_queries(train or network, settings.seed) if ranks_otherwise else None,
+        held_out,
+    )
+    return check_candidate(today, Models(items, baskets, models), lists, settings)
+
+
+def _require_matching(
+    entries: Entries, train: Interactions | None, held_out: Queries | None, settings: CheckSettings
+) -> None:
+    if not (entries.items or entries.lists):
+        raise InputError(
+            "Give the vectors of the baseline and then of the candidate, or their `lists` (--lists)."
+        )
+    if train is None and settings.query != "mean":
+        raise InputError("`users` and `query` are for baskets. Give those as `train` (--baskets).")
+    if entries.users and len(entries.users) != len(entries.items):
+        raise InputError(
+            f"There are {len(entries.items)} sets of item vectors, and {len(entries.users)} of user vectors. "
+            "Give `users` (--users) once for each baseline, and then for the candidate."
+        )
+    if len(entries.lists) == 1:
+        raise InputError("Give `lists` (--lists) for each baseline, and then for the candidate.")
+    if entries.lists and held_out is None:
+        raise InputError("Ranked lists can only be checked on held-out rows. Give those as `test` (--test).")
+
+
+def _joined(first: np.ndarray, more: np.ndarray) -> np.ndarray:
+    return np.concatenate([first, more[places_among(more, first) < 0]])
+
+
+def _users(baskets: np.ndarray, users: Vectors, entries: Entries) -> np.ndarray:
+    """A candidate whose users match no basket has regressed, where such a baseline is an error."""
+    if users is entries.users[-1] and (aligned := align(baskets, users)).rows.max() < 0:
+        return aligned.values
+    return users_of(baskets, users)
+
+
+def _lined_up(network: Network, items: np.ndarray, embeddings: Sequence[Vectors]) -> list[np.ndarray]:
+    """Each embedding with a row for each of the `items`, which start with the network's nodes."""
+    found, unused = [], []
+    for vectors in embeddings:
+        nodes, others = align(network, vectors), align(items[len(network.ids) :], vectors)
+        tell(*(f"{vectors.source}: {note}" for note in vectors.notes))
+        tell(*better_order_notes(network, vectors, nodes.rows))
+        found.append(np.vstack([nodes.values, others.values]))
+        rows = np.append(nodes.rows, others.rows)
+        unused.append(
+            pd.Index([] if vectors.ids is None else np.delete(vectors.ids, rows[rows >= 0]), object)
+        )
+    if len(gone := unused[0].difference(unused[-1], sort=False)):
+        subject = counted(len(gone), "item outside the graph is", "items outside the graph are")
+        tell(f"{subject} in the baseline only, which fails nothing: {listed(gone)}.")
+    if len(unused[-1]):
+        subject = counted(len(unused[-1]), "id of the candidate is", "ids of the candidate are")
+        tell(f"{subject} not in the graph, and went unchecked: {listed(unused[-1])}.")
+    return found
