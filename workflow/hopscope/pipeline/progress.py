@@ -42,7 +42,10 @@ class Progress(logging.Filter):
                 self._running.pop(record.job_id, None)
             case LogEvent.JOB_ERROR:
                 if failed := self._running.pop(record.jobid, None):
-                    tqdm.write(f"A job failed: {failed}. The end of the run says why.", file=sys.stderr)
+                    tqdm.write(
+                        f"A job failed: {failed}. Its log is {', '.join(record.log) or 'missing'}.",
+                        file=sys.stderr,
+                    )
             case LogEvent.PROGRESS:
                 self._advance(record.done, record.total)
         message = str(record.msg)
