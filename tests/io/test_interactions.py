@@ -296,3 +296,14 @@ def test_groups_that_are_spelled_nearly_alike(write):
     with listening() as notes:
         read_label_table(write("id,group\n1,rock\n2,rock\n3,Rock.\n"))
     assert "'rock', 'Rock.'" in notes[0]
+
+
+@pytest.mark.parametrize("ids", [["ann", "bob", "cy"], ["user_01", "user_02", "user_03"]])
+def test_a_first_row_that_starts_with_a_known_id_is_data(write, ids):
+    path = write("".join(f"{name},{title}\n" for name, title in zip(ids, "ABC", strict=True)))
+    assert read_label_table(path, known_ids=ids)["name"].tolist() == list("ABC")
+
+
+def test_a_header_that_is_also_an_id_stays_the_header(write):
+    path = write("lemma,gloss\ntea,a drink\nlemma,a word\n")
+    assert read_label_table(path, known_ids=["tea", "lemma"])["name"].tolist() == ["a word", "a drink"]

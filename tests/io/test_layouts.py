@@ -127,7 +127,9 @@ def test_a_model_of_users_and_items(side):
 
     network = read_edges([Path("clicks.txt")], EdgesDataset(kind="edges", path="clicks.txt", bipartite=True))
     params = file.Params(path="als.npz", side=side)
-    trained = train("file", params, Training(network, 0, vectors=read_model_files(params, ["als.npz"])))
+    trained = train(
+        "file", params, Training(network, 0, vectors=read_model_files(params, "mine", ["als.npz"])[0])
+    )
     assert_sides(network, SimpleNamespace(values=trained.vectors), side)
 
     model = SimpleNamespace(user_factors=USERS, item_factors=ITEMS)
@@ -337,7 +339,7 @@ def test_folders_of_parts():
             table[part::2].to_parquet(f"{name}/part-{part}.snappy.parquet", index=False)
     assert_clean("edges factors")
     params = file.Params(path="factors")
-    vectors = read_model_files(params, list(params.input_files("mine").values()))
+    vectors = read_model_files(params, "mine", list(params.input_files("mine").values()))[0]
     np.testing.assert_array_equal(vectors.values, VECTORS[vectors.ids.astype(int)])
     assert len(vectors.ids) == SIZE
 
@@ -379,7 +381,7 @@ def test_bare_floats():
     with pytest.raises(InputError, match="bare float64"):
         loaded("graph.txt doubles.bin")
     for command in ("verse.bin --raw-dimensions 7", "doubles.bin --raw-dimensions 4"):
-        with pytest.raises(InputError, match="is not bare float32"):
+        with pytest.raises(InputError, match=r"is not bare float32|bare float64"):
             loaded(f"graph.txt {command}")
 
 

@@ -93,6 +93,7 @@ def test_safetensors_of_bfloat16(write):
     assert read_vectors(write(content, "e.safetensors")).values.tolist() == [[1.5, -2]]
 
 
+NOISE = np.random.default_rng(0).normal(size=(12, 24))
 FLOATS = VALUES.astype("<f4")
 SIZE = np.array([24], "<i4").view("<f4")
 
@@ -105,13 +106,36 @@ SIZE = np.array([24], "<i4").view("<f4")
         (b"\x89HDF\r\n\x1a\n".ljust(96, b"\0") + FLOATS.tobytes(), "is an HDF5 file"),
         (b"IxFI\x18\0\0\0".ljust(96, b"\0") + FLOATS.tobytes(), "is a faiss index"),
         (pd.DataFrame(VALUES).to_parquet(), "is a parquet table"),
+        (NOISE.tobytes(), "bare float64"),
+        (NOISE.astype("<f2").tobytes(), "bare float16"),
+        ((NOISE.astype("<f4").view("<u4") >> 16).astype("<u2").tobytes(), "bare b?float16"),
     ],
-    ids=["fvecs", "fbin", "hdf5", "faiss", "parquet"],
+    ids=["fvecs", "fbin", "hdf5", "faiss", "parquet", "float64", "float16", "bfloat16"],
 )
-def test_a_file_with_a_header_is_never_taken_for_bare_values(write, content, message):
+def test_other_bytes_are_never_taken_for_bare_float32(write, content, message):
     for raw_dimensions in (None, 24, 25):
         with pytest.raises(InputError, match=message):
             read_vectors(write(content, "items.bin"), VectorOptions(raw_dimensions=raw_dimensions))
+
+
+def test_true_float32_of_any_scale_is_read(write):
+    for values in (NOISE, NOISE * 1e-4, NOISE.round(2), np.sign(NOISE) / 10, NOISE.astype("<f2")):
+        floats = values.astype("<f4")
+        found = read_vectors(write(floats.tobytes(), "v.bin"), VectorOptions(raw_dimensions=24))
+        np.testing.assert_array_equal(found.values, floats)
+
+
+def test_the_ids_beside_whole_vectors(write):
+    numbers, texts = list(map(str, range(500, 512))), [json.dumps(row.tolist()) for row in VALUES]
+    frame = pd.DataFrame({"embedding": texts, "sku": numbers})
+    assert_clean(read_vectors(write(frame.to_csv())), numbers)
+    assert_clean(read_vectors(write(json.dumps(dict(zip(IDS, texts, strict=True))), "v.json")))
+    of_spark = pd.DataFrame({"id": IDS, "features": [{"type": 1, "values": row} for row in VALUES]})
+    assert_clean(read_vectors(write(of_spark.to_parquet(), "v.parquet")))
+    with pytest.raises(InputError, match="whether column 'item_id' or 'id' holds the ids"):
+        read_vectors(write(frame.rename(columns={"sku": "item_id"}).assign(id=range(12)).to_csv(index=False)))
+    with pytest.raises(InputError, match="no columns of numbers"):
+        as_vectors(pd.DataFrame({"id": IDS, "embedding": [row.tobytes() for row in NOISE]}))
 
 
 def test_a_sparse_matrix_is_named_where_vectors_were_expected(tmp_path):

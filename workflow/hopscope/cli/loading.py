@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from hopscope.api.networks import network_of_baskets, table_nouns
-from hopscope.api.recommending import as_queries
 from hopscope.cli.flags import given, refuse
 from hopscope.cli.options import (
     GRAPH_KEYS,
@@ -42,7 +41,6 @@ from hopscope.io.plays import column_names_of
 from hopscope.io.side_tables import DatasetOptions
 from hopscope.io.store.files import load_record, load_table
 from hopscope.io.vectors.readers import may_hold_several, read_vectors, with_ids_from
-from hopscope.measures.retrieval.queries import Queries
 
 
 def load_network(arguments: Namespace) -> Network:
@@ -78,18 +76,6 @@ def load_network(arguments: Namespace) -> Network:
 def network_filters(arguments: Namespace) -> NetworkFilters:
     """The filters that are in effect under --baskets."""
     return given(NetworkFilters, arguments, degree_filter=arguments.filters_degrees)
-
-
-def load_queries(arguments: Namespace, train: str, test: str, *, graph: bool) -> Queries:
-    if graph:
-        refuse(arguments, ROW_KEYS, "is for baskets; a graph takes --source and --target")
-        parts = [replace(load_graph(arguments, pattern), notes=()) for pattern in (train, test)]
-        return as_queries(*parts, graph=True, given=arguments.given)
-    refuse_graph_flags(arguments)
-    if starts := given_file(arguments, test):
-        tell(f"Test baskets start from their rows in {starts}.")
-    rows = [path and load_interactions(arguments, path) for path in (train, test, starts)]
-    return as_queries(rows[0], rows[1], given=rows[2])
 
 
 def refuse_graph_flags(arguments: Namespace) -> None:

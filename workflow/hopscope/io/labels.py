@@ -36,7 +36,11 @@ def read_label_table(
     The ids come first, unless only another column holds the dataset's `known_ids`.
     """
     file = existing_file(path)
-    return read_side_table(file, options, lambda settled: _read(file, settled, group_column, known_ids))
+    if column_names(group_column) and not means_none(group_column):
+        options = options.model_copy(update={"header": True})
+    return read_side_table(
+        file, options, lambda settled: _read(file, settled, group_column, known_ids), known_ids
+    )
 
 
 def _read(

@@ -1,16 +1,18 @@
 """Tables that describe a dataset's ids, such as labels and attributes. They usually have a header."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from hopscope.core.errors import InputError
+from hopscope.core.ids import are_among
 from hopscope.core.notes import listening, tell
 from hopscope.core.table_options import TableOptions
 from hopscope.io.columns import is_usual_name, kind_of_thing
 from hopscope.io.tables.cells import written
-from hopscope.io.tables.readers import open_table
+from hopscope.io.tables.readers import open_table, table_format
 
 Read = TypeVar("Read")
 _FOR_EVERY_FILE = {"encoding", "decimal", "missing"}
@@ -21,34 +23,54 @@ class DatasetOptions(TableOptions):
     """A dataset's options, for a table beside it that has none of its own and may be laid out otherwise."""
 
 
-def read_side_table(path: Path, options: TableOptions, read: Callable[[TableOptions], Read]) -> Read:
-    """What `read` gives with the header settled. A dataset's layout counts if the file's own fails."""
+def read_side_table(
+    path: Path, options: TableOptions, read: Callable[[TableOptions], Read], known_ids: Collection[str] = ()
+) -> Read:
+    """What `read` gives with the header settled. A dataset's layout counts if the file's own fails.
+
+    `known_ids` are the dataset's, which show that a first row is data.
+    """
     if not isinstance(options, DatasetOptions):
-        return read(_with_header(path, options, None))
+        return read(_with_header(path, options, None, known_ids))
     own = TableOptions(**options.model_dump(include=_FOR_EVERY_FILE))
     borrowed = own.model_copy(update=options.model_dump(include=_LAYOUT))
     if borrowed != own:
         with suppress(InputError):
             with listening(lambda _: None) as notes:
-                found = read(_with_header(path, own, options.header))
+                found = read(_with_header(path, own, options.header, known_ids))
             tell(*notes)
             return found
-    return read(_with_header(path, borrowed, options.header))
+    return read(_with_header(path, borrowed, options.header, known_ids))
 
 
-def _with_header(path: Path, options: TableOptions, in_doubt: bool | None) -> TableOptions:
+def _with_header(
+    path: Path, options: TableOptions, in_doubt: bool | None, known_ids: Collection[str]
+) -> TableOptions:
     """The options with `header` set: true, unless the first row is plainly data or `in_doubt` is false."""
     if options.header is not None or in_doubt:
         return options.model_copy(update={"header": options.header is not False})
     has_header = in_doubt is None
     with suppress(InputError):  # reading the table says what is wrong with it
-        table = open_table(path, options)
-        batch = None if table.names else next(table.batches([0]), None)
-        first = written(batch.columns[0][:1])[0].as_py() if batch else ""
-        has_header = not first or is_usual_name(first) or bool(kind_of_thing(first))
-        if not has_header and in_doubt is None:
-            tell(
-                f"{path} has no header, so its columns go by their positions from 0. "
-                "If its first row is a header, set `header` (--header)."
-            )
+        first, *others = _first_column(path, options)
+        could_be_name = is_usual_name(first) or kind_of_thing(first) or (first in others and in_doubt is None)
+        if not first or (could_be_name and not re.search(r"\d", first)):
+            has_header = True
+        elif first not in others and are_among([first], known_ids)[0]:
+            has_header = False
+        else:
+            has_header = open_table(path, options).names is not None
+    if not has_header and in_doubt is None:
+        tell(
+            f"{path} has no header, so its columns go by their positions from 0. "
+            "If its first row is a header, set `header` (--header)."
+        )
     return options.model_copy(update={"header": has_header})
+
+
+def _first_column(path: Path, options: TableOptions) -> list[str]:
+    """The first cells of a table's first column, from what would be its header on. Stored names give ""."""
+    if table_format(path, options) not in ("csv", "xlsx"):
+        return [""]
+    table = open_table(path, options.model_copy(update={"header": True}))
+    batch = next(table.batches([0]), None)
+    return [(table.names or [""])[0], *(written(batch.columns[0]).to_pylist() if batch else ())]

@@ -7,7 +7,7 @@ import numpy as np
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed
-from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name
+from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name, kind_of_thing
 from hopscope.io.tables.raw import column_position
 
 _CLASS_NAMES = {"label", "class", "cluster", "community", "group", "category", "target", "degree"}
@@ -107,6 +107,18 @@ def _find_id(bare: list[str], contents: Sequence[Content], labels: list[object],
 
     unreal = [i for i, content in enumerate(contents) if content.kind != "real"]
     varied = [i for i in unreal if contents[i].distinct > 0.5]
+    if any(content.length for content in contents):
+        # A database's table often has a serial `id` beside the item's own.
+        keys = [i for i in varied if contents[i].distinct == 1 and bare[i] not in INDEX_NAMES]
+        named = [i for i in keys if bare[i] == "id" or kind_of_thing(bare[i]) == "thing"]
+        if len(named) > 1 and all(bare[i].endswith("id") for i in named):
+            raise doubt(named)
+        if (
+            len(keys) == 1
+            and bare[keys[0]] not in _CLASS_NAMES
+            and not any(contents[i].kind == "text" for i in varied)
+        ):
+            return keys[0]
     for found in (
         [i for i, name in enumerate(bare) if name in ("id", "node", "nodeid")],
         [i for i in varied if bare[i] in INDEX_NAMES and contents[i].kind == "text"],

@@ -102,7 +102,7 @@ def _partial_map(rows: Rows, count: int, column: ColumnKey | None, path: Path) -
     bare = [bare_name(name) for name in names] if names else ["?"] * len(columns)
     # A column without a name counts the file's own lines, which says nothing of reserved rows.
     counters = [i for i in numbered if bare[i] not in ("", "unnamed0")]
-    counters = [i for i in counters if bare[i] in ROW_NAMES] or counters
+    counters = [i for i in counters if bare[i] in ROW_NAMES or bare[i].endswith("idx")] or counters
     if not counters and names:
         raise _too_few(path, len(columns[0]), count)
     if not counters:

@@ -74,7 +74,7 @@ def frame_vectors(
 ) -> Vectors:
     if frame.empty:
         raise InputError(f"{source}: the table has no vectors.")
-    names = id_array(frame.columns).tolist()
+    names, frame = id_array(frame.columns).tolist(), _with_plain_lists(frame)
     contents = [_content(frame.iloc[:_SAMPLE_ROWS, i]) for i in range(len(names))]
     ids: Any = None
     if id_position == "find" and not _counts_rows(frame.index):
@@ -89,6 +89,17 @@ def frame_vectors(
         ids = frame.iloc[:, columns.id]
     values = _frame_values(frame.iloc[:, columns.dimensions], contents[columns.dimensions[0]].length, source)
     return checked_vectors(values, ids, source, columns.notes)
+
+
+def _with_plain_lists(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with the `values` of Spark's dense vectors in their place, and bytes as text."""
+    frame = frame.copy(deep=False)
+    for position, cell in enumerate(frame.iloc[0]):
+        if isinstance(cell, dict) and "values" in cell and cell.get("indices") is None:
+            frame.isetitem(position, frame.iloc[:, position].map(lambda one: one and one["values"]))
+        elif isinstance(cell, bytes):
+            frame.isetitem(position, id_array(frame.iloc[:, position]))
+    return frame
 
 
 def _counts_rows(index: pd.Index) -> bool:

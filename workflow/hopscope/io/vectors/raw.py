@@ -11,11 +11,12 @@ from hopscope.io.files import first_bytes, open_bytes, refuse_binary
 from hopscope.io.vectors.objects import checked_vectors
 
 _START_BYTES = 1 << 12
+_FEWEST_HALVES = 50
 _LARGEST_SIZE = 1 << 28  # as a float32, these bits are 2.5e-29
 
 
 def read_raw(path: Path, dimensions: int) -> Vectors:
-    _refuse_header(path)
+    _refuse_other_bytes(path)
     with open_bytes(path) as stream:
         content = stream.read()
     if len(content) % (4 * dimensions) or not _are_numbers(content[:_START_BYTES], "<f4"):
@@ -32,28 +33,44 @@ def refuse_raw(path: Path) -> None:
     start = first_bytes(path, _START_BYTES)
     if re.match(rb"[0-9]+ [0-9]+ ?\r?\n", start) or not re.search(rb"[\x00-\x08\x0e-\x19]", start):
         return
-    if _are_numbers(start, "<f4"):
-        _refuse_header(path)
+    if _are_numbers(start, "<f4") or _are_numbers(start, "<f8"):
+        _refuse_other_bytes(path)
         raise InputError(
             f"{path} seems to be bare float32 values with no header, as VERSE writes them.\n"
             "Set `raw_dimensions` (--raw-dimensions) to the length of one vector."
         )
-    if _are_numbers(start, "<f8"):
-        raise InputError(
-            f"{path} seems to be bare float64 values. Load it with np.fromfile, then np.save it."
-        )
 
 
-def _refuse_header(path: Path) -> None:
-    """Read as vectors, a header would shift every row. It has sizes or words, which make no usual floats."""
+def _refuse_other_bytes(path: Path) -> None:
+    """Refuse what would make plausible float32 values that are not the vectors."""
     refuse_binary(path, "bare float32 values")
-    start = first_bytes(path, 32)
-    sizes = np.frombuffer(start, "<u4", len(start) // 4)[:4]
-    if ((sizes > 0) & (sizes < _LARGEST_SIZE)).any() or re.match(rb"[ -~\n]{16}", start):
+    start = first_bytes(path, _START_BYTES)
+    words = np.frombuffer(start, "<u4", len(start) // 4)
+    if kind := _other_floats(start, words):
+        raise InputError(f"{path} seems to be bare {kind} values. Load it with np.fromfile, then np.save it.")
+    # A header would shift every row. It has sizes or words, which make no usual floats.
+    if ((words[:4] > 0) & (words[:4] < _LARGEST_SIZE)).any() or re.match(rb"[ -~\n]{16}", start):
         raise InputError(
             f"{path} is not bare float32 values: it starts with a header, as .fvecs and .fbin files do.\n"
             "Load it with the program that wrote it, and save the vectors with np.save."
         )
+
+
+def _other_floats(start: bytes, words: np.ndarray) -> str:
+    """The type of floats of another size. In a float32 the lower half is noise, and no number of its own."""
+    if _are_numbers(start, "<f8") and not _are_numbers(start, "<f4"):
+        return "float64"
+    lower = np.unique(words.astype(np.uint16))
+    if len(lower) < _FEWEST_HALVES:
+        return ""
+    halves = {"float16": lower.view(np.float16), "bfloat16": (lower.astype(np.uint32) << 16).view(np.float32)}
+    with np.errstate(invalid="ignore"):
+        usual = (
+            kind
+            for kind, values in halves.items()
+            if ((abs(values) > 1e-5) & (abs(values) < 64)).mean() > 0.97
+        )
+        return next(usual, "")
 
 
 def _are_numbers(content: bytes, dtype: str) -> bool:

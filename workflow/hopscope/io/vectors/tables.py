@@ -131,7 +131,8 @@ def _from_json(path: Path, kind: str, options: VectorOptions, id_column: ColumnK
             document = json.loads(text, object_pairs_hook=lambda pairs: _distinct_keys(pairs, path))
             if isinstance(document, dict) and _maps_ids_to_vectors(document, id_column):
                 return checked_vectors(list(document.values()), list(document), str(path))
-            frame = pd.DataFrame(document)
+            is_texts = isinstance(document, dict) and all(isinstance(v, str) for v in document.values())
+            frame = pd.Series(document).to_frame("vector") if is_texts else pd.DataFrame(document)
     return _from_frame(frame, id_column, options, path)
 
 
