@@ -25,16 +25,6 @@ from tests.datasets import svd_vectors
 from tests.graphs import network_of, ring_world
 from tests.report.examples import ranked, run
 
-SCORES = st.lists(st.floats(0.2, 0.83), min_size=3, max_size=3)
-TRAITS = st.fixed_dictionaries(
-    {
-        "chance": st.floats(0.1, 0.5),
-        "monotonicity": st.sampled_from([0.9, 0.9, -0.5]),
-        "placement": st.sampled_from([None, None, 0.001, 0.4]),
-        "nodes": st.sampled_from([2000, 2000, 2000, 1500]),
-    }
-)
-
 
 @pytest.fixture(scope="module")
 def airports(shared):
@@ -47,13 +37,14 @@ def airports(shared):
     return scored(hopscope.proximities(network.adjacency), embeddings)
 
 
-@settings(max_examples=6)
-@given(st.lists(st.tuples(SCORES, TRAITS), min_size=3, max_size=4))
-def test_no_pair_depends_on_the_other_embeddings(embeddings):
-    rows = [
-        row for number, (score, traits) in enumerate(embeddings) for row in run(f"m{number}", score, **traits)
-    ]
-    assert changed_pairs(pd.DataFrame(rows), [("m0", "m1")]) == []
+@settings(max_examples=4)
+@given(st.integers(0, 1000))
+def test_no_pair_depends_on_the_other_embeddings(seed):
+    random, rows = np.random.default_rng(seed), []
+    faults = [{"monotonicity": -0.5}, {"placement": 0.001}, {"I": 0.83}, {"nodes": 2500}, {"nodes": 1500}]
+    for number, fault in enumerate([{}, {}, *random.choice(faults, 2, replace=False)]):
+        rows += run(f"m{number}", random.uniform(0.4, 0.8, 3), chance=random.uniform(0.1, 0.4), **fault)
+    assert changed_pairs(pd.DataFrame(rows), [("m0", "m1"), ("m0", "m2")]) == []
 
 
 def test_vectors_that_know_only_the_degree_change_nothing_and_are_never_chosen(airports):

@@ -83,7 +83,7 @@ def test_a_score_of_fewer_nodes_is_not_compared():
     ranking = rank_models(scores(("part", "", 0, 0.8, {"nodes": 4, "node_set": "4"}), ("whole", "", 0, 0.6)))
     assert set(ranking.summary.query("best")["model"]) == {"whole"}
     assert ranking.comparisons.empty
-    assert re.search("leaves out part, which may be better.*`shared_nodes`", ranking.verdicts["alert"].item())
+    assert re.search("leaves out part, which may be better.*--shared-nodes", ranking.verdicts["alert"].item())
 
 
 def test_as_many_nodes_are_not_the_same_nodes():
@@ -94,7 +94,7 @@ def test_as_many_nodes_are_not_the_same_nodes():
     ranking = rank_models(scores(*runs))
     assert set(ranking.comparisons["model"]) == {"a1", "a2"}
     assert ranking.verdicts["model"].isna().all()
-    assert "`shared_nodes` (--shared-nodes)" in ranking.verdicts["answer"].item().partition(". ")[0]
+    assert "`shared_nodes=True`" in ranking.verdicts["answer"].item().partition(". ")[0]
     assert not ranking.summary["best"].any()
 
 

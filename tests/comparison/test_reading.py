@@ -1,15 +1,21 @@
 """The verdict for reading distances, from chosen scores and from real ones."""
 
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 import hopscope
+from hopscope.core.nouns import Nouns
 from hopscope.models import registry
 from hopscope.uses.reading.embedding_tables import distance_table
 from hopscope.uses.reading.orders import order_cards
 from hopscope.uses.reading.remarks import warnings_of
+from hopscope.uses.reading.results import rank_models
+from hopscope.uses.reading.sections import reading_sections
+from hopscope.uses.reading.steps import results_of
 from tests.graphs import ring_world
 from tests.report.examples import ranked, run
 
@@ -99,7 +105,8 @@ def test_without_evidence_no_model_is_named(runs, words):
 def test_where_the_score_is_inconclusive_placement_decides(cause):
     found = verdict(run("a", 0.8, placement=0.3, **cause), run("b", 0.7, placement=0.6, **cause))
     assert (found["model"], found["tied"]) == ("b", [])
-    assert ("too few nodes have many such ties" in found["certainty"]) == ("I" not in cause)
+    assert ("too few nodes have many such ties" in found["certainty"]) == ("node_share" in cause)
+    assert ("those ties are all equally strong" in found["certainty"]) == ("targets_W2" in cause)
 
 
 def test_a_high_score_without_direction_does_not_lead():
@@ -165,6 +172,17 @@ def test_odd_vectors_are_named():
     assert "2 node(s) ('3', '5') are all zeros" in result.table["warnings"][0]
     assert "1 node(s) ('7') are" in result.verdicts["sentence"].item()
     assert "huge_vectors" not in hopscope.score(graph, vectors).table["cautions"][0]
+
+
+def test_the_words_use_the_datasets_noun_and_explain_a_degree_under_the_filters():
+    scores = pd.DataFrame([*run("a", 0.7, node_share=0.1), *run("b", 0.2)])
+    sentence = rank_models(scores, nouns=Nouns(item="artist")).verdicts["sentence"].item()
+    assert "two artists are related" in sentence
+    assert "node" not in sentence
+    results = results_of(hopscope.score(*ring_world())._outcome)
+    first, _ = reading_sections(replace(results, networks=results.networks.assign(gamma=6)), "artist")
+    assert first.parts[-1].title == "The worst-placed artists"
+    assert "the artists that were kept, so it can be under 6." in first.parts[-1].parts[0]
 
 
 def test_the_verdict_counts_the_vectors_that_were_never_looked_at():

@@ -34,7 +34,7 @@ def attraction(
     settings: ScoreSettings,
     null: np.ndarray | None = None,
 ) -> Attraction:
-    """Targets that are no uniform sample take the `null` of one."""
+    """The attraction and placement of the targets. Those that are no uniform sample take one's `null`."""
     nodes = len(classes.network.ids)
     windows = min(nodes, MAX_WINDOWS)
     x = -6 + 12 * np.arange(1, windows + 1) / windows - 12 / nodes
@@ -76,7 +76,7 @@ def _count_windows(
     scale: np.float32,
     windows: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Per target, how many nodes each window is the first to hold: by order and class, and overall."""
+    """The number of nodes that each window is the first to hold, per target: by class, and overall."""
     targets, nodes = distances.shape
     bins = windows + 1
     by_class = np.zeros((targets, len(table), CLASSES, bins), np.int32)
@@ -112,7 +112,7 @@ def _add_counts(counts: np.ndarray, totals: np.ndarray) -> bool:
 
 @kernel
 def _measure_placement(by_class: np.ndarray, neighbours: np.ndarray, placement: np.ndarray) -> None:
-    """Per target, Cliff's delta of closeness, stronger class against weaker, over its pairs of classes."""
+    """Each target's placement: Cliff's delta of closeness, stronger class against weaker, averaged."""
     targets, orders, _, bins = by_class.shape
     # Summed over the weaker classes: the share beyond a window minus the share before it.
     lead = np.empty(bins)

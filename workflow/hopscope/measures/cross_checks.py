@@ -37,7 +37,7 @@ def chance_precision(degrees: np.ndarray, others: int) -> float:
 
 
 def rank_correlations(classes: Proximities, distances: Distances) -> list[float]:
-    """Per order, Spearman's ρ of weight with closeness; NaN where all weights are equal."""
+    """Spearman's ρ of weight with closeness in each order; NaN where all weights are equal."""
 
     def correlation(order: int) -> float:
         pairs = classes.pairs[classes.pairs["order"] == order]
@@ -52,7 +52,7 @@ def rank_correlations(classes: Proximities, distances: Distances) -> list[float]
 
 @kernel
 def _average_precisions(sorted_rows: np.ndarray, indptr: np.ndarray, to_neighbours: np.ndarray) -> np.ndarray:
-    """Nodes at the same distance are retrieved together."""
+    """The average precision of each row. Nodes at the same distance are retrieved together."""
     rows, size = sorted_rows.shape
     precisions, at_rank = np.zeros(rows), np.zeros(size + 1, np.int32)
     for row in range(rows):

@@ -27,7 +27,7 @@ REAL_COLUMNS = [
 
 @dataclass(frozen=True, eq=False)
 class Decoder:
-    """`bands` has one row per band of distances; `calibration` is measured on the held-out pairs."""
+    """A fitted decoder: a row of `bands` per band of distances, and its `calibration` on held-out pairs."""
 
     bands: pd.DataFrame
     calibration: dict[str, float]
@@ -37,7 +37,7 @@ class Decoder:
 
 
 def fit_decoder(classes: Proximities, distances: Distances, seed: int) -> Decoder:
-    """Fit on a random half of the pairs, and measure on the other half."""
+    """Fit a decoder on a random half of the pairs, and measure it on the other half."""
     random = np.random.default_rng([seed, 2])
     rows = random.permutation(len(classes.targets))[:DECODER_TARGETS]
     nodes = classes.targets[rows]
@@ -97,7 +97,7 @@ def _band_table(limits: np.ndarray, pairs: np.ndarray, probabilities: np.ndarray
 
 
 def _calibration(predicted: np.ndarray, base_rates: np.ndarray, observed: np.ndarray) -> dict[str, float]:
-    """The expected calibration error is that of the relation for which it is worst."""
+    """The decoder's errors. Its expected calibration error is that of the relation for which it is worst."""
     total, seen = observed.sum() or np.nan, observed > 0
     excess = predicted * observed.sum(axis=1, keepdims=True) - observed
     bins = np.minimum((predicted * _CALIBRATION_BINS).astype(int), _CALIBRATION_BINS - 1)

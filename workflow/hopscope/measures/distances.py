@@ -15,7 +15,7 @@ BLOCK_ROWS = (32, 256)
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """`unit` × (left @ right.T) is the distance, or its square where `squared`.
+    """The distances between all nodes: `unit` × (left @ right.T), which is their square where `squared`.
 
     Cosine and Euclidean distances are both expanded around the mean vector. That keeps float32 precise
     for embeddings whose vectors all lie close together.
@@ -27,7 +27,7 @@ class Distances:
     unit: float
 
     def blocks(self, rows: int) -> list[slice]:
-        """Eight at a time are of one size, so that threads finish together."""
+        """The blocks of `rows`. Eight at a time are of one size, so that threads finish together."""
         most = int(np.clip(BLOCK_VALUES // len(self.right), *BLOCK_ROWS))
         return slices(rows, max(math.ceil(rows / (8 * math.ceil(rows / (8 * most) or 1))), BLOCK_ROWS[0]))
 

@@ -1,113 +1,22 @@
 """`method: python`: the user's own function, with the config's other keys as its keyword arguments."""
 
-import inspect
-import logging
-import re
-import sys
-from collections.abc import Callable
-from importlib import import_module
-from pathlib import Path
-from typing import Any
+from typing import ClassVar
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict
 
-from hopscope.core.errors import InputError
+from hopscope.core.functions import UserFunction
 from hopscope.models.base import ThreadedParams, Training, Unchecked
 
-logger = logging.getLogger(__name__)
-_SUPPLIED = ("seed", "ids", "threads")  # passed to a function that has a parameter of that name
-# The key for the files that the function reads. As a field, it would show in every stored `params`.
-_FILES = "depends_on"
 
-
-class Params(ThreadedParams):
+class Params(UserFunction, ThreadedParams):
     model_config = ConfigDict(extra="allow")
 
-    function: str
-
-    @model_validator(mode="before")
-    @classmethod
-    def _fit_the_signature(cls, values: dict[str, Any]) -> dict[str, Any]:
-        if not isinstance(values.get("function"), str):
-            return values
-        signature = inspect.signature(_find(values["function"]))
-        values = {key: _with_numbers(value) for key, value in values.items()}
-        keywords = {key: value for key, value in values.items() if key not in (*cls.model_fields, _FILES)}
-        files = values.get(_FILES, [])
-        if not isinstance(files, list) or not all(isinstance(name, str) for name in files):
-            raise ValueError(f"write `{_FILES}` as a list of files or folders, such as [weights.npy]")
-        for key in keywords.keys() & set(_SUPPLIED):
-            raise ValueError(f"hopscope supplies `{key}` itself; remove it")
-        try:
-            signature.bind(
-                None, **keywords, **{key: None for key in _SUPPLIED if key in signature.parameters}
-            )
-        except TypeError as error:
-            raise ValueError(f"{values['function']}{signature} cannot take these keys: {error}") from None
-        # A default that is written out must not make a new grid point.
-        defaults = {name: repr(parameter.default) for name, parameter in signature.parameters.items()}
-        return {
-            key: value
-            for key, value in values.items()
-            if key not in keywords or repr(value) != defaults.get(key)
-        }
-
-    def input_files(self, dataset: str) -> dict[str, str]:
-        source = getattr(sys.modules[self.function.partition(":")[0]], "__file__", None)
-        files = {"function": source} if source else {}
-        for name in getattr(self, _FILES, []):
-            for path in _files_at(Path(name.replace("{dataset}", dataset)).expanduser()):
-                files[f"{_FILES}.{len(files)}"] = str(path)
-        return files
+    supplied: ClassVar[tuple[str, ...]] = ("seed", "ids", "threads")
 
 
 def embed(training: Training, params: Params) -> Unchecked:
-    function, network = _find(params.function), training.network
-    supplied = {"seed": training.seed, "ids": list(network.ids), "threads": params.threads}
-    wanted = {key: value for key, value in supplied.items() if key in inspect.signature(function).parameters}
-    keywords = {key: value for key, value in (params.model_extra or {}).items() if key != _FILES}
-    try:
-        returned = function(network.adjacency.copy(), **wanted, **keywords)
-    except Exception as error:
-        logger.info("%s failed", params.function, exc_info=True)
-        raise InputError(f"{params.function} raised {error!r}. Its traceback is in the log.") from error
-    return Unchecked(returned, f"The result of {params.function}")
-
-
-def _files_at(path: Path) -> list[Path]:
-    """A folder's files, without those that Python or an editor leaves there; or else the path itself."""
-    return [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file()
-        and not any(part.startswith((".", "__pycache__")) for part in file.relative_to(path).parts)
-    ] or [path]
-
-
-def _with_numbers(value: Any) -> Any:
-    """The value with texts such as 1e-3, which YAML does not take for numbers, turned into numbers."""
-    if isinstance(value, list):
-        return [_with_numbers(part) for part in value]
-    return (
-        float(value)
-        if isinstance(value, str) and re.fullmatch(r"-?\d+(\.\d*)?[eE][+-]?\d+", value)
-        else value
+    network = training.network
+    returned = params.call(
+        network.adjacency.copy(), seed=training.seed, ids=list(network.ids), threads=params.threads
     )
-
-
-def _find(name: str) -> Callable[..., Any]:
-    module_name, colon, function_name = name.partition(":")
-    if not colon:
-        raise ValueError(f"write `function` as module:function, not {name!r}")
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        function = getattr(import_module(module_name), function_name)
-    except Exception as error:
-        raise ValueError(
-            f"`function` {name} cannot be loaded: {error}. "
-            f"Its module must be installed, or lie in {Path.cwd()}"
-        ) from None
-    if not callable(function):
-        raise ValueError(f"`function` {name} is not a function")
-    return function
+    return Unchecked(returned, f"The result of {params.function}")

@@ -28,8 +28,9 @@ def _near_chance(noun: str, score: float = math.nan, lowest: float = 0, highest:
     if math.isnan(score):  # results of earlier releases have no figures
         return "stronger ties do lie closer, but the score I is not clearly above chance."
     return (
-        f"stronger ties do lie closer, but the score I, {score:.2f}, is not clearly above chance: the same "
-        f"vectors, shuffled among the {noun}s, scored anywhere from {lowest:.2f} to {highest:.2f}."
+        f"stronger ties do lie closer, but the score I, {score:.2f}, is not clearly above chance. The same "
+        f"vectors, shuffled among the {noun}s, scored from {lowest:.2f} to {highest:.2f}, and a clear score "
+        "lies far beyond such a range."
     )
 
 

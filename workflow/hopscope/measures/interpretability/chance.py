@@ -41,7 +41,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Chance:
-    """In one order. `scores` and `placements` have a value per permutation."""
+    """One order's figures, and in `scores` and `placements` those of each permutation."""
 
     score: float
     placement: float
@@ -64,7 +64,7 @@ class Chance:
 
     @property
     def of_placement(self) -> Evidence:
-        """In either direction. Its chance level is 0 by symmetry."""
+        """The evidence of placement, in either direction. Its chance level is 0 by symmetry."""
         scatter = np.sqrt(np.mean(np.square(self.placements))) if self.placements else np.nan
         return Evidence(abs(self.placement), scatter, len(self.placements), LEAST_PLACEMENT)
 
@@ -74,7 +74,10 @@ class Chance:
 
 
 def chance_levels(subject: Subject, targets: Targets) -> list[Chance]:
-    """Per order. Beyond those asked for, permutations go on while a figure is open, or rests on few nodes."""
+    """Each order's chance level.
+
+    Beyond those asked for, permutations go on while a figure is open, or rests on few nodes.
+    """
     settings, nodes = subject.settings, len(subject.vectors)
     found = [Chance(*_figures(targets, order)) for order in range(len(ORDERS))]
     # A stream of its own: users who shuffle their vectors with the same seed must not get this permutation.

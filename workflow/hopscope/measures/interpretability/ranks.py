@@ -45,7 +45,7 @@ def monotonicity(samples: list[Sample]) -> float:
 
 
 def _differ(first: Sample, second: Sample, level: float) -> bool:
-    """Unequal weights count as Kish's effective number of values."""
+    """Whether two samples differ. Unequal weights count as Kish's effective number of values."""
     pooled = np.concatenate([first.values, second.values])
     gap = np.abs(first.share_below(pooled, "right") - second.share_below(pooled, "right")).max()
     effective_size = 1 / sum(one.weights @ one.weights / one.weights.sum() ** 2 for one in (first, second))

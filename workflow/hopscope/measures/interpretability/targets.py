@@ -23,7 +23,7 @@ def targets_of(subject: Subject) -> Targets:
 
 
 def remeasured(subject: Subject, distances: Distances, rows: np.ndarray) -> Targets:
-    """Under other distances, for the `rows` of `targets_of(subject)`."""
+    """The `rows` of `targets_of(subject)`, measured under other distances."""
     classes = subject.classes
     span = distances.span(classes.targets) if classes.sampled else subject.span
     part = _part(classes, classes.targets, classes.codes, rows[: len(classes.targets)])

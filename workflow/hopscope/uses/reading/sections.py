@@ -25,8 +25,8 @@ _INTRODUCTION = (
 )
 _TERMS = (
     "The three kinds of tie are called orders. In each order, ties fall in four classes from weak (W1) to "
-    "strong (W4), and W0 is no tie. A node of the network is one {noun}. The score I comes from the paper by "
-    "Shakespeare and Roth (arXiv 2401.08236)."
+    "strong (W4), and W0 is no tie. Each {noun} is measured against all others. The score I comes from "
+    "the paper by Shakespeare and Roth (arXiv 2401.08236)."
 )
 _FILTERED = (
     " The degree filter kept the {noun}s that had {gamma:.0f} links or more. A degree here counts only links "

@@ -18,7 +18,7 @@ _HEADINGS = {order: f"{name} ({order})" for order, name in ORDER_NAMES.items()}
 _MARKS = {
     "tied": "The data cannot tell a tied embedding from the best.",
     "fitted": "A fitted embedding was trained on this test, and does not compete.",
-    "!": "A figure with ! does not count, as the warnings say.",
+    "!": "A figure with ! does not count, for a reason that the answer or a warning gives.",
 }
 
 

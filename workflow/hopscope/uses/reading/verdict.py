@@ -12,6 +12,7 @@ from hopscope.comparison.verdicts import Verdict
 from hopscope.core.words import count, with_and
 from hopscope.measures import registry
 from hopscope.measures.base import Row
+from hopscope.measures.interpretability.cautions import FEW_NODES
 from hopscope.proximity.settings import ORDERS
 from hopscope.uses.reading.differences import margin_between, over_orders
 from hopscope.uses.reading.objections import why_not
@@ -20,7 +21,7 @@ from hopscope.uses.reading.standing import declared
 
 _WEAK = 0.25  # of merit
 _LITTLE_POWER_NODES = 50
-_SHARED_NODES = "`shared_nodes` (--shared-nodes)"
+_SHARED_NODES = "`hopscope score --shared-nodes` or `shared_nodes=True`"
 
 
 class _Lead(NamedTuple):
@@ -194,13 +195,17 @@ def _better_points(leader: Row, others: list[Row], unselected: list[Row], severa
 
 
 def _bases(leader: Row, noun: str) -> list[str]:
-    main = registry.headline()
-    orders = [row["order"] for row in leader["rows"] if row["decided_by"] not in (main.name, "")]
-    if not orders:
-        return []
+    main, causes = registry.headline(), defaultdict(list)
+    for row in leader["rows"]:
+        if row["decided_by"] not in (main.name, ""):
+            cause = "those ties are all equally strong"
+            if not row["node_share"] >= FEW_NODES or np.isnan(row[main.name]):
+                cause = f"too few {noun}s have many such ties"
+            causes[cause].append(row["order"])
     return [
-        f"For {order_words(orders)}, the test was whether each {noun}'s stronger ties lie closer than its "
-        f"weaker ones: too few {noun}s have many such ties, of several strengths, for the paper's own score."
+        f"For {order_words(orders)}, the paper's own score could not rank the embeddings, since {cause}. "
+        f"They were ranked there by how close each {noun}'s ties lie."
+        for cause, orders in causes.items()
     ]
 
 
@@ -234,7 +239,7 @@ def _scored_apart(embeddings: list[Row], noun: str) -> str:
         return ""
     return (
         f"This answer leaves out {with_and(models)}, which may be better, but had vectors for fewer {noun}s. "
-        f"To compare all on the {noun}s that they share, set {_SHARED_NODES}."
+        f"To compare all on the {noun}s that they share, use {_SHARED_NODES}."
     )
 
 
