@@ -19,7 +19,7 @@ _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 
 def kernel(function: Function) -> Function:
-    """Compile with numba, without the GIL, and cache the machine code on disk.
+    """Compile a function with numba, without the GIL, and cache the machine code on disk.
 
     numba notices edits to a kernel's own file only, so a kernel calls no kernel of another file.
     """
@@ -31,7 +31,7 @@ def kernel(function: Function) -> Function:
 
 
 def thread_count() -> int:
-    """NUMBA_NUM_THREADS or OMP_NUM_THREADS if set, else the number of cores that this process may use."""
+    """The threads to use: NUMBA_NUM_THREADS or OMP_NUM_THREADS if set, else this process's cores."""
     for variable in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS"):
         if os.environ.get(variable, "").isdigit():
             return max(1, int(os.environ[variable]))
@@ -43,7 +43,7 @@ def slices(length: int, size: int) -> list[slice]:
 
 
 def map_in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Yield results in order. BLAS keeps to one thread, so no result depends on the thread count."""
+    """Yield a function's results in order. BLAS keeps to one thread, so none depends on the thread count."""
     threads = thread_count()
     with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
         pending: deque[Future[Result]] = deque()

@@ -5,6 +5,6 @@ import gc
 
 
 def collect_rarely() -> None:
-    """Imports and planning leave many objects and next to no garbage, yet a full search visits them all."""
+    """Make full searches for garbage rare: imports and planning leave many objects, and next to none."""
     gc.set_threshold(*gc.get_threshold()[:2], 1000)
     atexit.register(gc.freeze)  # spares the last search

@@ -51,8 +51,8 @@ class Interactions:
 
 
 def _used_only(values: pd.Categorical) -> pd.Categorical:
-    """pandas' own method sorts all the codes. The spare last place takes the -1 of a missing value."""
-    used = np.zeros(len(values.categories) + 1, bool)
+    """The values without their unused categories. pandas' own method would sort all the codes."""
+    used = np.zeros(len(values.categories) + 1, bool)  # the last place takes the -1 of a missing value
     used[values.codes] = True
     if used[:-1].all():
         return values

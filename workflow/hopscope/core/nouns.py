@@ -15,7 +15,7 @@ _KNOWN = {
 
 
 class Nouns(NamedTuple):
-    """Each noun is singular, and takes an s for its plural."""
+    """What a dataset calls its owners, baskets and items. Each noun is singular, and takes an s."""
 
     owner: str = "user"  # whose diversity is measured: a user, or a basket where there are no users
     basket: str = "basket"

@@ -68,6 +68,6 @@ def _describe(error: Mapping[str, Any], owner: type[BaseModel]) -> str:
 
 
 def _joined(texts: list[str]) -> str:
-    """A key that takes several types fails once for each."""
+    """One message for a key that takes several types, and so fails once for each."""
     first, *others = {text.partition(", but ")[2] or text: text for text in texts}.items()
     return " Or ".join([first[1], *(demand for demand, _ in others)])

@@ -22,7 +22,7 @@ def count(value: float) -> str:
 
 
 def rank(value: float) -> str:
-    """Tied points share the mean of their places, so a rank may end in .5."""
+    """A rank as text. Tied points share the mean of their places, so it may end in .5."""
     return f"{value:.1f}".removesuffix(".0")
 
 
@@ -36,5 +36,5 @@ def with_and(parts: Iterable[str]) -> str:
 
 
 def one_line(text: str) -> str:
-    """Control characters would break a table's row, an SVG or a terminal."""
+    """The text with spaces for control characters, which would break a table's row, an SVG or a terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -19,7 +19,7 @@ from hopscope.data.settings import DegreeFilter
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """S before the low-degree filter, with each edge once, above the diagonal."""
+    """The network S before the low-degree filter, with each edge once, above the diagonal."""
 
     ids: np.ndarray
     weights: sparse.csr_array

@@ -19,7 +19,10 @@ _TIME_ROUNDING_SECONDS = 1e-5
 def group_sessions(
     plays: pd.DataFrame, filters: SessionFilters, funnel: Funnel, named_items: Collection[str] | None = None
 ) -> Interactions:
-    """`plays` has `item`, `time` in seconds and, optionally, `user` and `duration`. Sessions count from 0."""
+    """Divide plays into sessions, numbered from 0.
+
+    `plays` has `item`, `time` in seconds and, optionally, `user` and `duration`.
+    """
     plays = rows_with_items(plays, funnel)
     user = in_text_order(plays["user"]).codes if "user" in plays else np.zeros(len(plays), np.int32)
     seconds = _play_seconds(plays, filters)

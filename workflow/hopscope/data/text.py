@@ -17,7 +17,7 @@ _WORD = re.compile(rf"{_LETTER}{{2,}}")
 
 
 def group_sentences(documents: Iterable[str], filters: TextFilters, funnel: Funnel) -> Interactions:
-    """A word is a run of two or more letters."""
+    """Make each sentence a basket of its words. A word is a run of two or more letters."""
     sentences = (sentence for document in documents for sentence in _SENTENCE_END.split(document))
     words = pd.DataFrame(
         [(number, word) for number, sentence in enumerate(sentences) for word in _WORD.findall(sentence)],

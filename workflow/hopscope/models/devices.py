@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 
 def choose_device(name: str) -> torch.device:
-    """`name` is cpu, cuda, or auto for a GPU if torch can compute on one."""
+    """The device that `name` asks for: cpu, cuda, or auto for a GPU if torch can compute on one."""
     if name == "cpu":
         return torch.device("cpu")
     if not torch.cuda.is_available():

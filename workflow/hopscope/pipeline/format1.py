@@ -47,7 +47,7 @@ class FormatOne:
         )
 
     def save(self) -> None:
-        """The first run overwrites what the evidence comes from, and models may be put back later."""
+        """Keep the evidence: the first run overwrites its sources, and models may be put back later."""
         records.save(self._store, self._evidence)
 
     @cached_property
@@ -109,7 +109,7 @@ class FormatOne:
 
 
 def _digest(network: Any) -> str:
-    """Weights are rounded, since another machine's logarithm may differ in its last bit."""
+    """A hash of a network. Weights are rounded, since another machine's logarithm may differ by a bit."""
     from hopscope.core.ids import without_float_spelling  # format 1 kept the 7.0 that is now read as 7
 
     ids = "\n".join(map(without_float_spelling, network.ids))

@@ -74,7 +74,7 @@ def _classify_weights(second: np.ndarray, higher: np.ndarray, cuts: np.ndarray, 
 def add_group_weights(
     block: np.ndarray, own_groups: np.ndarray, groups: np.ndarray, strengths: np.ndarray, inside: np.ndarray
 ) -> None:
-    """Per column: its weight to labelled nodes, and to those of its own group."""
+    """Add up each column's weight to labelled nodes, and to those of its own group."""
     for node, group in enumerate(groups):
         if group >= 0:
             for column in range(len(own_groups)):

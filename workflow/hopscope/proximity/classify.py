@@ -109,7 +109,10 @@ def classifier(classes: Proximities, seed: int) -> Callable[[np.ndarray], np.nda
 def _with_rare_targets(
     classes: Proximities, similarity: weights.Similarity, queue: np.ndarray
 ) -> Proximities:
-    """The uniform targets head the shuffled `queue`. Any other node joins if it stands within its chance."""
+    """The classes with further targets, for the classes that are rare.
+
+    The uniform targets head the shuffled `queue`. Any other node joins if it stands within its chance.
+    """
     chances, places = inclusion_chances(classes.codes), np.arange(len(queue))
     rare = np.sort(queue[(places >= len(classes.targets)) & (places + 0.5 < chances[queue] * len(queue))])
     return replace(

@@ -24,7 +24,7 @@ def optimal_means(values: np.ndarray, counts: np.ndarray, k: int, *, rounding: f
 
 
 def boundaries(means: np.ndarray) -> np.ndarray:
-    """A weight's class is the number of these that lie below it: 0 for no weight, up to 4."""
+    """The cuts between classes. A weight's class is the number of cuts below it: 0 for no weight, up to 4."""
     cuts = np.full(4, np.inf)
     cuts[0] = 0
     cuts[1 : max(1, len(means))] = (means[1:] + means[:-1]) / 2

@@ -11,7 +11,7 @@ from hopscope.proximity.settings import CLASSES, ORDERS
 
 
 def network_properties(classes: Proximities, gamma: int | None, unfiltered_modularity: float) -> pd.DataFrame:
-    """One row per order."""
+    """The table of a network's properties, with one row per order."""
     return pd.DataFrame(
         {
             "order": ORDERS,

@@ -19,7 +19,7 @@ RELATION_OF_OUTCOME = np.arange(OUTCOMES) // STRENGTHS
 
 
 def outcome_of_code() -> np.ndarray:
-    """Outcomes number S's W1 to W4, then P's, then H's, then the unrelated pairs."""
+    """Each code's outcome. They number S's W1 to W4, then P's, then H's, then the unrelated pairs."""
     table = class_table()
     order, strength = (table > 0).argmax(axis=0), table[(table > 0).argmax(axis=0), np.arange(table.shape[1])]
     return np.where(strength > 0, order * STRENGTHS + strength - 1, UNRELATED_OUTCOME)

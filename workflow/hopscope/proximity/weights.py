@@ -33,19 +33,19 @@ class Similarity:
     second_histogram: np.ndarray  # of all of P, as in `weight_histograms`, where it was counted; else zeros
 
     def second_order(self, rows: np.ndarray) -> np.ndarray:
-        """P̂[:, rows]."""
+        """The cosines of `rows` with all nodes, P̂[:, rows]."""
         block = aligned_zeros(len(self.indptr) - 1, BLOCK_ROWS)
         _fill_row_cosines(self.indptr, self.indices, self.unit, self.unit_transposed, rows, block)
         return block
 
     def higher_order(self, rows: np.ndarray, second: np.ndarray, exclusive: bool) -> np.ndarray:
-        """H[:, rows], given P̂[:, rows] as `second`, which becomes P in place."""
+        """The weights H[:, rows], given P̂[:, rows] as `second`, which becomes P in place."""
         higher = self.times_gram(second)
         _finish_orders(self.indptr, self.indices, self.inverse_norms, rows, second, higher, exclusive)
         return higher
 
     def times_gram(self, block: np.ndarray) -> np.ndarray:
-        """UUᵀ @ block."""
+        """The product UUᵀ @ block."""
         halfway, product = aligned_zeros(*block.shape), aligned_zeros(*block.shape)
         _sparse_product(self.indptr, self.indices, self.unit_transposed, block, halfway)
         _sparse_product(self.indptr, self.indices, self.unit, halfway, product)
@@ -53,8 +53,9 @@ class Similarity:
 
 
 def similarity_of(adjacency: sparse.csr_array, *, may_estimate: bool, seed: int) -> Similarity:
-    """With `may_estimate`, norms that cost too much come from a random projection, linear in edges.
+    """What the weights of P and H are computed from.
 
+    With `may_estimate`, norms that cost too much come from a random projection, linear in edges.
     Exact norms visit all of P. So a sample gets P's histogram with them, and the true class boundaries.
     """
     size, indptr, indices = adjacency.shape[0], adjacency.indptr, adjacency.indices
@@ -144,7 +145,7 @@ def _survey_rows(
 def _sparse_product(
     indptr: np.ndarray, indices: np.ndarray, values: np.ndarray, block: np.ndarray, out: np.ndarray
 ) -> None:
-    """The width is a multiple of two registers, which hold the sums."""
+    """Multiply a sparse matrix by `block`, whose width is a multiple of the two registers that sum."""
     width, last_edge = block.shape[1], np.uint64(len(indices) - 1)  # unsigned indices need no sign check
     for node in range(len(indptr) - 1):
         for column in range(0, width, 2 * LANES):

@@ -15,7 +15,7 @@ from hopscope.proximity.settings import CLASSES, ORDERS
 def batches(
     classes: Proximities, steps: int, size: int, random: np.random.Generator
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Per step, targets and their `class_members`.
+    """The batch of each step: targets, and their `class_members`.
 
     Targets come from all nodes even where the classes hold a sample. Vectors fitted to the sample would
     score far higher on it than on the other nodes.

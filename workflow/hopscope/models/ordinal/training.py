@@ -40,7 +40,7 @@ def train(classes: Proximities, start: np.ndarray, params: Params, seed: int) ->
 
 
 def ordinal_loss(vectors: torch.Tensor, targets: torch.Tensor, members: torch.Tensor) -> torch.Tensor:
-    """softplus((cos weaker − cos stronger) / 0.05), with each pair of classes and each order alike.
+    """The mean of softplus((cos weaker − cos stronger) / 0.05), with all class pairs and orders alike.
 
     `members` is targets × orders × classes × members, with -1 for a class that the target lacks.
     """

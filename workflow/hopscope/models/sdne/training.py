@@ -22,7 +22,7 @@ _DIVERGED = 10  # times the untrained network's loss
 
 
 class Autoencoder(nn.Module):
-    """ReLU between layers. The embedding is linear, since a ReLU there leaves many dimensions dead."""
+    """SDNE's layers, with ReLU between. The embedding is linear: a ReLU there leaves many dimensions dead."""
 
     def __init__(self, widths: Sequence[int]) -> None:
         super().__init__()
@@ -62,7 +62,7 @@ class Batches:
 
 
 def node_losses(model: Autoencoder, batch: Batch, params: Params) -> torch.Tensor:
-    """Per node: the weighted reconstruction error, plus an unbiased estimate of α Σⱼ Sᵢⱼ‖yᵢ − yⱼ‖²."""
+    """Each node's weighted reconstruction error, plus an unbiased estimate of α Σⱼ Sᵢⱼ‖yᵢ − yⱼ‖²."""
     codes = model.encoder(batch.rows)
     errors = (model.decoder(codes) - batch.rows) * torch.where(batch.rows > 0, params.beta, 1.0)
     gaps = (codes - model.encoder(batch.neighbour_rows)).square().sum(dim=1)

@@ -13,7 +13,7 @@ _ABREAST = 1024  # walks that advance side by side, so that their waits for memo
 def extend_returning(
     walks: np.ndarray, weights: np.ndarray, indices: np.ndarray, indptr: np.ndarray, p: float
 ) -> None:
-    """A step searches its node's running weights, which the bias shifts from the edge back on."""
+    """Extend walks that only p biases. A step searches running weights, shifted from the edge back on."""
     running = _running_weights(weights, indptr)
     for rows in slices(len(walks), _ABREAST):
         group = walks[rows]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def train(training: Training, params: SkipGramParams) -> SkipGram:
-    """Train on `training.walks`, or on walks made here if there are none."""
+    """Train a skip-gram on `training.walks`, or on walks made here if there are none."""
     import numpy as np
 
     check_dimensions(params.dimensions, training.network)

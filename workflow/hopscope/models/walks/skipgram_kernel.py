@@ -105,7 +105,7 @@ def _write_products(
 
 @kernel
 def _apply_sigmoid(values: np.ndarray, count: int) -> None:
-    """Within 1e-5, and 0 from PRODUCT_LIMIT outwards.
+    """Replace values by their sigmoid, to within 1e-5, and by 0 from PRODUCT_LIMIT outwards.
 
     exp(-x) is a short series for exp(-x/32), squared five times, which vectorises.
     """

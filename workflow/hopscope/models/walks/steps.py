@@ -69,7 +69,7 @@ def extend_biased(
 def _extend_by_scanning(
     walks: np.ndarray, weights: np.ndarray, indices: np.ndarray, indptr: np.ndarray, p: float, q: float
 ) -> None:
-    """A step reads its node's edges once, and stamps their ends: so the next step knows the near ones."""
+    """Extend biased walks. A step stamps the ends of its node's edges, so the next knows the near ones."""
     stamps = np.zeros((2, len(indptr) - 1), np.uint32)
     running = np.empty(len(indptr) - 1)
     biases = np.ones(4)  # away, near, and twice back: a table, since a branch here is unpredictable
