@@ -10,8 +10,11 @@ import jinja2
 
 from hopscope.comparison.verdicts import Verdict
 from hopscope.io.provenance import Provenance
+from hopscope.report.markup import Table
 from hopscope.report.sections import Section
 from hopscope.report.verdicts import QUALIFIERS, Answer, Card
+
+_LONG_CELL = 20  # letters
 
 
 def render_page(
@@ -38,6 +41,7 @@ def render_answers(
         keep_trailing_newline=True,
     )
     environment.tests["a"] = lambda part, kind: type(part).__name__ == kind
+    environment.tests["wordy"] = _is_wordy
     environment.filters |= {"with_code": _with_code, "image": _image, "anchor": _anchor}
     environment.globals |= {"qualifiers": QUALIFIERS, "maps": len(answers)}
     return environment.get_template("page.html").render(
@@ -49,8 +53,14 @@ def render_answers(
     )
 
 
+def _is_wordy(table: Table) -> bool:
+    """Whether a table has several columns of long text, which a phone shows one beneath the other."""
+    texts = [column.cells for column in table.columns[table.name_columns :] if column.is_text]
+    return sum(any(len(cell) > _LONG_CELL for cell in cells) for cells in texts) > 1
+
+
 def _with_code(text: str) -> str:
-    """As HTML, with `backticks` as code."""
+    """A text as HTML, with `backticks` as code."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text, quote=False))
 
 
@@ -59,7 +69,7 @@ def _anchor(title: str) -> str:
 
 
 def _image(figure: Any) -> str:
-    """As images of their own, figures cannot clash in their ids or styles."""
+    """A figure as an image of its own, so that no two clash in their ids or styles."""
     from hopscope.report.figures.style import figure_bytes
 
     return f"data:image/svg+xml;base64,{b64encode(figure_bytes(figure, 'svg')).decode()}"

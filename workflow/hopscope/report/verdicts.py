@@ -1,14 +1,18 @@
-"""What a page opens with."""
+"""The cards that a page opens with."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
 from hopscope.comparison.verdicts import Verdict
+from hopscope.report.bars import Chart, chart_of
 from hopscope.report.sections import Part
 
 QUALIFIERS = {"alert": "Beware", "certainty": "How sure", "coverage": "What it covers"}
+_UNBROKEN = (r"“[^”]*”", r"\([^)]*\)", r"`[^`]*`")  # a full stop inside these ends no sentence
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +24,25 @@ class Card:
     standings: pd.DataFrame | None = None
     passed: bool | None = None  # of a check
     evidence: Sequence[Part] = ()  # stands in the card, unfolded: the culprits of a failed check
+    question: str = ""  # what the verdict answers
+
+    @cached_property
+    def chart(self) -> Chart | None:
+        return None if self.standings is None else chart_of(self.standings, self.verdict)
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether the card has an answer and nothing behind it, as for a use that was not tested."""
+        return not (self.chart or self.evidence or any(getattr(self.verdict, key) for key in QUALIFIERS))
+
+    def opening(self, text: str) -> tuple[str, str]:
+        """A text's first sentence, and the rest. A model may have a full stop in its name."""
+        names = [self.verdict.model, *self.verdict.tied]
+        names += [] if self.standings is None else list(self.standings["model"])
+        pieces = "|".join([*(re.escape(name) for name in names if name and ". " in name), *_UNBROKEN, "."])
+        first = re.match(rf"(?>{pieces})*?(?:[.!?](?=\s)|\Z)", text, re.DOTALL)
+        end = first.end() if first else len(text)
+        return text[:end], text[end:].strip()
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def render_report(
 
     answers, evidence = [], defaultdict[str, list[Section]](list)
     for dataset, by_use in outcomes.items():
-        cards = [Card(_use_of(one).title, one.verdict, one.standings) for one in by_use.values()]
+        cards = [_card(one) for one in by_use.values()]
         notes = [*made_from.notes, *(note for one in by_use.values() for note in one.notes)]
         answers.append(Answer(dataset, cards, list(dict.fromkeys(notes))))
         for place, outcome in enumerate(by_use.values()):
@@ -48,12 +48,15 @@ def render_report(
         ]
         if own and hasattr(use.steps, "appendix"):
             sections += use.steps.appendix(own)
-    title = title or f"Which embedding to use for {', '.join(outcomes)}"
+    subject = f"the dataset “{next(iter(outcomes))}”" if len(outcomes) == 1 else f"{len(outcomes)} datasets"
+    title = title or f"Which model to use on {subject}"
     return render_answers(title, answers, [*sections, *appendix], made_from, summary)
 
 
 def render_outcome(outcome: Outcome, made_from: Provenance) -> str:
-    return render_report({outcome.dataset: {outcome.verdict.use: outcome}}, made_from, _use_of(outcome).title)
+    card = _card(outcome)
+    outcomes = {outcome.dataset: {outcome.verdict.use: outcome}}
+    return render_report(outcomes, made_from, card.question or card.title)
 
 
 def verdicts_text(outcomes: Outcomes) -> str:
@@ -79,6 +82,12 @@ def verdict_text(verdict: Verdict, place: str = "") -> str:
         for line in (verdict.answer, *qualifiers)
     )
     return "\n".join([registry.uses()[verdict.use].title + place, *lines])
+
+
+def _card(outcome: Outcome) -> Card:
+    use = _use_of(outcome)
+    question = use.question.format(**outcome.nouns._asdict())
+    return Card(use.title, outcome.verdict, outcome.standings, question=question)
 
 
 def _use_of(outcome: Outcome) -> Use:
