@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ from hopscope.measures.settings import Distance
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.relations import RELATIONS
-from hopscope.report.explanations import nearest_text, pair_text
+from hopscope.report.explanations import Findings, nearest_text, pair_text
 from hopscope.uses.values import Dataset
 
 if TYPE_CHECKING:
@@ -36,9 +37,9 @@ class Explanation:
     """What `hopscope.explain` returns. Printed, it says the same in words.
 
     Attributes:
-        table: a row per other node: its `id`, `name` and `distance`, the `percentile` of that distance
-            among all pairs, how often pairs at that distance are related in each way (`p_direct` and so
-            on), and the true `relation` with its `strength` from 1 to 4.
+        table: a row per embedding and other node: its `id`, `name` and `distance`, the `percentile` of
+            that distance among all pairs, how often pairs at that distance are related in each way
+            (`p_direct` and so on), the true `relation` with its `strength` from 1 to 4, and the `model`.
     """
 
     def __init__(self, table: pd.DataFrame, text: str) -> None:
@@ -50,7 +51,7 @@ class Explanation:
 
 def explain(
     graph: Graph | Proximities,
-    vectors: VectorsLike,
+    vectors: VectorsLike | Mapping[str, VectorsLike],
     node: object,
     other: object = None,
     *,
@@ -67,7 +68,8 @@ def explain(
     """Say what the distance between two nodes means, or list one node's `top` nearest nodes.
 
     Args:
-        graph, vectors, ids, distance, allow_missing, bipartite, side, targets, seed: as in `score`.
+        graph, ids, distance, allow_missing, bipartite, side, targets, seed: as in `score`.
+        vectors: one embedding, as in `score`, or a dict of several by name, to see them side by side.
         node, other: each an id or a display name.
         names: each node's display name, as a dict or a Series by id.
 
@@ -83,45 +85,60 @@ def explain(
     classes = graph if isinstance(graph, Proximities) else None
     with warning_of_notes():
         network, named = named_inputs(
-            classes.network if classes else graph, {"vectors": vectors}, ids, bipartite, side
+            classes.network if classes else graph, _by_name(vectors), ids, bipartite, side
         )
         tell(*(() if classes else network.notes))
         data = graph_dataset(network, lambda: classes or classify(network, settings), as_labels(name=names))
-        return explain_nodes(
-            data, named["vectors"], id_text(node), None if other is None else id_text(other), settings
-        )
+        return explain_nodes(data, named, id_text(node), None if other is None else id_text(other), settings)
 
 
 def explain_nodes(
-    data: Dataset, vectors: Vectors, node: str, other: str | None, settings: ExplainSettings
+    data: Dataset, embeddings: Mapping[str, Vectors], node: str, other: str | None, settings: ExplainSettings
 ) -> Explanation:
-    network = data.network
-    matched = match(
-        network, vectors, allow_missing=settings.allow_missing, filtered=isinstance(network, BuiltNetwork)
-    )
-    tell(*matched.notes)
-    labels = labels_of(network.ids, data.labels)
-    first, second = (
-        None if name is None else _find(name, data, labels, vectors.side) for name in (node, other)
-    )
+    network, labels = data.network, labels_of(data.network.ids, data.labels)
+    matched, is_filtered = {}, isinstance(network, BuiltNetwork)
+    for model, vectors in embeddings.items():
+        matched[model] = match(network, vectors, allow_missing=settings.allow_missing, filtered=is_filtered)
+        tell(*(f"{model}: {note}" if len(embeddings) > 1 else note for note in matched[model].notes))
+    side = next(iter(embeddings.values())).side
+    first, second = (None if name is None else _find(name, data, labels, side) for name in (node, other))
     if first is None or first == second:
         raise InputError("The two nodes are the same node. Leave the second out to list the nearest nodes.")
-    explainer = Explainer(data.classes, matched.values, settings.distance, settings.seed)
+    pairs, decoders = {}, []
+    for model, one in matched.items():
+        try:
+            explainer = Explainer(data.classes, one.values, settings.distance, settings.seed)
+            pairs[model] = (
+                explainer.nearest(first, settings.top)
+                if second is None
+                else explainer.read(first, np.array([second]))
+            )
+        except InputError as error:
+            raise InputError(f"{model}: {error}" if len(matched) > 1 else error) from None
+        decoders.append(explainer.decoder)
     shown = labels["name"].where(labels["name"] == labels["id"], labels["name"] + " [" + labels["id"] + "]")
-    if second is None:
-        pairs = explainer.nearest(first, settings.top)
-        text = nearest_text(first, pairs, shown, settings.distance, explainer.decoder)
-    else:
-        pairs = explainer.read(first, np.array([second]))
-        text = pair_text(first, pairs[0], shown, settings.distance, explainer.decoder, network)
+    called = list(pairs) if len(pairs) > 1 else ["this embedding"]
+    by_name = dict(zip(called, pairs.values(), strict=True))
+    found = Findings(first, by_name, decoders, network, shown, settings.distance, data.nouns.item)
     rows = [
         labels.loc[pair.other, ["id", "name"]].to_dict()
         | {"distance": pair.distance, "percentile": pair.percentile}
         | {f"p_{relation}": pair.usual[f"p_{relation}"] for relation in RELATIONS}
-        | {"relation": pair.relation, "strength": pair.strength}
-        for pair in pairs
+        | {"relation": pair.relation, "strength": pair.strength, "model": model}
+        for model, own in pairs.items()
+        for pair in own
     ]
-    return Explanation(pd.DataFrame(rows), text)
+    return Explanation(pd.DataFrame(rows), nearest_text(found) if second is None else pair_text(found))
+
+
+def _by_name(vectors: Any) -> Mapping[str, Any]:
+    """Embeddings by name. A dict whose values are single vectors is one embedding, by id."""
+    if isinstance(vectors, Mapping) and vectors:
+        first = next(iter(vectors.values()))
+        is_flat = isinstance(first, Sequence) or getattr(first, "ndim", None) == 1
+        if not (is_flat and np.ndim(next(iter(first), 0)) == 0):
+            return vectors
+    return {"vectors": vectors}
 
 
 def _find(wanted: str, data: Dataset, labels: pd.DataFrame, side: str | None) -> int:

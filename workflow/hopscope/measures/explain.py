@@ -1,4 +1,4 @@
-"""What the embedding says about a pair, beside what the network says."""
+"""What an embedding says about a pair, beside what the network says."""
 
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -89,6 +89,13 @@ def carriers(adjacency: sparse.csr_array, node: int, other: int, *, higher_order
         rows[:, [node, other]] = 0
     terms = pd.Series(rows[0] * rows[1])
     return (terms[terms > 0] / terms.sum()).sort_values(ascending=False, kind="stable")
+
+
+def related_shares(adjacency: sparse.csr_array, node: int) -> tuple[float, float]:
+    """The shares of the other nodes that are linked to a node, and that only share a neighbour with it."""
+    neighbours, others = adjacency[[node]].indices, adjacency.shape[0] - 1
+    sharing = np.setdiff1d(adjacency[neighbours].indices, [node, *neighbours])
+    return len(neighbours) / others, len(sharing) / others
 
 
 def find_node(wanted: str, labels: pd.DataFrame) -> int:
