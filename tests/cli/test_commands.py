@@ -101,8 +101,8 @@ def test_explain_gives_a_pairs_truth_and_its_shared_neighbours(run):
     printed = run("explain", "g.csv", "good.npy", 0, other).out
     cosine = VECTORS[0] @ VECTORS[other] / np.linalg.norm(VECTORS[[0, other]], axis=1).prod()
     assert f"cosine distance is {1 - cosine:.4g}" in printed
-    assert "they are sharing neighbours (order P" in printed
-    assert f"{np.count_nonzero(GRAPH[0] * GRAPH[other])} shared neighbour(s)" in printed
+    assert printed.startswith(f"0 and {other}:\nIn the network they are sharing neighbours (strength")
+    assert f"They share {np.count_nonzero(GRAPH[0] * GRAPH[other])} neighbour" in printed
     assert f"%  {np.argmax(GRAPH[0] * GRAPH[other])}\n" in printed
 
 
@@ -120,6 +120,34 @@ def test_explain_reads_a_runs_files_and_marks_false_friends(run):
     (marked,) = (line for line in lines if "Slayer [40]" in line)
     assert marked.startswith("!")
     assert marked.endswith("unrelated")
+
+
+def test_explain_compares_several_files_and_takes_no_node_for_a_file(run, tmp_path):
+    printed = " ".join(run("explain", "g.csv", "good.npy", "=noise.npy", 0, "--top", 4).out.split())
+    unit = VECTORS / np.linalg.norm(VECTORS, axis=1, keepdims=True)
+    linked = np.count_nonzero(GRAPH[0, np.argsort(-unit @ unit[0])[1:5]])
+    assert printed.startswith(f"Under good, of the 4 nodes nearest to 0, {linked} are linked to 0")
+    assert f"picked at random, {np.count_nonzero(GRAPH[0]) / 79:.0%} would be linked" in printed
+    assert "Nearest to 0 under =noise" in printed
+    (tmp_path / "0").write_text("")
+    printed = run("explain", "g.csv", "good.npy", "=noise.npy", 0, 1).out
+    assert printed.startswith("0 and 1:")
+    assert printed.count("their cosine distance is") == 2
+
+
+def test_explain_in_python_tells_a_dict_of_embeddings_from_a_dict_of_vectors():
+    classes, by_id = hopscope.proximities(GRAPH), dict(enumerate(VECTORS.tolist()))
+    alone = hopscope.explain(classes, by_id, 0, top=3).table
+    both = hopscope.explain(classes, {"a": by_id, "b": VECTORS[::-1]}, 0, top=3).table
+    assert list(both["model"]) == [*"aaabbb"]
+    pd.testing.assert_frame_equal(both[:3].drop(columns="model"), alone.drop(columns="model"))
+    assert list(both["distance"][3:]) != list(alone["distance"])
+    del by_id[0]
+    with (
+        pytest.warns(UserWarning, match="b: "),
+        pytest.raises(hopscope.InputError, match=r"^b: .* no vector"),
+    ):
+        hopscope.explain(classes, {"a": VECTORS, "b": by_id}, 0, allow_missing=True)
 
 
 def test_init_never_overwrites(run, tmp_path):

@@ -70,7 +70,7 @@ def pair_text(found: Findings) -> str:
     pairs = {model: own[0] for model, own in found.pairs.items()}
     truth = next(iter(pairs.values()))
     subject = f"{found.names[found.node]} and {found.names[truth.other]}"
-    lines = [f"In the network, {subject} are {_truth(truth)}."]
+    lines = [f"{subject}:", f"In the network they are {_truth(truth)}."]
     for model, pair in pairs.items():
         lines.append(
             f"Under {model}, their {found.distance} distance is {pair.distance:.4g}, and "

@@ -3,7 +3,6 @@
 const STRENGTHS = ["the weakest (W1)", "weak (W2)", "strong (W3)", "the strongest (W4)"];
 const MEASURES = { dot: "dot distances (minus the dot product)" };
 const NOTABLE_SHARE = 0.01;
-const FIRST_SHOWN_SHARE = 0.01; // the control starts among the nearest pairs, which people ask about most
 const TICKS = 5;
 
 const total = (shares) => shares.reduce((sum, share) => sum + share, 0);
@@ -41,18 +40,16 @@ function element(css, ...children) {
   return made;
 }
 
-// All that is shown follows from the two controls that hold the embedding and the distance.
+// All that is shown follows from the controls, which hold the embedding and the distance.
 function setUpDecoder(root) {
   const embeddings = JSON.parse(root.querySelector("script").textContent);
-  const [choice, typed, slider, reading, chart, ticks] = [
-    "select", "[type=number]", "[type=range]", ".reading", ".bands", ".ticks",
+  const [choice, typed, placed, slider, reading, chart, ticks] = [
+    "select", "[type=number]", ".placed", "[type=range]", ".reading", ".bands", ".ticks",
   ].map((selector) => root.querySelector(selector));
   const rows = [...root.querySelectorAll(".relations li")];
   const colours = rows.map((row) => row.style.getPropertyValue("--colour"));
   const chosen = () => embeddings[choice.selectedIndex];
   const lastBandWhere = (holds) => Math.max(0, chosen().bands.findLastIndex(holds));
-  // Embeddings differ in scale, so a distance that nobody typed keeps its place among the pairs.
-  let placed = { closer: FIRST_SHOWN_SHARE, value: "" };
 
   function drawChart() {
     const { bands, distance } = chosen();
@@ -61,7 +58,7 @@ function setUpDecoder(root) {
     const edges = new Set([...Array(TICKS).keys()].map((tick) => Math.round((tick * bands.length) / (TICKS - 1))));
     ticks.replaceChildren(...[...edges].map((edge) => {
       const band = bands[edge] ?? { ...bands.at(-1), closer: 1 };
-      const value = shortened(edge < bands.length ? band.from : band.to, Math.min(6, digitsFor(band)));
+      const value = shortened(edge < bands.length ? band.from : band.to, digitsFor(band));
       return element(`--at: ${(100 * edge) / bands.length}%`, `${value}\n${shortened(100 * band.closer, 3)}%`);
     }));
     root.querySelector(".measure").textContent = MEASURES[distance] ?? `${distance} distances`;
@@ -84,10 +81,13 @@ function setUpDecoder(root) {
 
   function show() {
     const { bands, name } = chosen();
-    const [distance, least, most] = [typed.valueAsNumber, bands[0].from, bands.at(-1).to];
+    const [distance, first, last] = [typed.valueAsNumber, bands[0], bands.at(-1)];
+    // The ends count as seen in the rounded form that the page names them in.
+    const [least, most] = [shortened(first.from, digitsFor(first)), shortened(last.to, digitsFor(last))];
+    const isSeen = Math.min(least, first.from) <= distance && distance <= Math.max(most, last.to);
     const index = lastBandWhere((band) => band.from <= distance);
-    const band = least <= distance && distance <= most ? bands[index] : null;
-    const seen = `under ${name}: they lie from ${shortened(least, 4)} to ${shortened(most, 4)}.`;
+    const band = isSeen ? bands[index] : null;
+    const seen = `under ${name}: they lie from ${least} to ${most}.`;
     const refusal = Number.isNaN(distance) ? `Type a distance ${seen}` : `No pair was seen at that distance ${seen}`;
     reading.textContent = band ? answer(band) : refusal;
     rows.forEach((row, relation) => {
@@ -103,24 +103,25 @@ function setUpDecoder(root) {
   function place(closer, index = lastBandWhere((band) => band.closer <= closer)) {
     const band = chosen().bands[index];
     typed.value = shortened((band.from + band.to) / 2, digitsFor(band));
-    placed = { closer, value: typed.value };
+    placed.value = closer;
     show();
   }
 
+  // Embeddings differ in scale, so a distance that nobody typed keeps its place among the pairs.
   function refresh() {
     drawChart();
-    if (typed.value === placed?.value) place(placed.closer);
+    if (placed.value) place(Number(placed.value));
     else show();
   }
 
   choice.addEventListener("change", refresh);
   slider.addEventListener("input", () => place(chosen().bands[slider.valueAsNumber].closer, slider.valueAsNumber));
   typed.addEventListener("input", () => {
-    placed = null;
+    placed.value = "";
     show();
   });
   // On going back, a browser puts the controls' values back without an event, at about this time.
-  window.addEventListener("pageshow", () => setTimeout(() => (drawChart(), show())));
+  window.addEventListener("pageshow", () => setTimeout(refresh));
   refresh();
 }
 

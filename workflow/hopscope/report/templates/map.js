@@ -145,7 +145,7 @@ class Plane {
 
 function setUpColours(root, data, plane) {
   const byPlacement = data.embeddings.map((embedding) => ({
-    title: `how well ${embedding.name} places each`,
+    title: `how well ${embedding.name} places each ${data.noun}`,
     keys: PLACEMENT_BANDS,
     other: "not measured",
     of: embedding.placement.map((value) => PLACEMENT_BANDS.findLastIndex((band) => value !== null && band.from <= value)),
