@@ -8,6 +8,8 @@ import pytest
 
 import hopscope
 from hopscope.io.provenance import Provenance
+from hopscope.report.markup import Column, Table
+from hopscope.report.sections import Section
 from hopscope.uses.page import render_report
 from hopscope.uses.reading.steps import results_of
 from tests.recommending.dense import tastes
@@ -45,12 +47,16 @@ def html(reading):
         breadth = hopscope.diversity(data, embeddings)
     scores = pd.DataFrame({"model": LONG_NAMES, "distance": "cosine", "I": [0.7, 0.2]})
     others = {"reading": replace(reading, tables={"summary": scores})}
+    nodes = reading.tables["nodes"]
+    groups = np.where(nodes["degree"] > 10, "<i>hubs", "rest")
     uses = {
-        "reading": reading,
+        "reading": replace(reading, tables={**reading.tables, "nodes": nodes.assign(group=groups)}),
         "recommending": replace(retrieval._outcome, others=others),
         "diversity": breadth._outcome,
     }
     made_from = Provenance(
         "name: </pre><script>alert(1)</script>\n", {"numpy": "2.0"}, {"<b>.csv": "ab" * 32}, ["Set `<key>`."]
     )
-    return render_report({"graph": uses}, made_from)
+    texts = [Column(heading, ["; ".join(HOSTILE * 2)], is_text=True) for heading in ("was near", "now near")]
+    wordy = Table("Neighbours", [Column("node", ["a"], is_text=True), Column("fall", ["0.5"]), *texts])
+    return render_report({"graph": uses}, made_from, appendix=[Section("Changes", [wordy])])

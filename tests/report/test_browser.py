@@ -36,7 +36,7 @@ def page(browser, html, tmp_path):
     """The report as it opens. Any error, dialog or request for more than these files fails the test."""
     file = tmp_path / "report.html"
     file.write_text(html, encoding="utf-8")
-    page, trouble, requests = browser.new_page(offline=True), [], []
+    page, trouble, requests = browser.new_page(offline=True, has_touch=True), [], []
     for event in ("console", "pageerror"):
         page.on(event, lambda message: trouble.append(str(message)))
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
@@ -53,7 +53,7 @@ def unfold(page):
 
 
 def choose(page, name):
-    page.get_by_role("combobox").select_option(label=name)
+    page.locator(".decoder select").select_option(label=name)
 
 
 def shown_shares(page):
@@ -111,7 +111,7 @@ def test_switching_embeddings_keeps_a_typed_distance_and_does_not_drift(page, st
     for name in ("$x_1$, dot", "$x_1$, cosine", "<script>, dot", "<script>, cosine"):
         choose(page, name)
         assert sum(shown_shares(page)) == pytest.approx(1, abs=1e-3)
-    choose(page, page.locator("option").first.inner_text())
+    choose(page, page.locator(".decoder option").first.inner_text())
     assert field.input_value() == first
     field.fill("0.3")
     for model in ("$x_1$", "<script>"):
@@ -121,15 +121,19 @@ def test_switching_embeddings_keeps_a_typed_distance_and_does_not_drift(page, st
 
 
 def test_after_going_back_the_numbers_are_those_of_the_controls(page, study, tmp_path):
+    field = page.get_by_role("spinbutton")
+    typed = field.input_value()  # what the page offers when it loads, and so could take for its own
     choose(page, "$x_1$, cosine")
-    page.get_by_role("spinbutton").fill("0.3")
+    field.fill(typed)
     (tmp_path / "other.html").write_text("<link rel=icon href=data:,>")
     page.goto((tmp_path / "other.html").as_uri())
     page.go_back()
-    expect(page.get_by_role("spinbutton")).to_have_value("0.3")
-    expect(page.locator(".reading")).to_contain_text("Under $x_1$, cosine")
-    assert page.get_by_role("combobox").input_value() == "$x_1$, cosine"
-    assert shown_shares(page) == shares_of(band_at(study, "$x_1$", "cosine", 0.3))
+    expect(field).to_have_value(typed)
+    expect(page.locator(".reading")).to_contain_text("nder $x_1$, cosine")
+    assert page.locator(".decoder select").input_value() == "$x_1$, cosine"
+    choose(page, "<script>, cosine")
+    assert field.input_value() == typed
+    assert shown_shares(page) == shares_of(band_at(study, "<script>", "cosine", float(typed)))
 
 
 def test_an_empty_or_unseen_distance_gets_no_answer_and_an_arrow_takes_a_small_step(page):
@@ -143,11 +147,18 @@ def test_an_empty_or_unseen_distance_gets_no_answer_and_an_arrow_takes_a_small_s
     field.fill("0.3")
     field.press("ArrowUp")
     assert 0.3 < float(field.input_value()) <= 0.4
+    for name in page.locator(".decoder option").all_inner_texts():
+        choose(page, name)
+        field.fill("")
+        for end in re.search(r"from (\S+) to (\S+)\.$", page.inner_text(".reading")).groups():
+            field.fill(end)
+            assert page.inner_text(".reading").startswith(f"Under {name}")
 
 
-def test_a_print_has_every_section_and_names_the_decoders_embedding(page, tmp_path):
+def test_a_print_from_a_phone_has_every_section_and_no_stretched_figure(page, tmp_path):
+    page.set_viewport_size(PHONE)
     choose(page, "$x_1$, cosine")
-    wanted = page.locator("h2, summary, .caption, .note").all_text_contents()
+    wanted = page.locator("h2, summary, .caption, .note, .card p").all_text_contents()
     last_cells = page.locator("tbody tr:last-child > :last-child").all_text_contents()
     page.pdf(path=tmp_path / "report.pdf", format="A4")
     text = subprocess.check_output([needed("pdftotext"), "-raw", tmp_path / "report.pdf", "-"], text=True)
@@ -161,19 +172,32 @@ def test_a_print_has_every_section_and_names_the_decoders_embedding(page, tmp_pa
     page.emulate_media(media="print")
     page.set_viewport_size({"width": A4_PIXELS, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= A4_PIXELS
+    shapes = page.locator("img:visible").evaluate_all(
+        "all => all.map((one) => one.naturalHeight / one.naturalWidth)"
+    )
+    assert 0 < max(shapes) < 1.4  # that of the paper
+    assert page.locator(".cards").evaluate("cards => getComputedStyle(cards).breakInside") == "avoid"
 
 
 def test_on_a_phone_figures_are_readable_and_row_names_stay_in_view(page):
     unfold(page)
     page.set_viewport_size(PHONE)
     page.wait_for_function("[...document.images].every((image) => image.complete)")
-    images = page.locator("img").evaluate_all("all => all.map((one) => [one.currentSrc, one.clientWidth])")
+    images = page.locator("img:visible").evaluate_all(
+        "all => all.map((one) => [one.currentSrc, one.clientWidth])"
+    )
     assert len(images) > 4
     for source, pixels in images:
         svg = b64decode(source.partition(",")[2]).decode()
         points = float(re.search(r'width="([\d.]+)pt"', svg)[1])
         assert min(map(float, re.findall(r"font-size: ([\d.]+)px", svg))) * pixels / points >= 10
         assert pixels <= PHONE["width"]
+    wide = page.locator(".scroll").evaluate_all(
+        "all => all.filter((box) => box.scrollWidth > box.clientWidth + 1).length"
+    )
+    expect(page.get_by_text("Scroll sideways").locator("visible=true")).to_have_count(wide)
+    now_near = page.locator("#changes td").last.bounding_box()
+    assert now_near["x"] + now_near["width"] <= PHONE["width"]
     page.locator(".scroll").evaluate_all("boxes => boxes.forEach((box) => (box.scrollLeft = 1000))")
     names = page.locator("tbody th").evaluate_all("all => all.map((one) => one.getBoundingClientRect().left)")
     assert page.locator(".scroll").evaluate_all("boxes => boxes.some((box) => box.scrollLeft > 100)")
@@ -185,3 +209,70 @@ def test_the_page_never_scrolls_sideways(page, width):
     unfold(page)
     page.set_viewport_size({"width": width, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def chosen_node(page):
+    return page.inner_text(".chosen-node strong")
+
+
+def dot_of(page, reading, name):
+    """The middle of a node's dot in the window, found from the `x` and `y` that were stored."""
+    node = reading.tables["nodes"].set_index("name").loc[name].iloc[0]
+    page.locator(".plane").scroll_into_view_if_needed()
+    box = page.locator(".plane").bounding_box()
+    return [box[axis] + box["width"] * (0.03 + 0.94 * node[axis]) for axis in "xy"]
+
+
+def test_the_map_works_by_mouse_and_lists_the_nearest_under_two_models(page, reading):
+    row = reading.tables["nearest"].query("model == '$x_1$' and distance == 'dot'").iloc[5]
+    page.mouse.click(*dot_of(page, reading, row["id"]))
+    assert chosen_node(page) == row["id"]
+    assert page.locator(".left select").input_value().startswith("<script>")
+    page.locator(".right select").select_option("$x_1$ (dot)")
+    assert page.locator(".right .who").all_inner_texts() == list(row["nearest_names"])
+    words = {"direct": "linked", "shared": "shares neighbours"}
+    marks = [words.get(relation, "unrelated") for relation in row["relations"]]
+    assert page.locator(".right .mark").all_inner_texts() == marks
+    page.locator(".right .who").first.click()
+    assert chosen_node(page) == row["nearest_names"][0]
+
+    def dots_in(colour):
+        return page.locator(f".dots [fill='{colour}']").count()
+
+    nodes = reading.tables["nodes"].query("model == '$x_1$' and distance == 'dot'")
+    assert page.locator(".key li").all_inner_texts() == ["rest", "<i>hubs"]
+    assert dots_in("#e69f00") == (nodes["degree"] > 10).sum()
+    page.locator(".colouring").select_option("how well $x_1$ (dot) places each node")
+    assert dots_in("#b34700") == (nodes["placement"].round(2) < 0.3).sum()
+    page.get_by_label("Zoom in").click()
+    before, frame = page.locator(".marks circle").bounding_box(), page.locator(".plane").bounding_box()
+    step = 30 if float(page.get_attribute(".world", "x")[:-1]) < -50 else -30
+    page.mouse.move(frame["x"] + 100, frame["y"] + 200)
+    page.mouse.down()
+    page.mouse.move(frame["x"] + 100 + step, frame["y"] + 200)
+    page.mouse.up()
+    assert page.locator(".marks circle").bounding_box()["x"] == pytest.approx(before["x"] + step, abs=1)
+    assert chosen_node(page) == row["nearest_names"][0]
+
+
+def test_the_map_works_by_keyboard_and_by_touch(page, reading):
+    places = reading.tables["nodes"].drop_duplicates("name").set_index("name")
+    cosette, myriel = (next(name for name in places.index if end in name) for end in ("Cosette", "Myriel"))
+    search = page.get_by_role("searchbox")
+    search.fill("nobody")
+    assert page.inner_text(".found") == "No node on the map has that name or id."
+    search.fill("cosétte")
+    search.press("Enter")
+    assert chosen_node(page) == cosette
+    for _ in range(3):  # past the choice of colours and the one match
+        page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight" if places["x"][cosette] < 0.5 else "ArrowLeft")
+    assert (places["x"][chosen_node(page)] - places["x"][cosette]) * (0.5 - places["x"][cosette]) > 0
+    for key, width in {"+": "200%", "-": "100%"}.items():
+        page.keyboard.press(key)
+        assert page.get_attribute(".world", "width") == width
+    page.set_viewport_size(PHONE)
+    page.touchscreen.tap(*dot_of(page, reading, myriel))
+    assert chosen_node(page) == myriel
+    page.locator(".found button").tap()
+    assert chosen_node(page) == cosette

@@ -27,7 +27,7 @@ def sections(html):
 
 def test_the_page_opens_with_a_verdict_per_use_and_links_to_each_section(html):
     uses = ["reading-distances", "the-map", "try-a-distance", "recommending", "measuring-diversity"]
-    assert sections(html) == ["answer", *uses, "the-data", "provenance"]
+    assert sections(html) == ["answer", *uses, "the-data", "changes", "provenance"]
     assert re.findall(r'href="#([\w-]+)"', html) == sections(html)[1:]
     answer = html[: html.index("<nav")]
     assert re.findall(r'"use">(.*)<', answer) == ["Reading distances", "Recommending", "Measuring diversity"]
@@ -47,7 +47,7 @@ def test_each_dataset_has_its_own_verdicts_notes_and_grid(reading):
     both = {"graph": {"reading": replace(reading, tables=one)}, "other": {"reading": other}}
     html = render_report(both, Provenance("", {}, {}))
     assert len(set(sections(html))) == len(sections(html))
-    assert html.count('class="verdict"') == html.count('class="decoder"') == 2
+    assert html.count("<article") == html.count('class="decoder"') == 2
     assert html.index("<h2>other") < html.index("Dropped 3 rows.") < html.index("<nav")
     assert html.count("Every setting that was tried") == 1
     assert "<strong>w=0.6</strong>" in html
@@ -113,10 +113,12 @@ def test_a_commands_report_says_what_was_left_out_and_how_the_files_were_read(tm
     printed, html = capsys.readouterr(), Path("r.html").read_text(encoding="utf-8")
     answer, provenance = html[: html.index("<nav")], html[html.index('id="provenance"') :]
     assert "30 of 80 nodes have no vector" in answer
-    assert answer.count("<li>") == printed.err.count("note: ") > 1
+    assert answer.partition("Notes on the input")[2].count("<li>") == printed.err.count("note: ") > 1
     assert all(
         f"\n{line}\n" in provenance for line in ("weight: none", "allow_missing: true", "bootstrap: 200")
     )
+    assert f'<pre class="command">hopscope {words}</pre>' in provenance
+    assert re.search(r"wrote this page at \d{4}-\d\d-\d\d \d\d:\d\d UTC", provenance)
     assert all(f"<dt>{file}<" in provenance for file in ("g.csv", "v.npy", "ids.txt", "names.csv"))
     assert printed.out.startswith("Reading distances\n  Use v with cosine distance")
 
