@@ -8,7 +8,6 @@ from typing import Any
 
 import jinja2
 
-from hopscope.comparison.verdicts import Verdict
 from hopscope.io.provenance import Provenance
 from hopscope.report.markup import Table
 from hopscope.report.sections import Section
@@ -17,11 +16,8 @@ from hopscope.report.verdicts import QUALIFIERS, Answer, Card
 _LONG_CELL = 20  # letters
 
 
-def render_page(
-    title: str, verdicts: Sequence[Card | Verdict], sections: Sequence[Section], made_from: Provenance
-) -> str:
+def render_page(title: str, cards: Sequence[Card], sections: Sequence[Section], made_from: Provenance) -> str:
     """The page of a verdict that is no use's, such as a check's."""
-    cards = [one if isinstance(one, Card) else Card(title, one) for one in verdicts]
     return render_answers(title, [Answer("", cards, made_from.notes)], sections, made_from)
 
 
