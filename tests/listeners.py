@@ -53,3 +53,20 @@ def noise(seed, dimensions=32):
 
 def shuffled(vectors, seed):
     return vectors.set_axis(np.random.default_rng(seed).permutation(vectors.index))
+
+
+def hits_and_tail(seed, users=100):
+    """Two groups with the same mix of genres, of which one plays each genre's hits and the other its tail.
+
+    The embeddings crowd the hits of all genres together, as those trained on co-occurrence often do.
+    """
+    plays, by = two_groups(seed, users=users)
+    codes, random = plays["item"].cat.codes.to_numpy(np.int64), np.random.default_rng(seed)
+    rank = np.where(plays["user"] < users, *random.integers([[0], [5]], [[5], [PER_GENRE]], (2, len(plays))))
+    plays["item"] = pd.Categorical.from_codes(codes - codes % PER_GENRE + rank, ITEMS)
+    is_hit = pd.Series(np.arange(len(ITEMS)) % PER_GENRE < 5, ITEMS)
+    crowded = {
+        name: own.div(np.linalg.norm(own, axis=1), axis=0).assign(hit=1.0 * is_hit)
+        for name, own in trained().items()
+    }
+    return plays, by.replace({"group": {"a": "hits", "b": "tail"}}), crowded

@@ -62,10 +62,10 @@ def diversity_false_findings():
         result = hopscope.diversity(
             plays, {"svd": svd, "control": listeners.shuffled(svd, seed)}, by=by, seed=seed
         )
-        found.append(result.findings)
+        found.append(result.effects.query("model == 'svd' and basis in ['raw', 'equal_items']"))
         passed += not result.embeddings["at_chance"].iloc[1]
     table = pd.concat(found, ignore_index=True)
-    counts = (table["outcome"] != "not_found").groupby(table["basis"] + "_" + table["measure"]).sum()
+    counts = (table["low"] * table["high"] > 0).groupby(table["basis"] + "_" + table["measure"]).sum()
     return counts.to_dict() | {"shuffled_vectors_above_chance": passed}
 
 

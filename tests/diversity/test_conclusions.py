@@ -1,5 +1,7 @@
 """Findings and the verdict, on listeners whose breadth is known."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,18 +9,31 @@ from scipy import sparse, stats
 
 import hopscope
 from hopscope.measures.diversity.resampling import at_equal_items, common_size
-from hopscope.measures.diversity.settings import MEASURES, PAIRWISE
+from hopscope.measures.diversity.settings import BREADTH, MEASURES, PAIRWISE
 from hopscope.measures.diversity.space import Space, rank_table
 from hopscope.measures.diversity.values import diversity_values
-from hopscope.uses.diversity.statistics import association, difference
+from hopscope.uses.diversity.effects import EFFECTS, typed
+from hopscope.uses.diversity.estimates import plain_effect
+from hopscope.uses.diversity.findings import Labels, conclusions
 from hopscope.uses.diversity.trust import agreement_table
-from tests.listeners import GROUPS, ITEMS, PER_GENRE, listen, noise, shuffled, trained, two_groups
+from tests.diversity.test_estimates import groups_of
+from tests.listeners import (
+    GROUPS,
+    ITEMS,
+    PER_GENRE,
+    hits_and_tail,
+    listen,
+    noise,
+    shuffled,
+    trained,
+    two_groups,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
 
 
-def words(result):
-    return " ".join(repr(result).split())
+def two_embeddings():
+    return {name: trained()[name] for name in ("svd", "deepwalk_mf")}
 
 
 @pytest.fixture(scope="module")
@@ -29,16 +44,38 @@ def planted():
 
 
 def test_a_planted_difference_holds_under_real_embeddings(planted):
-    assert len(planted.findings) == 2 * len(MEASURES)
-    assert (planted.findings[["outcome", "embeddings", "broader"]] == ["holds", 3, 3]).all(axis=None)
-    assert "broader, which holds under all 3 embeddings" in words(planted)
+    findings = planted.findings.query("basis != 'whole_pool'")
+    assert len(findings) == 2 * len(MEASURES) + 2
+    assert (findings[["outcome", "embeddings", "broader"]] == ["holds", 3, 3]).all(axis=None)
+    assert planted.conclusions[["lies_in", "doubts", "stands"]].to_numpy().tolist() == [
+        ["own_choices", "", True]
+    ]
+    assert planted.verdict.answer.startswith(
+        "Report that users' items are more varied in `group` “b” than in"
+    )
+    assert not planted.verdict.alert
+    assert "labels, with no embedding, the result is the same" in planted.verdict.certainty
+    assert planted.verdict.coverage.startswith("This compares different users, 200 in all")
+
+
+def test_the_standings_show_every_embedding_and_why_it_lost(planted):
+    bars = planted._outcome.standings.set_index("model")
+    assert bars.index[0] == planted.verdict.model
+    assert bars["value"].iloc[0] == pytest.approx(planted.trust.query("chosen")["with_groups"].item())
+    assert set(bars.index[bars["caveat"] != ""]) == {"noise", "shuffled"}
+    assert bars.loc["noise", "high"] < 0.5 < bars.loc["svd", "low"]
+
+
+def test_only_gs_and_vendi_move_when_items_are_halved(planted):
+    shifts = planted.trust.query("model == 'svd'").set_index("measure")["half_shift"].abs()
+    assert shifts[["gs", "vendi"]].min() > 3 * shifts[list(PAIRWISE)].max()
 
 
 def test_the_verdict_takes_a_real_embedding_and_a_pairwise_measure(planted):
     assert planted.verdict.model in trained()
     assert planted.measure in PAIRWISE
     assert set(planted.verdict.tied) <= set(trained())
-    assert "no better than chance: noise and shuffled" in planted.verdict.certainty
+    assert "rule out noise and shuffled" in planted.verdict.certainty
     assert (planted.trust.query("chosen")[["reliability", "with_groups", "with_network"]] > 0.7).all(
         axis=None
     )
@@ -62,7 +99,7 @@ def test_ten_times_the_plays_is_no_difference_at_equal_numbers_of_items():
             raw = diversity_values(plays, space, table)
         equal = at_equal_items(plays, common_size(plays), space, table, random)
         for name, values in {"raw": raw, "equal": equal}.items():
-            sides = (difference(values[m].where(second), values[m].where(~second), 1) for m in MEASURES)
+            sides = (plain_effect(groups_of(second), values[m].to_numpy()) for m in MEASURES)
             found[name].append([side.low > 0 or side.high < 0 for side in sides])
     assert found["raw"][0][MEASURES.index("vendi")]
     assert (np.sum(found["equal"], axis=0) <= 10).all()
@@ -76,26 +113,19 @@ def test_more_plays_make_no_trend_at_equal_numbers_of_items():
     result = hopscope.diversity(rows, {"genres": pd.get_dummies(GROUPS).astype(float)}, by=by)
     spread = result.owners.set_index(result.owners["owner"].astype(int)).sort_index()["spread"]
     assert stats.spearmanr(spread, plays, nan_policy="omit").statistic > 0.2
-    assert set(result.findings.query("basis == 'equal_items'")["outcome"]) == {"not_found"}
+    equal = result.effects.query("basis == 'equal_items'")
+    assert list((equal["low"] < 0) & (equal["high"] > 0)) == [True] * len(MEASURES)
 
 
 def test_a_finding_that_changes_sign_is_called_so():
-    # Group a mixes genres 0 and 1, or 2 and 3. Group b mixes 0 and 2, or 1 and 3.
-    random = np.random.default_rng(0)
-    mixes = np.repeat([[0, 1], [2, 3], [0, 2], [1, 3]], 30, axis=0)
-    plays = {
-        user: [ITEMS[i] for i in random.choice(mix, 20) * PER_GENRE + random.integers(PER_GENRE, size=20)]
-        for user, mix in enumerate(mixes)
-    }
-    by = pd.Series(np.repeat(["a", "b"], 60), name="group")
-    embeddings = {
-        name: 0.05 * noise(0, 4) + np.eye(4)[np.array(merged)[GROUPS % 4]]
-        for name, merged in {"one": [0, 0, 1, 1], "other": [0, 1, 0, 1]}.items()
-    }
-    result = hopscope.diversity(plays, embeddings, by=by)
-    assert set(result.findings["outcome"]) == {"changes_sign"}
-    assert "changes sign" in words(result)
-    assert (result.agreement["rho"] < -0.5).all()
+    plays, by, _ = hits_and_tail(0)
+    is_hit = pd.Series(np.arange(len(ITEMS)) % PER_GENRE < 5, ITEMS)
+    genres = pd.get_dummies(GROUPS).astype(float)
+    embeddings = {"one": genres.assign(crowded=1.0 * is_hit), "other": genres.assign(crowded=1.0 * ~is_hit)}
+    result = hopscope.diversity(plays, embeddings, by=by, groups=GROUPS)
+    assert set(result.findings.query("basis == 'raw'")["outcome"]) == {"changes_sign"}
+    assert "the embeddings disagree" in result.verdict.answer
+    assert "more variety under one; less variety under other" in result.verdict.certainty
 
 
 def test_contexts_are_compared_within_owners():
@@ -109,16 +139,127 @@ def test_contexts_are_compared_within_owners():
     assert (result.effects[["attribute", "group", "paired", "owners"]] == ["how", "radio", True, 50]).all(
         axis=None
     )
-    assert (result.findings["narrower"] == 1).all()
+    assert (result.findings.query("basis == 'raw'")["narrower"] == 1).all()
+    assert result.verdict.coverage.startswith(
+        "This compares the same 50 users with themselves, and leaves out"
+    )
 
 
-def test_a_context_of_numbers_gives_a_trend():
-    years = [listen(np.full(40, 0.1 + 0.2 * i), 30, seed=i).assign(year=2020 + i) for i in range(3)]
-    effects = hopscope.diversity(
-        pd.concat(years), {"svd": trained()["svd"]}, columns={"context": "year"}
-    ).effects
-    assert effects["group"].isna().all()
-    assert (effects.query("measure == 'spread'")["low"] > 0.4).all()
+@pytest.mark.parametrize("label", ["{}", "week {}"])
+def test_many_periods_give_a_trend_and_a_level_each(label):
+    names = [label.format(week) for week in range(1, 16)]
+    weeks = [listen(np.full(40, 0.05 * i), 20).assign(week=name) for i, name in enumerate(names)]
+    result = hopscope.diversity(
+        pd.concat(weeks), {"svd": trained()["svd"]}, columns={"context": "week"}, groups=GROUPS
+    )
+    (trend,) = result.effects.query("group.isna() and measure == 'spread' and basis == 'raw'").itertuples()
+    assert trend.low > 0.6
+    assert trend.paired
+    assert list(result.levels.query("basis == 'own_pool'")["level"]) == names
+    assert result.omitted.empty
+    assert "become more varied as `week` increases" in result.conclusions["sentence"].item()
+    assert len(result.figure("week").axes) == 5
+
+
+def test_what_was_on_offer_is_not_called_a_choice():
+    # No one has a taste, and each year offers more genres than the last.
+    plays = listen(np.ones(300), 30)
+    year, codes = plays["user"] // 100, plays["item"].cat.codes.astype(int)
+    plays = plays.assign(year=year, item=np.array(ITEMS)[codes % (PER_GENRE * 2 ** (year + 1))])
+    result = hopscope.diversity(plays, two_embeddings(), columns={"context": "year"})
+    (found,) = result.conclusions.itertuples()
+    assert (found.outcome, found.lies_in) == ("holds", "whole_pool")
+    assert pd.isna(found.own_choices)
+    assert "in the items of each `year` as a whole, not in what each user chose" in result.verdict.answer
+    np.testing.assert_allclose(result.levels.query("basis == 'own_pool'")["mean"], 0.5, atol=0.015)
+
+
+@pytest.mark.parametrize(
+    ("options", "doubts", "words"),
+    [
+        ({}, "mainstream", "mainstream taste could explain it"),
+        ({"groups": GROUPS}, "mainstream groups", "with no embedding, there is no clear difference"),
+        ({"adjust": "mainstream"}, "", "cannot be separated from mainstream taste"),
+    ],
+)
+def test_hits_against_the_tail_is_no_finding(options, doubts, words):
+    plays, by, embeddings = hits_and_tail(0)
+    result = hopscope.diversity(plays, embeddings, by=by, **options)
+    assert set(result.findings.query("basis == 'raw'")["outcome"]) == {"holds"}
+    assert result.conclusions["doubts"].item() == doubts
+    assert result.verdict.answer.startswith("Do not")
+    assert words in f"{result.verdict.answer} {result.verdict.alert}"
+
+
+def test_adjusting_removes_a_confounder_and_refuses_the_group_itself():
+    random = np.random.default_rng(1)
+    age = random.uniform(0, 1, 400)
+    paid = np.where(age + 0.3 * random.standard_normal(400) > 0.5, "yes", "no")
+    by = pd.DataFrame({"user": range(400), "paid": paid, "age": age, "plan": np.char.upper(paid)})
+    plays = listen(0.05 + 0.6 * age, 30)
+    result = hopscope.diversity(plays, two_embeddings(), by=by.drop(columns="plan"), adjust="age")
+    assert result.conclusions[["attribute", "basis", "outcome"]].to_numpy().tolist() == [
+        ["paid", "adjusted", "not_found"]
+    ]
+    assert "none is clear, with `age` held equal. With nothing held equal, users'" in result.verdict.answer
+    result = hopscope.diversity(plays, two_embeddings(), by=by.drop(columns="age"), adjust=["plan"])
+    assert result.effects.query("basis == 'adjusted'")["estimate"].isna().all()
+    assert "cannot be separated from `plan`" in result.verdict.answer
+
+
+def test_findings_count_only_what_the_verdict_accepts():
+    # `sides` is above chance and reliable, but knows nothing of genres. By it, group b is the narrower.
+    plays, by = two_groups(0, extra_breadth=0.2, users=150)
+    random = np.random.default_rng(1)
+    strays = random.uniform(0, 0.4, 300) + 0.1 * (by["group"] == "a").to_numpy()
+    side = (plays["user"] + (random.random(len(plays)) < strays[plays["user"]])) % 2
+    plays["item"] = plays["item"].astype(str) + "/" + side.astype(str)
+    svd = pd.concat([trained()["svd"].add_suffix(f"/{side}", axis=0) for side in (0, 1)])
+    sides = pd.get_dummies(svd.index.to_series().str[-1]).astype(float)
+    genres = pd.Series(GROUPS[svd.index.str[:-2]].to_numpy(), svd.index)
+    result = hopscope.diversity(plays, {"svd": svd, "copy": 2 * svd, "sides": sides}, by=by, groups=genres)
+    assert list(result.embeddings["rejected"].fillna("")) == ["", "", "disagrees"]
+    assert (
+        result.effects.query("model == 'sides' and basis == 'raw' and measure == 'spread'")["high"].item() < 0
+    )
+    assert (result.findings.query("basis == 'raw'")[["outcome", "embeddings"]] == ["holds", 2]).all(axis=None)
+    assert "all but identically" in result.verdict.alert
+    result = hopscope.diversity(
+        plays, {"sides": sides.sample(frac=1, random_state=0).set_axis(sides.index)}, by=by
+    )
+    assert set(result.findings["outcome"]) == {"untested"}
+    assert "no embedding passed the checks" in result.verdict.answer
+
+
+def test_means_can_be_compared_where_single_owners_are_noise():
+    second = np.arange(1500) >= 750
+    plays, by = listen(0.3 + 0.2 * second, 3), pd.DataFrame({"user": range(1500), "late": second})
+    verdict = hopscope.diversity(plays, two_embeddings(), by=by, groups=GROUPS).verdict
+    assert "are more varied in `late`" in verdict.answer
+    assert "the values of single users are mostly noise" in verdict.coverage
+
+
+@pytest.mark.parametrize(
+    ("attributes", "changed", "doubts"),
+    [
+        (1, None, []),
+        (15, None, ["many_attributes"]),
+        (1, "basis == 'equal_items'", ["equal_items"]),
+        (1, "measure == 'spread'", ["measure"]),
+        (1, "basis == 'mainstream' and model == 'one'", ["mainstream"]),
+    ],
+)
+def test_a_check_that_a_weak_finding_fails_is_a_doubt(attributes, changed, doubts):
+    keys = {"attribute": map(str, range(attributes)), "measure": PAIRWISE, "model": ["one", "other"]}
+    keys["basis"] = ["raw", "equal_items", "own_pool", "whole_pool", "mainstream"]
+    effects = pd.DataFrame(itertools.product(*keys.values()), columns=list(keys))
+    size = np.where(effects.eval(changed) if changed else False, 0.01, 0.05)
+    effects = effects.assign(estimate=size, low=size - 0.04, high=size + 0.04, standardised=10 * size)
+    effects = typed(effects.assign(group="b", against="a", owners=100, paired=False), EFFECTS)
+    agreement = pd.DataFrame([{"measure": BREADTH, "model": "one", "other": "other", "rho": 0.8}])
+    assert (
+        conclusions(effects, ["one", "other"], Labels(effects[:0], False), agreement, ())[0].doubts == doubts
+    )
 
 
 def test_noise_is_never_chosen_however_reliable_it_looks():
@@ -138,9 +279,9 @@ def test_noise_is_never_chosen_however_reliable_it_looks():
 @pytest.mark.parametrize(
     ("breadth", "plays", "reason"),
     [
-        (np.linspace(0, 0.8, 20), 40, "20 owners have two items"),
+        (np.linspace(0, 0.8, 20), 40, "20 users have two items"),
         (np.linspace(0, 0.8, 300), 3, "four items"),
-        (np.full(300, 0.4), 12, "rank them differently"),
+        (np.full(300, 0.4), 12, "rank the users differently"),
     ],
 )
 def test_thin_data_cannot_tell(breadth, plays, reason):
@@ -167,7 +308,7 @@ def test_a_copy_is_tied_and_a_worse_embedding_is_not():
 def test_groups_at_chance_are_not_the_judge():
     result = hopscope.diversity(two_groups(0)[0], {"svd": trained()["svd"]}, groups=shuffled(GROUPS, 0))
     assert result.trust["with_groups"].isna().all()
-    assert "network's rows" in result.verdict.answer
+    assert "which items occur together" in result.verdict.certainty
 
 
 def test_groups_that_no_embedding_agrees_with_are_reported():
@@ -178,8 +319,8 @@ def test_groups_that_no_embedding_agrees_with_are_reported():
     plays["item"] = plays["item"].astype(str) + "/" + side.astype(str)
     vectors = pd.concat([trained()["svd"].add_suffix(f"/{side}", axis=0) for side in (0, 1)])
     result = hopscope.diversity(plays, {"svd": vectors}, groups=vectors.index.to_series().str[-1])
-    assert "network's rows" in result.verdict.answer
-    assert "not shown to measure diversity by the labels' groups" in result.verdict.certainty
+    assert "which items occur together" in result.verdict.certainty
+    assert "No embedding is shown to measure diversity by the items' labels" in result.verdict.coverage
 
 
 def test_agreement_counts_the_broadest_and_narrowest_quarters():
@@ -193,24 +334,3 @@ def test_agreement_counts_the_broadest_and_narrowest_quarters():
     assert list(table.loc["spread", ["top_quarter", "bottom_quarter"]]) == [0.6, 1]
     assert list(table.loc["gs", ["top_quarter", "bottom_quarter"]]) == [1, 0.6]
     assert table["rho"].iloc[0] == pytest.approx(stats.spearmanr(first, second).statistic)
-
-
-def test_a_paired_interval_is_students():
-    first, second = np.random.default_rng(0).standard_normal((2, 25))
-    found, expected = difference(first, second, 1), stats.ttest_rel(first, second).confidence_interval()
-    assert (found.low, found.high) == pytest.approx(tuple(expected), abs=1e-5)
-
-
-def test_intervals_cover_the_truth():
-    random, covered = np.random.default_rng(0), []
-    small, owner = np.arange(200) < 20, np.repeat(np.arange(50), 4)
-    for _ in range(300):
-        values, numbers = random.standard_normal((2, 200))
-        slopes = random.standard_normal(50)[owner]  # each owner has a trend, and the mean trend is 0
-        estimates = [
-            difference(np.where(small, 3 * values, np.nan), np.where(small, np.nan, values), 1),
-            association(np.exp(values), numbers, np.arange(200)),
-            association(slopes * numbers + values, numbers, owner),
-        ]
-        covered.append([estimate.low < 0 < estimate.high for estimate in estimates])
-    np.testing.assert_allclose(np.mean(covered, axis=0), 0.95, atol=0.035)

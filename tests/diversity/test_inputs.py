@@ -9,14 +9,15 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
+from hopscope.core.notes import listening
 from hopscope.core.table_options import TableOptions
 from hopscope.io.attributes import as_attributes, read_attributes
 from hopscope.io.interactions import as_interactions
+from hopscope.io.labels import as_labels
 from hopscope.io.store.files import load_table, save_table
-from hopscope.measures.diversity.embedding import Measured, measure_diversity
-from hopscope.measures.diversity.profiles import profiles_of
-from hopscope.uses.diversity import USE, DiversityBlock
-from hopscope.uses.diversity.results import compare_diversity
+from hopscope.io.vectors.objects import as_vectors
+from hopscope.uses.diversity import USE, DiversityBlock, steps
+from hopscope.uses.values import Candidate, Dataset, Key
 from tests.listeners import GROUPS, noise, trained, two_groups
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
@@ -41,14 +42,17 @@ def run(tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_the_command_ends_with_the_verdict_and_writes_what_python_gives(run, tmp_path):
+def test_the_command_opens_with_the_finding_and_writes_what_python_gives(run, tmp_path):
     status, out, _ = run(
         "plays.csv svd.npz $noise$.npz --by by.csv --labels labels.csv --per-owner o.csv --figure f.svg"
     )
     assert status == 0
-    assert out.split("\n\n")[-1].startswith("To measure diversity, use spread")
-    assert "group b against a" in out
-    assert "labels' groups" in " ".join(out.split("\n\n")[-1].split())
+    opening = " ".join(" ".join(out.splitlines()[:10]).split())
+    assert "Do not yet report that users' items are more varied in `group` “b” than in “a”" in opening
+    assert "Beware: The result was tried under svd alone" in opening
+    assert "How sure: Under svd the difference is 0.1" in opening
+    assert max(map(len, out.splitlines())) <= 80
+    assert "Variety by group: b minus a" in (tmp_path / "f.svg").read_text()
     assert "2. $noise$" in (tmp_path / "f.svg").read_text()
     expected = hopscope.diversity(pd.read_csv("plays.csv"), {"svd": trained()["svd"]}).owners
     written = pd.read_csv("o.csv", dtype={"owner": "str"}).query("model == 'svd'")
@@ -67,9 +71,12 @@ def test_the_command_ends_with_the_verdict_and_writes_what_python_gives(run, tmp
 
 def test_the_report_has_the_verdict_the_finding_and_its_sources(run, tmp_path):
     (tmp_path / "by.csv").write_text((tmp_path / "by.csv").read_text().replace("group", "<group>"))
-    run("plays.csv svd.npz --by by.csv --report r.html")
+    run("plays.csv svd.npz --by by.csv --adjust mainstream --report r.html --figure f.png")
+    assert (tmp_path / "f.png").read_bytes().startswith(b"\x89PNG")
     page = (tmp_path / "r.html").read_text()
-    assert all(text in page for text in ("To measure diversity", "&lt;group&gt; b against a", "by.csv"))
+    assert all(text in page for text in ("&lt;group&gt;</code> “b”", "mainstream taste held equal", "by.csv"))
+    assert "<group>" not in page
+    assert page.index("Variety by &lt;group&gt;") < page.index("Whether to trust each measure")
     hopscope.diversity({"ann": ["a", "zero"]}, VECTORS).save_report("empty.html")
     assert "1 vector is zero" in (tmp_path / "empty.html").read_text()
 
@@ -103,7 +110,7 @@ def test_a_log_gives_sessions_without_its_skips(run):
     sessions = json.loads(out)
     assert len(sessions) == 79 * 4
     assert sessions[0]["start"].startswith("2020-09-13")
-    assert "1 owner has only blank items or skipped plays, and so no row: '7'" in err
+    assert "1 user has only blank items or skipped plays, and so no row: '7'" in err
 
 
 @pytest.mark.parametrize(
@@ -118,6 +125,9 @@ def test_a_log_gives_sessions_without_its_skips(run):
         ("user,age\n1,3\n", "plays.csv svd.npz --per-owner x.csv", "is not a table of owners"),
         ("", "plays.csv svd.npz --per-owner svd.npz", "should end in .csv or .parquet"),
         ("", "plays.csv svd.npz --max-pause-minutes 5", "is for sessions made from times"),
+        ("", "plays.csv svd.npz --adjust mainstream", "leaves nothing to compare"),
+        ("", "plays.csv svd.npz --by by.csv --adjust group", "leaves nothing to compare"),
+        ("", "plays.csv svd.npz --by by.csv --adjust grop", "Did you mean `group`"),
         ("", "plays.csv svd.npz --equal-items 1", "--equal-items"),
     ],
 )
@@ -131,11 +141,13 @@ def test_bad_input_names_its_cause(run, tmp_path, content, words, message):
 
 def test_owners_with_little_are_kept_counted_and_named():
     plays = {"ann": ["a", "b"], "bob": ["a", "a", "zero"], "cat": ["a", "c", "x", "x", "x"], "dan": ["x"]}
-    with pytest.warns(UserWarning, match="2 of 4 owners have fewer than two items.*'bob', 'dan'"):
+    with pytest.warns(UserWarning, match="2 of 4 baskets have fewer than two items.*'bob', 'dan'"):
         result = hopscope.diversity(plays, VECTORS)
     assert list(result.owners["items"]) == [2, 1, 2, 0]
     np.testing.assert_allclose(result.owners["coverage"], [1, 2 / 3, 0.4, 0], rtol=1e-6)
-    assert "1 of 4 owners has a value from under 50% of the plays: 'cat'." in result.notes
+    assert (
+        "1 of 4 baskets has a vector for under 50% of their items, counting repeats: 'cat'." in result.notes
+    )
     assert "1 vector is zero, which counts as having none." in result.notes
 
 
@@ -166,7 +178,8 @@ def test_attributes_are_numbers_or_groups(tmp_path):
         f"{i + 1};{i}.0;{'NA' if i == 3 else f'{i},5'};{['NA', 'EU'][i % 2]};{i % 2};x" for i in range(14)
     ]
     (tmp_path / "by.csv").write_text("\n".join([";user;age;region;paid;same", *rows[::-1]]))
-    table, notes = read_attributes([tmp_path / "by.csv"], TableOptions(), OWNERS)
+    with listening() as notes:
+        table = read_attributes([tmp_path / "by.csv"], TableOptions(), OWNERS)
     assert list(table) == ["age", "region", "paid"]
     np.testing.assert_array_equal(table["age"][2:5], [2.5, np.nan, 4.5])
     assert [list(table[name][:2]) for name in ("region", "paid")] == [["NA", "EU"], ["0", "1"]]
@@ -190,21 +203,33 @@ def test_small_groups_are_named_and_categories_keep_their_order():
     assert any("1 group was not compared: '9'" in note for note in result.notes)
 
 
+def test_a_comparison_that_cannot_be_made_is_the_answer():
+    plays, by = two_groups(0, users=20)
+    result = hopscope.diversity(plays, {"svd": trained()["svd"]}, by=by.assign(group=by["user"] < 3))
+    assert result.verdict.answer.startswith("Report nothing on `group`: a comparison takes two groups of 10")
+
+
 def test_the_jobs_survive_being_stored(tmp_path):
-    settings, (plays, by) = DiversityBlock(by="by.csv", equal_items=5), two_groups(0, users=20)
-    profiles = profiles_of(as_interactions(plays, "plays"))
-    measured = measure_diversity(profiles, noise(0).loc[profiles.items].to_numpy(), settings, by_owner=True)
-
-    def stored(table):
-        save_table(tmp_path / "table.parquet", table)
-        return load_table(tmp_path / "table.parquet")
-
-    attributes = as_attributes(by, profiles.owners, "by")[0]
-    direct, again = (
-        compare_diversity(profiles, {"m": own}, settings, attributes=attributes)
-        for own in (measured, Measured(*map(stored, measured)))
+    settings, (plays, by) = (
+        DiversityBlock(by="by.csv", equal_items=5, adjust="mainstream"),
+        two_groups(0, users=20),
     )
+    data = Dataset(supplied={"by": by}, plays=as_interactions(plays, "plays"), labels=as_labels(group=GROUPS))
+    key = Key("m")
+    measured = steps.measure(data, Candidate(key, as_vectors(trained()["svd"], source="m")), settings)
+    prepared = steps.prepare(data, settings)
+
+    def stored(parts):
+        for name, table in parts.items():
+            save_table(tmp_path / f"{name}.parquet", table)
+        return {name: load_table(tmp_path / f"{name}.parquet") for name in parts}
+
+    direct = steps.compare(data, prepared, {key: measured}, settings)
+    again = steps.compare(data, stored(prepared), {key: stored(measured)}, settings)
+    assert (tuple(prepared), tuple(measured)) == (USE.preparing.parts, USE.measuring.parts)
     assert settings.by.path == "by.csv"
-    assert set(direct.effects["equal_items"].dropna()) == {5}
-    for name in USE.tables:
-        pd.testing.assert_frame_equal(stored(getattr(again, name)), getattr(direct, name))
+    assert set(direct.tables["effects"]["equal_items"].dropna()) == {5}
+    assert again.verdict == direct.verdict
+    assert set(again.tables) == set(USE.tables)
+    for name, table in stored(again.tables).items():
+        pd.testing.assert_frame_equal(table, direct.tables[name])

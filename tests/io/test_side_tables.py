@@ -22,7 +22,7 @@ USERS = "1::F::18\n2::M::25\n3::F::35\n"
 
 
 def attributes(path, options):
-    return read_attributes([path], options, OWNERS)[0].to_dict("list")
+    return read_attributes([path], options, OWNERS).to_dict("list")
 
 
 def test_attributes_without_a_header_keep_their_first_row(write):

@@ -25,7 +25,7 @@ SHOP = {
     "path": "train.csv",
     "columns": {"basket": "customer", "item": "product"},
     "holdout": {"path": "test.csv", "k": 5, "baselines": {"popularity": {}}},
-    "diversity": {"by": "customers.csv"},
+    "diversity": {"by": "customers.csv", "adjust": "mainstream"},
     "lengths": {"power": 2},
 }
 CONFIG = {
@@ -182,8 +182,9 @@ def test_recommending(project, inputs, capsys):
 @pytest.mark.parametrize(("name", "stem"), [("trust", "diversity_trust"), ("effects", "diversity_effects")])
 def test_diversity(project, inputs, capsys, name, stem):
     rows, vectors = inputs
-    result = hopscope.diversity(rows, vectors, by=pd.read_csv("customers.csv"))
-    words = ["diversity", "train.csv", *sorted(FILES), "--by", "customers.csv", "--table", name]
+    result = hopscope.diversity(rows, vectors, by=pd.read_csv("customers.csv"), adjust="mainstream")
+    words = ["diversity", "train.csv", *sorted(FILES), "--by", "customers.csv", "--adjust", "mainstream"]
+    words += ["--table", name]
     assert_alike(project, capsys, "diversity", stem, words, result, getattr(result, name))
 
 

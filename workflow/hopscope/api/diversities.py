@@ -12,6 +12,7 @@ import pandas as pd
 
 from hopscope.api.networks import Conditions, table_nouns
 from hopscope.api.notes import warning_of_notes
+from hopscope.comparison.verdicts import Verdict
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed
@@ -33,10 +34,10 @@ from hopscope.io.provenance import provenance
 from hopscope.io.store.files import save_text
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.measures.diversity.settings import DiversitySettings
+from hopscope.report.markup import Table, as_terminal, wrapped
 from hopscope.uses.diversity import USE
-from hopscope.uses.diversity import sections as report
-from hopscope.uses.diversity.results import DiversityResults
-from hopscope.uses.page import render_outcome
+from hopscope.uses.diversity.sections import sections
+from hopscope.uses.page import render_outcome, verdict_text
 from hopscope.uses.running import run
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome
 
@@ -48,34 +49,64 @@ SESSION_KEYS = tuple(SessionRules.model_fields)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Diversity(DiversityResults):
-    """What `hopscope.diversity` returns.
+class Diversity:
+    """What `hopscope.diversity` returns. docs/diversity.md describes the tables' columns.
 
     Attributes:
+        verdict: its `sentence` gives the answer, and its `model` the embedding to measure with, if any.
+        conclusions: what each comparison shows, where the difference lies, and what else could explain it.
+        findings: how many of the accepted embeddings show each effect.
+        effects: each difference or correlation under each embedding, with its interval.
+        group_effects: the same by the items' groups, with no embedding.
+        levels: the mean of every group and period.
+        omitted: the groups that were too small or too many to compare.
         owners: the measures, in a row per embedding and owner. `sessions` and `contexts` divide those rows.
-        embeddings: what each covers, and whether it is at chance.
+        embeddings: what each embedding covers, and why it was rejected, if it was.
         trust: each measure's reliability, and what it follows.
         agreement: how alike two embeddings rank the owners.
-        effects: each difference or correlation under each embedding, with its interval.
-        findings: whether those hold under all embeddings.
-        verdict: the `model` to use, if any, and the `sentence` that says why. `measure` is the one to use.
         notes: what was left out of the input, or changed in it.
     """
 
+    verdict: Verdict
+    conclusions: pd.DataFrame
+    findings: pd.DataFrame
+    effects: pd.DataFrame
+    group_effects: pd.DataFrame
+    levels: pd.DataFrame
+    omitted: pd.DataFrame
+    owners: pd.DataFrame
+    sessions: pd.DataFrame
+    contexts: pd.DataFrame
+    embeddings: pd.DataFrame
+    trust: pd.DataFrame
+    agreement: pd.DataFrame
     notes: list[str]
     _outcome: Outcome
     _settings: Mapping[str, Any]
+
+    @property
+    def measure(self) -> str | None:
+        """The measure that the verdict chose."""
+        return next(iter(self.trust["measure"][self.trust["chosen"]]), None)
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
         save_text(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
 
-    def figure(self) -> Figure:
-        """The distributions of the measures, and the agreement between the embeddings."""
-        return report.picture(self).draw()
+    def figure(self, attribute: str | None = None) -> Figure:
+        """Any findings, and then the measures' distributions. Name an `attribute` for its finding alone."""
+        from hopscope.uses.diversity.figure import whole_figure
+
+        return whole_figure(self._outcome.tables, attribute)
 
     def __repr__(self) -> str:
-        return report.as_text(self)
+        blocks = [verdict_text(self.verdict)]
+        for part in (part for section in sections(self._outcome) for part in section.parts):
+            if isinstance(part, Table):
+                blocks.append("\n".join([as_terminal(part), *map(wrapped, part.notes)]))
+            elif isinstance(part, str):
+                blocks.append(wrapped(part))
+        return "\n\n".join(blocks)
 
     def _repr_html_(self) -> str:
         # These two classes keep a notebook from typesetting a name like $x_1$.
@@ -87,6 +118,7 @@ def diversity(
     embeddings: Mapping[str, Any],
     *,
     by: pd.DataFrame | pd.Series | None = None,
+    adjust: str | Sequence[str] = (),
     groups: ById = None,
     columns: Mapping[str, ColumnKey] | None = None,
     sessions: Mapping[str, Any] | None = None,
@@ -102,6 +134,8 @@ def diversity(
         embeddings: the items' vectors by name, each in any form that `score` takes.
         by: the owners' attributes to compare diversity with, with the owners as the first column or the
             index. Numbers give a correlation; text, categories and two values give differences.
+        adjust: what to hold equal in each comparison: columns of `by`, or "mainstream" for how popular an
+            owner's items are.
         groups: each item's group, such as its genre, which the embeddings are checked against.
         columns: the names of the columns of `plays`, under the keys "item", "user", "basket", "time",
             "duration", "plays" (a count) and "context" (such as a period). The owner is the user, or else
@@ -118,7 +152,7 @@ def diversity(
         >>> hopscope.diversity(plays, {"mine": vectors}).owners["spread"].round(2).tolist()
         [0.29, 1.0]
     """
-    settings = validated(DiversitySettings, {"equal_items": equal_items, "seed": seed})
+    settings = validated(DiversitySettings, {"adjust": adjust, "equal_items": equal_items, "seed": seed})
     if not isinstance(embeddings, Mapping) or not embeddings:
         raise InputError('Give the embeddings by name, such as {"svd": first, "als": second}.')
     vectors = {
@@ -130,7 +164,6 @@ def diversity(
     with warning_of_notes() as notes:
         places = completed_columns(_known("columns", columns, COLUMN_KEYS), names)
         rows = as_rows(plays, "`plays`", places, where=where, missing=missing)
-        tell(*rows.attrs.pop("notes"))
         labels = None if groups is None else as_labels(group=groups)
         data = plays_dataset(rows, session_keys, labels, by, places, table_nouns(places, names))
         outcome = measure_owners(data, vectors, settings)
@@ -161,7 +194,7 @@ def plays_dataset(
         nouns=nouns,
         context=str(columns.get("context")),
         supplied={"by": by},
-        plays=_grouped(rows, session_keys),
+        plays=_grouped(rows, session_keys, nouns),
         labels=tidy_labels() if labels is None else labels,
     )
 
@@ -170,8 +203,8 @@ def measure_owners(data: Dataset, embeddings: Mapping[str, Vectors], settings: D
     return run(USE, data, [Candidate(Key(name), vectors) for name, vectors in embeddings.items()], settings)
 
 
-def _grouped(rows: pd.DataFrame, session_keys: Mapping[str, Any]) -> Interactions:
-    """Times divide an owner's plays into sessions, unless baskets already do."""
+def _grouped(rows: pd.DataFrame, session_keys: Mapping[str, Any], nouns: Nouns) -> Interactions:
+    """The rows in baskets. Times divide an owner's plays into sessions, unless baskets already do."""
     has_sessions = "user" in rows and not ("basket" in rows and rows["basket"].equals(rows["user"]))
     if "time" in rows and not has_sessions:
         if "basket" not in rows:
@@ -186,10 +219,11 @@ def _grouped(rows: pd.DataFrame, session_keys: Mapping[str, Any]) -> Interaction
         interactions = group_rows(rows, Funnel())
     owner = "user" if "user" in rows else "basket"
     if owner in rows and len(lost := rows[owner].cat.categories.difference(interactions.ids(owner))):
-        had = counted(len(lost), "owner has", "owners have")
+        had = counted(len(lost), f"{nouns.owner} has", f"{nouns.owner}s have")
         tell(f"{had} only blank items or skipped plays, and so no row: {listed(lost)}.")
     if "context" in rows and (blank := interactions.rows["context"].isna().sum()):
-        tell(f"{counted(blank, 'row has', 'rows have')} no context, and count for the owner alone.")
+        rows_have = counted(blank, "row has", "rows have")
+        tell(f"{rows_have} no context, and count only in their {nouns.owner}'s total.")
     return interactions
 
 

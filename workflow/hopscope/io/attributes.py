@@ -11,6 +11,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed, require_distinct
 from hopscope.core.near_ids import near_miss
+from hopscope.core.notes import tell
 from hopscope.core.table_options import TableOptions
 from hopscope.io.columns import INDEX_NAMES, bare_name
 from hopscope.io.files import existing_files
@@ -25,13 +26,11 @@ _NO_NUMBER = ("na", "n/a", "nan", "null", "none", "-", ".")  # among groups, NA 
 _FEW_VALUES = 12  # such as 1, 2 and 3+, which are groups
 
 
-def read_attributes(
-    paths: Sequence[str | Path], options: TableOptions, owners: pd.Index
-) -> tuple[pd.DataFrame, list[str]]:
+def read_attributes(paths: Sequence[str | Path], options: TableOptions, owners: pd.Index) -> pd.DataFrame:
     """What `as_attributes` gives, from files. Without a header, the columns are `column_1` and so on."""
     files = existing_files(paths)
 
-    def read(settled: TableOptions) -> tuple[pd.DataFrame, list[str]]:
+    def read(settled: TableOptions) -> pd.DataFrame:
         opened = open_table(files[0], settled)
         names = opened.names or opened.distinct_names
         # By name where that is unambiguous, so that further files may order their columns otherwise.
@@ -45,8 +44,8 @@ def read_attributes(
 
 def as_attributes(
     table: object, owners: pd.Index, source: str, options: TableOptions | None = None
-) -> tuple[pd.DataFrame, list[str]]:
-    """A row per owner, with columns of floats or categories, and notes. `options` are those of a file."""
+) -> pd.DataFrame:
+    """A row per owner, with columns of floats or categories. `options` are those of a file."""
     table = as_pandas(table)
     if isinstance(table, pd.Series):
         table = table.to_frame("attribute" if table.name is None else table.name).reset_index()
@@ -65,17 +64,15 @@ def as_attributes(
             f"Its ids: {listed(ids)}\nOwners: {listed(owners)}."
             + near_miss(owners, ids, ("in the rows", "in this table"))
         )
-    notes, columns = [], {}
+    columns = {}
     if (rows < 0).any():
         lacking = counted((rows < 0).sum(), "owner has", "owners have")
-        notes.append(
+        tell(
             f"{source}: {lacking} no row there, and went uncompared: {listed(owners[rows < 0])}."
             + near_miss(owners[rows < 0], np.delete(ids, rows[rows >= 0]), ("in the rows", "in this table"))
         )
     if len(strangers := np.delete(ids, rows[rows >= 0])):
-        notes.append(
-            f"{source}: {counted(len(strangers), 'id is', 'ids are')} no owner's: {listed(strangers)}."
-        )
+        tell(f"{source}: {counted(len(strangers), 'id is', 'ids are')} no owner's: {listed(strangers)}.")
     for place, name in enumerate(names, start=1):
         values = _typed(frame.iloc[:, place], f"{source}, column {name!r}", options)
         if name in columns:
@@ -83,12 +80,12 @@ def as_attributes(
         if (taken := pd.Series(values.take(rows, allow_fill=True))).nunique() > 1:
             columns[name] = taken
         elif name:
-            notes.append(f"{source}: the owners do not differ in {name!r}.")
+            tell(f"{source}: the owners do not differ in {name!r}.")
     if not columns:
         raise InputError(
             f"{source}: the owners differ in none of its columns, so there is nothing to compare."
         )
-    return pd.DataFrame(columns), notes
+    return pd.DataFrame(columns)
 
 
 def _starts_with_row_numbers(table: pd.DataFrame, owners: pd.Index) -> bool:

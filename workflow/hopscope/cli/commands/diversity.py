@@ -18,6 +18,7 @@ from hopscope.cli.loading import (
     named_columns,
     named_files,
     row_options,
+    side_options,
 )
 from hopscope.cli.options import DetailColumns, add_interaction_options, add_output, add_reading_options
 from hopscope.cli.output import check_report_path, print_records
@@ -49,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--per-owner", metavar="FILE", help="Write each owner's measures, as .csv or .parquet."
     )
     parser.add_argument(
-        "--figure", metavar="FILE", help="Draw the distributions and agreement, as .svg or .pdf."
+        "--figure", metavar="FILE", help="Draw any findings and the distributions, as .svg, .pdf or .png."
     )
     add_output(parser)
     parser.add_argument(
@@ -68,12 +69,12 @@ def run(arguments: Namespace) -> None:
     settings, options = given(DiversitySettings, arguments), row_options(arguments)
     _check_outputs(arguments)
     places = completed_columns(named_columns(arguments), column_names_of(files_of(arguments.log), options))
-    shared = TableOptions(encoding=options.encoding, decimal=options.decimal, missing=options.missing)
+    rows = load_rows(arguments, arguments.log, places)
     data = plays_dataset(
-        load_rows(arguments, arguments.log, places),
+        rows,
         given(SessionRules, arguments).model_dump(exclude_unset=True),
-        load_labels(arguments),
-        Files(files_of(arguments.by), shared) if arguments.by else None,
+        load_labels(arguments, items=rows["item"].cat.categories),
+        Files(files_of(arguments.by), side_options(arguments)) if arguments.by else None,
         places,
         load_nouns(arguments, arguments.log),
     )
@@ -116,10 +117,10 @@ def _check_outputs(arguments: Namespace) -> None:
         raise InputError("--table goes with --format csv or --format json.")
     for flag, path, suffixes in (
         ("--per-owner", arguments.per_owner, (".csv", ".parquet")),
-        ("--figure", arguments.figure, (".svg", ".pdf")),
+        ("--figure", arguments.figure, (".svg", ".pdf", ".png")),
     ):
         if path and Path(path).suffix not in suffixes:
-            raise InputError(f"{flag}: {path} should end in {' or '.join(suffixes)}.")
+            raise InputError(f"{flag}: {path} should end in {', '.join(suffixes[:-1])} or {suffixes[-1]}.")
     # `--per-owner *.csv` would otherwise overwrite an input.
     if arguments.per_owner and (file := Path(arguments.per_owner)).exists() and file.stat().st_size:
         with suppress(InputError):

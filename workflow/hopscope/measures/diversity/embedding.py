@@ -8,16 +8,17 @@ from scipy import sparse
 
 from hopscope.measures.diversity.chance import chance_test
 from hopscope.measures.diversity.profiles import Parts, Profiles
-from hopscope.measures.diversity.resampling import at_equal_items, common_size, halves
+from hopscope.measures.diversity.resampling import at_equal_items, common_size, half_shifts, halves
 from hopscope.measures.diversity.settings import DiversitySettings
 from hopscope.measures.diversity.space import Space, rank_table
 from hopscope.measures.diversity.values import between_sessions, diversity_values
 
-EQUAL, FIRST_HALF, SECOND_HALF = "equal_", "first_", "second_"  # prefixes of the measures' columns
+# Prefixes of the measures' columns.
+EQUAL, FIRST_HALF, SECOND_HALF, SHIFT = "equal_", "first_", "second_", "shift_"
 
 
 class Measured(NamedTuple):
-    """Tables only, so that a job can store them. Those that the input has no column for are empty."""
+    """One embedding's measures. The tables that the input has no column for are empty."""
 
     owners: pd.DataFrame  # a row for every owner, measured or not
     sessions: pd.DataFrame
@@ -27,21 +28,19 @@ class Measured(NamedTuple):
 
 
 def measure_diversity(
-    profiles: Profiles, vectors: np.ndarray, settings: DiversitySettings, *, by_owner: bool = False
+    profiles: Profiles, space: Space, settings: DiversitySettings, *, by_owner: bool = False
 ) -> Measured:
-    """`vectors` has a row per item of `profiles`, of NaN where there is none.
+    """Measure the owners, their sessions and their contexts. `space` has a row per item of `profiles`.
 
     `by_owner` says that owners will be compared by their attributes, which needs the measures at equal
     numbers of items too.
     """
     # Separate streams, so that asking for one table changes no value in another.
-    for_ranks, for_halves, for_chance, for_owners, for_contexts = np.random.default_rng(settings.seed).spawn(
-        5
-    )
-    space = Space.of(vectors)
+    streams = np.random.default_rng(settings.seed).spawn(6)
+    for_ranks, for_halves, for_chance, for_owners, for_contexts, for_shifts = streams
     all_plays = profiles.plays.sum(axis=0, dtype=np.float64)
     totals = all_plays * (space.lengths > 0)
-    table = rank_table(space, totals, for_ranks) if np.count_nonzero(totals) > 1 else np.empty(0, np.float32)
+    table = rank_table(space, totals, for_ranks)
 
     def measure(plays: sparse.csr_array, random: np.random.Generator | None = None) -> pd.DataFrame:
         covered = space.covered(plays)
@@ -70,8 +69,8 @@ def measure_diversity(
         )
     sample = space.covered(profiles.plays[profiles.sample(settings.seed)])
     first, second = (diversity_values(half, space, table) for half in halves(sample, for_halves))
+    shifts = half_shifts(sample, space, table, for_shifts)
     checks = {
-        "zero_vectors": int(np.count_nonzero((space.lengths == 0) & ~np.isnan(vectors[:, 0]))),
         "coverage": totals.sum() / all_plays.sum(),
         **chance_test(sample, totals, space, for_chance),
     }
@@ -79,6 +78,6 @@ def measure_diversity(
         owners,
         measure_parts(profiles.sessions),
         measure_parts(profiles.contexts, for_contexts),
-        first.add_prefix(FIRST_HALF).join(second.add_prefix(SECOND_HALF)),
+        first.add_prefix(FIRST_HALF).join([second.add_prefix(SECOND_HALF), shifts.add_prefix(SHIFT)]),
         pd.DataFrame([checks]),
     )

@@ -39,15 +39,15 @@ class Profiles:
         affordable = np.searchsorted(np.cumsum(sizes[order]), _SAMPLED_ENTRIES, side="right")
         return np.sort(order[: np.clip(affordable, *_SAMPLED_OWNERS)])
 
-    def mainstream(self, owners: np.ndarray) -> np.ndarray:
-        """The mean, over an owner's plays, of the logarithm of the number of owners that the item has."""
+    def mainstream(self, plays: sparse.csr_array) -> np.ndarray:
+        """Each row's mainstream taste: the mean, over its plays, of the log of the item's owner count."""
         popularity = np.log(np.maximum(np.bincount(self.plays.indices, minlength=len(self.items)), 1))
-        plays = self.plays[owners]
-        return plays @ popularity / plays.sum(axis=1)
+        totals = plays.sum(axis=1)
+        return plays @ popularity / np.where(totals > 0, totals, np.nan)
 
 
 def profiles_of(interactions: Interactions) -> Profiles:
-    """An owner is a user, or a basket where there are no users."""
+    """The plays of each owner, which is a user, or a basket where there are no users."""
     rows = interactions.rows
     column = "user" if "user" in rows else "basket"
     owners, items = (pd.Index(interactions.names(name), dtype="str") for name in (column, "item"))

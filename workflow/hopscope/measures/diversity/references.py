@@ -32,7 +32,7 @@ def reference_values(
     used = used[np.diff(rows.indptr)[used] > 0]
     if len(used) < 2:
         return None
-    space = Space.of(_dense(rows[used], random))
+    space = Space.of(dense_rows(rows[used], random))
     plays = space.covered(plays[:, used])
     totals = plays.sum(axis=0, dtype=np.float64)
     if chance_test(plays, totals, space, random)["at_chance"]:
@@ -53,7 +53,7 @@ def network_rows(items: pd.Index, network: Network) -> sparse.csr_array:
 
 
 def network_of(interactions: Interactions, seed: int) -> Network | None:
-    """S with no degree filter, from as many baskets as MOST_PAIRS allows. None if no pair recurs."""
+    """The network with no degree filter, from as many baskets as MOST_PAIRS allows, if any pair recurs."""
     rows, random = interactions.rows, np.random.default_rng(seed)
     if "plays" in rows and not rows["plays"].all():
         interactions = interactions.subset(rows["plays"].to_numpy() > 0)
@@ -74,8 +74,8 @@ def network_of(interactions: Interactions, seed: int) -> Network | None:
     return filter_degrees(pairs, DegreeFilter(degree_filter=False), funnel)[0]
 
 
-def _dense(rows: sparse.csr_array, random: np.random.Generator) -> np.ndarray:
-    """Wide rows are folded, with random signs. That adds up to 0.04 of noise to a cosine, and no bias."""
+def dense_rows(rows: sparse.csr_array, random: np.random.Generator) -> np.ndarray:
+    """The rows as vectors. Wide ones are folded, which adds up to 0.04 of noise to a cosine, and no bias."""
     width = rows.shape[1]
     if width > _MOST_COLUMNS:
         places = (np.arange(width), random.permutation(width) % _MOST_COLUMNS)

@@ -15,11 +15,24 @@ _ITEMS_DRAWN = 40  # per row, over all its draws
 
 
 def halves(plays: sparse.csr_array, random: np.random.Generator) -> list[sparse.csr_array]:
-    """An item goes to one half with all its plays. Were it in both, noise would agree with itself."""
+    """Two halves of each row. An item goes to one with all its plays, or noise would agree with itself."""
     first = np.zeros(plays.nnz, bool)
     for _, entries in batches_by_size(plays, 2, 1):
         first[random.permuted(entries, axis=1)[:, ::2]] = True
     return [kept_entries(plays, first), kept_entries(plays, ~first)]
+
+
+def half_shifts(
+    plays: sparse.csr_array, space: Space, table: np.ndarray, random: np.random.Generator
+) -> pd.DataFrame:
+    """How far each row's measures move when it keeps half of its items, in standard deviations over rows.
+
+    Each item counts once, so that a half has the whole's taste and only the number of items differs.
+    """
+    once = sparse.csr_array((np.ones_like(plays.data), plays.indices, plays.indptr), shape=plays.shape)
+    whole, half = (diversity_values(rows, space, table) for rows in (once, halves(once, random)[0]))
+    deviation = whole.std()
+    return (half - whole) / deviation.where(deviation > 0)
 
 
 def common_size(plays: sparse.csr_array) -> int:

@@ -1,6 +1,8 @@
 """The settings of the diversity measures. Config validation imports this module, so it stays light."""
 
-from pydantic import Field, NonNegativeInt
+from typing import Any
+
+from pydantic import Field, NonNegativeInt, field_validator
 
 from hopscope.core.settings import Settings
 
@@ -8,13 +10,27 @@ MEASURES = ("gs", "spread", "spread_percentile", "vendi")
 FALLS_WITH_BREADTH = ("gs",)
 # These are means over pairs. gs and vendi move with the number of items, whatever the taste.
 PAIRWISE = ("spread_percentile", "spread")
+BREADTH = "spread_percentile"  # findings are stated in it, since its scale is the same under any embedding
 LOW_COVERAGE = 0.5
+FEWEST_OWNERS = 10  # for a mean, a pool or a correlation
+MAINSTREAM = "mainstream"
 
 
 class DiversitySettings(Settings):
+    adjust: tuple[str, ...] = Field(
+        default=(),
+        description="These are held equal in each comparison: columns of the owners' attributes, or "
+        "`mainstream` for how popular an owner's items are.",
+        json_schema_extra={"metavar": "COLUMN"},
+    )
     equal_items: int | None = Field(
         default=None,
         ge=2,
         description="Owners are also compared on this many items each. By default, it is what 99% have.",
     )
     seed: NonNegativeInt = Field(default=0, description="This seeds every sample and permutation.")
+
+    @field_validator("adjust", mode="before")
+    @classmethod
+    def _from_one_name(cls, names: Any) -> Any:
+        return [names] if isinstance(names, str) else names or ()

@@ -14,7 +14,7 @@ _BINS = 2**14
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """An item without a vector has length 0."""
+    """The items' directions, and their vectors' lengths. An item without a vector has length 0."""
 
     unit: np.ndarray
     lengths: np.ndarray
@@ -44,9 +44,7 @@ def draw_pairs(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Two different items from each of `rows`, a pair being as likely as the product of its plays."""
     first_entry, last_entry = plays.indptr[rows], plays.indptr[rows + 1] - 1
-    counts = plays.data.astype(np.float64)
-    row_of = np.repeat(np.arange(plays.shape[0]), np.diff(plays.indptr))
-    shares = counts / np.bincount(row_of, counts)[row_of]
+    shares = _shares(plays)
 
     def draw(weights: np.ndarray, skipped: np.ndarray | None) -> np.ndarray:
         edges = np.concatenate([[0], np.cumsum(weights)])
@@ -62,6 +60,12 @@ def draw_pairs(
     return plays.indices[first], plays.indices[draw(shares, first)]
 
 
+def draw_items(plays: sparse.csr_array, rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """One item from each of `rows`, in proportion to its plays. No row of `plays` may be empty."""
+    entries = np.searchsorted(np.cumsum(_shares(plays)), rows + random.random(rows.shape), side="right")
+    return plays.indices[np.clip(entries, plays.indptr[rows], plays.indptr[rows + 1] - 1)]
+
+
 def pooled_pairs(
     totals: np.ndarray, count: int, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -70,14 +74,26 @@ def pooled_pairs(
 
 
 def rank_table(space: Space, totals: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """For each bin of distances, its rank from 0 to 1 among pooled pairs. Ties share their mean rank."""
-    cosines = space.cosines(*pooled_pairs(totals, _REFERENCE_PAIRS, random))
+    """The table of ranks among pairs drawn from everyone's plays. It is empty for a single item."""
+    if np.count_nonzero(totals) < 2:
+        return np.empty(0, np.float32)
+    return rank_cosines(space.cosines(*pooled_pairs(totals, _REFERENCE_PAIRS, random)))
+
+
+def rank_cosines(cosines: np.ndarray) -> np.ndarray:
+    """A table of each bin of distances' rank, from 0 to 1, among these pairs. Ties share their mean rank."""
     counts = np.bincount(_bins(cosines), minlength=_BINS + 1)
-    return ((np.cumsum(counts) - counts / 2) / _REFERENCE_PAIRS).astype(np.float32)
+    return ((np.cumsum(counts) - counts / 2) / len(cosines)).astype(np.float32)
 
 
 def ranks(cosines: np.ndarray, table: np.ndarray) -> np.ndarray:
     return table.take(_bins(cosines.ravel())).reshape(cosines.shape)
+
+
+def _shares(plays: sparse.csr_array) -> np.ndarray:
+    counts = plays.data.astype(np.float64)
+    row_of = np.repeat(np.arange(plays.shape[0]), np.diff(plays.indptr))
+    return counts / np.bincount(row_of, counts)[row_of]
 
 
 @kernel

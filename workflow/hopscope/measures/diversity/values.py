@@ -40,8 +40,22 @@ def diversity_values(plays: sparse.csr_array, space: Space, table: np.ndarray) -
     return pd.DataFrame(values, columns=list(MEASURES))
 
 
+def spread_percentiles(plays: sparse.csr_array, space: Space, table: np.ndarray) -> np.ndarray:
+    """Each row's spread_percentile alone, which spares the eigenvalues of vendi."""
+    values = np.full(plays.shape[0], np.nan)
+
+    def measure(batch: tuple[np.ndarray, np.ndarray]) -> None:
+        rows, entries = batch
+        items, shares = plays.indices[entries], _row_shares(plays.data[entries])
+        values[rows] = _percentile_and_cosines(items, shares, space.unit[items], space, table)[0]
+
+    for _ in map_in_threads(measure, batches_by_size(plays, 2, space.unit.shape[1])):
+        pass
+    return values
+
+
 def gs_and_spread(plays: sparse.csr_array, space: Space) -> np.ndarray:
-    """Both follow from sums of vectors, so no pair is visited."""
+    """gs and spread both follow from sums of vectors, so no pair is visited."""
 
     def measure(block: slice) -> np.ndarray:
         starts = plays.indptr[block.start : block.stop + 1]
@@ -88,26 +102,33 @@ def _percentile_and_vendi(
     items: np.ndarray, counts: np.ndarray, space: Space, table: np.ndarray
 ) -> np.ndarray:
     size, dimensions = items.shape[1], space.unit.shape[1]
-    shares = (counts / counts.sum(axis=1, keepdims=True, dtype=np.float64)).astype(np.float32)
-    unit, roots = space.unit[items], np.sqrt(shares)[:, :, None]
-    if size <= _ALL_PAIRS_UP_TO:
-        cosines = unit @ unit.mT
-        different = 1 - np.eye(size, dtype=np.float32)
-        ranked = ranks(cosines, table) * different
-        percentile = np.vecdot((ranked @ shares[:, :, None])[:, :, 0], shares) / np.vecdot(
-            shares @ different, shares
-        )
-    else:
-        percentile = np.array(
-            [_sampled_percentile(*row, space, table) for row in zip(items, shares, strict=True)]
-        )
-    if size <= min(dimensions, _ALL_PAIRS_UP_TO):
+    shares, unit = _row_shares(counts), space.unit[items]
+    percentile, cosines = _percentile_and_cosines(items, shares, unit, space, table)
+    roots = np.sqrt(shares)[:, :, None]
+    if cosines is not None and size <= dimensions:
         similarity = roots * cosines * roots.mT
     else:  # XXᵀ and XᵀX have the same eigenvalues, apart from zeros
         unit *= roots
         similarity = unit.mT @ unit if size > dimensions else unit @ unit.mT
     entropy = special.entr(np.maximum(np.linalg.eigvalsh(similarity), 0)).sum(axis=1)
     return np.column_stack([percentile, np.exp(entropy)])
+
+
+def _row_shares(counts: np.ndarray) -> np.ndarray:
+    return (counts / counts.sum(axis=1, keepdims=True, dtype=np.float64)).astype(np.float32)
+
+
+def _percentile_and_cosines(
+    items: np.ndarray, shares: np.ndarray, unit: np.ndarray, space: Space, table: np.ndarray
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """The cosines of all pairs are None where the rows are so long that their pairs were sampled."""
+    if items.shape[1] > _ALL_PAIRS_UP_TO:
+        rows = zip(items, shares, strict=True)
+        return np.array([_sampled_percentile(*row, space, table) for row in rows]), None
+    cosines, different = unit @ unit.mT, 1 - np.eye(items.shape[1], dtype=np.float32)
+    ranked = ranks(cosines, table) * different
+    total = np.vecdot((ranked @ shares[:, :, None])[:, :, 0], shares)
+    return total / np.vecdot(shares @ different, shares), cosines
 
 
 def _sampled_percentile(items: np.ndarray, shares: np.ndarray, space: Space, table: np.ndarray) -> float:

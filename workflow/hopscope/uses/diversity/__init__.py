@@ -8,6 +8,11 @@ from hopscope.io.sources import Source
 from hopscope.measures.diversity.settings import DiversitySettings
 from hopscope.uses.base import Stage, Use
 
+_TABLES = (
+    *("sessions", "contexts", "embeddings", "trust", "agreement"),
+    *("conclusions", "findings", "effects", "group_effects", "levels", "omitted"),
+)
+
 
 class DiversityBlock(DiversitySettings):
     """A dataset's `diversity`."""
@@ -23,34 +28,23 @@ class DiversityBlock(DiversitySettings):
 class Diversity(Use):
     name = "diversity"
     title = "Measuring diversity"
-    introduction = (
-        "An owner is a user, or a basket where there are no users. Its diversity is how far apart its items "
-        "lie in an embedding, so it can differ from one embedding to the next. ρ is a rank correlation: 1 if "
-        "two measures order the owners alike, and 0 if they are unrelated."
-    )
+    question = "How varied are each {owner}'s {item}s?"
     key = "diversity"
-    untested = "Diversity was not measured. It needs baskets or plays, and `diversity: true`."
+    untested = "Set `diversity: true` on a dataset of baskets or plays, since diversity was not measured."
     for_graphs = False
     settings = DiversitySettings
     block = DiversityBlock
     every_seed = False
+    preparing = Stage(needs=("plays", "labels", "by"), parts=("references", "group_effects", "omitted"))
     measuring = Stage(
-        needs=("plays", "by"), parts=("owners", "sessions", "contexts", "halves", "checks"), rule="diversity"
+        needs=("plays", "by"),
+        parts=("owners", "sessions", "contexts", "halves", "checks", "effects", "levels"),
+        rule="diversity",
     )
-    comparing = Stage(needs=("plays", "labels", "by"))
-    tables = {"owners": "diversity"} | {
-        name: f"diversity_{name}"
-        for name in (
-            "sessions",
-            "contexts",
-            "embeddings",
-            "trust",
-            "agreement",
-            "effects",
-            "findings",
-            "omitted",
-        )
-    }
+    tables = {"owners": "diversity"} | {name: f"diversity_{name}" for name in _TABLES}
+
+    def revision(self) -> object:
+        return 2
 
     def sources(self, block: DiversityBlock) -> dict[str, Source]:
         return {"by": block.by} if block.by else {}

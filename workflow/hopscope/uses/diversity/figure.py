@@ -5,58 +5,69 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from hopscope.measures.diversity.settings import FALLS_WITH_BREADTH, MEASURES
+from hopscope.core.errors import InputError
+from hopscope.core.validation import unknown
+from hopscope.measures.diversity.settings import BREADTH, FALLS_WITH_BREADTH, MEASURES
 from hopscope.report.figures import style
 from hopscope.report.names import distinct_labels
-from hopscope.uses.diversity.results import DiversityResults
+from hopscope.uses.diversity.finding_figure import finding_bands
+from hopscope.uses.diversity.layout import REJECTED, SOUND, Band, figure_of
+from hopscope.uses.diversity.shown import shown_attributes
+from hopscope.uses.diversity.trust import accepted_models
+from hopscope.uses.values import Parts
 
 _AGREEMENTS = {
     "rho": "rank correlation",
-    "top_quarter": "broadest quarter",
-    "bottom_quarter": "narrowest quarter",
+    "top_quarter": "most varied quarter",
+    "bottom_quarter": "least varied quarter",
 }
-_TITLES = 0.72  # inches around a panel, for its title and its axis
 _MOST_LABELLED = 8  # embeddings whose figures fit in their cells
-_SOUND, _AT_CHANCE = "#0072b2", "#9aa4ae"
 
 
-@style.house_style()
-def diversity_figure(results: DiversityResults, measure: str, *, narrow: bool = False) -> Figure:
-    """`measure` is the one whose agreement is shown. If `narrow`, the panels are stacked."""
-    facts = results.embeddings
+def whole_figure(tables: Parts, attribute: str | None = None) -> Figure:
+    """Every finding above the distributions, or else the finding on one `attribute`."""
+    shown = {one.attribute: one for one in shown_attributes(tables)}
+    if attribute is None:
+        findings = [band for one in shown.values() for band in finding_bands(one)]
+        first, *rest = distribution_bands(tables)
+        heading = "Each measure under each embedding" if findings else ""
+        return figure_of([*findings, first._replace(heading=heading), *rest])
+    if attribute not in shown:
+        raise InputError(
+            unknown("attribute", attribute, shown) if shown else "Nothing was compared. Give `by`."
+        )
+    return figure_of(finding_bands(shown[attribute]))
+
+
+def distribution_bands(tables: Parts, *, narrow: bool = False) -> list[Band]:
+    facts = tables["embeddings"]
     models, labels = list(facts["model"]), distinct_labels(facts["model"], 15 if narrow else 20)
     names = [f"{number}. {labels[model]}" for number, model in enumerate(models, start=1)]
-    heights = [0.22 * len(models), max(0.17 * len(models), 0.6 if narrow else 1.1)]
-    counts = [len(MEASURES), len(_AGREEMENTS) * (len(models) > 1)]
-    rows = [count if narrow else min(count, 1) for count in counts]
-    upper, lower = ((height + _TITLES) * count for height, count in zip(heights, rows, strict=True))
-    figure = Figure(figsize=(style.NARROW if narrow else style.WIDTH, upper + lower))
+    colours = list(np.where(facts["model"].isin(accepted_models(facts)), SOUND, REJECTED))
 
-    def panels_of(part: int, above: float, below: float) -> list[Axes]:
-        room = style.margins(
-            figure, left=1.25 if narrow else 1.5, right=0.12, top=above + 0.28, bottom=below + _TITLES - 0.28
-        )
-        spacing = {"wspace": 0.15, "hspace": _TITLES / heights[part]}
-        shape = rows[part], counts[part] // rows[part]
-        return list(figure.subplots(*shape, sharey=True, gridspec_kw=room | spacing))
+    def distributions(panels: list[Axes]) -> None:
+        owners = tables["owners"].groupby("model")
+        for name, panel in zip(MEASURES, panels, strict=True):
+            quantiles = owners[name].quantile([0.05, 0.25, 0.5, 0.75, 0.95]).unstack().loc[models]
+            _draw_distributions(panel, quantiles.to_numpy().T, colours)
+            panel.set_title(name, fontweight="bold")
+            panel.set_xlabel("← more varied" if name in FALLS_WITH_BREADTH else "more varied →")
+        panels[MEASURES.index(BREADTH)].axvline(0.5, color=style.MUTED, lw=0.5, ls=(0, (3, 2)))
+        panels[0].set_yticks(range(len(names)), names)
+        panels[0].set_ylim(len(names) - 0.5, -0.5)
 
-    panels, owners = panels_of(0, 0, lower), results.owners.groupby("model")
-    for name, panel in zip(MEASURES, panels, strict=True):
-        quantiles = owners[name].quantile([0.05, 0.25, 0.5, 0.75, 0.95]).unstack().loc[models].to_numpy().T
-        _draw_distributions(panel, quantiles, list(np.where(facts["at_chance"], _AT_CHANCE, _SOUND)))
-        panel.set_title(name, fontweight="bold")
-        panel.set_xlabel("← broader" if name in FALLS_WITH_BREADTH else "broader →")
-    panels[MEASURES.index("spread_percentile")].axvline(0.5, color=style.MUTED, lw=0.5, ls=(0, (3, 2)))
-    panels[0].set_yticks(range(len(names)), names)
-    panels[0].set_ylim(len(names) - 0.5, -0.5)
-    if lower:
-        panels, pairs = panels_of(1, upper, 0), results.agreement[results.agreement["measure"] == measure]
+    def agreement(panels: list[Axes]) -> None:
+        pairs = tables["agreement"][tables["agreement"]["measure"] == BREADTH]
         for (column, title), panel in zip(_AGREEMENTS.items(), panels, strict=True):
             _draw_agreement(panel, pairs.pivot(index="other", columns="model", values=column), models)
             panel.set_title(title, fontweight="bold")
             panel.set_xlabel("embedding, by its number")
         panels[0].set_yticks(range(len(names) - 1), names[1:])
-    return figure
+
+    bands = [Band(len(MEASURES), 0.22 * len(models), distributions)]
+    if len(models) > 1:
+        bands.append(Band(len(_AGREEMENTS), max(0.17 * len(models), 0.6 if narrow else 1.1), agreement))
+    return bands
 
 
 def _draw_distributions(panel: Axes, quantiles: np.ndarray, colours: list[str]) -> None:

@@ -6,43 +6,50 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from hopscope.measures.diversity.embedding import FIRST_HALF, SECOND_HALF, Measured
-from hopscope.measures.diversity.settings import FALLS_WITH_BREADTH, LOW_COVERAGE, MEASURES
-from hopscope.uses.diversity.statistics import FEWEST_OWNERS, rank_correlation, ranked
+from hopscope.measures.diversity.embedding import FIRST_HALF, SECOND_HALF, SHIFT
+from hopscope.measures.diversity.settings import FALLS_WITH_BREADTH, FEWEST_OWNERS, LOW_COVERAGE, MEASURES
+from hopscope.uses.diversity.correlations import rank_correlation, ranked
+from hopscope.uses.values import Parts
 
 REFERENCES = ("groups", "network")
 
 
-def embedding_table(measured: Mapping[str, Measured]) -> pd.DataFrame:
+def embedding_table(measured: Mapping[str, Parts]) -> pd.DataFrame:
     rows = []
     for model, own in measured.items():
-        has_value = own.owners["gs"].notna()
+        has_value = own["owners"]["gs"].notna()
         counts = {
             "owners": len(has_value),
             "measured": has_value.sum(),
-            "low_coverage": (has_value & (own.owners["coverage"] < LOW_COVERAGE)).sum(),
+            "low_coverage": (has_value & (own["owners"]["coverage"] < LOW_COVERAGE)).sum(),
         }
-        rows.append({"model": model, **counts, **own.checks.to_dict("records")[0]})
+        rows.append({"model": model, **counts, **own["checks"].to_dict("records")[0]})
     return pd.DataFrame(rows)
 
 
+def accepted_models(embeddings: pd.DataFrame) -> list[str]:
+    """The embeddings that findings count. Results of format 2 counted all that are above chance."""
+    rejected = embeddings["rejected"].notna() if "rejected" in embeddings else embeddings["at_chance"]
+    return list(embeddings["model"][~rejected])
+
+
 def trust_table(
-    measured: Mapping[str, Measured],
+    measured: Mapping[str, Parts],
     sampled: Mapping[str, pd.DataFrame],
-    mainstream: np.ndarray,
+    mainstream: pd.Series,
     references: Mapping[str, pd.DataFrame],
 ) -> pd.DataFrame:
-    """`sampled`, `mainstream` and `references` all follow the sampled owners."""
+    """What each measure follows. `sampled`, `mainstream` and `references` all list the sampled owners."""
     rows = []
     for model, own in measured.items():
         for measure in MEASURES:
             values = sampled[model][measure]
-            halves = rank_correlation(own.halves[FIRST_HALF + measure], own.halves[SECOND_HALF + measure])
+            halves = rank_correlation(*(own["halves"][half + measure] for half in (FIRST_HALF, SECOND_HALF)))
             rows.append(
                 {
                     "model": model,
                     "measure": measure,
-                    "mean": own.owners[measure].mean(),
+                    "mean": own["owners"][measure].mean(),
                     "reliability": 2 * np.maximum(halves, 0) / (1 + abs(halves)),  # Spearman–Brown
                     "with_items": rank_correlation(values, sampled[model]["items"]),
                     "with_mainstream": rank_correlation(values, mainstream),
@@ -53,12 +60,13 @@ def trust_table(
                     else np.nan
                     for name in REFERENCES
                 }
+                | {"half_shift": own["halves"][SHIFT + measure].mean()}
             )
     return pd.DataFrame(rows)
 
 
 def agreement_table(sampled: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """For each pair of embeddings, over the owners that both measure."""
+    """How alike each pair of embeddings ranks the owners that both measure."""
     rows = []
     for measure in MEASURES:
         sign = -1 if measure in FALLS_WITH_BREADTH else 1

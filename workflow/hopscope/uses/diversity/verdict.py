@@ -1,183 +1,215 @@
-"""Which embedding and measure to measure diversity with."""
+"""The choice of an embedding and a measure, in words and as bars."""
 
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.margins import critical_value, holds
-from hopscope.comparison.verdicts import Verdict
+from hopscope.comparison.margins import critical_value
+from hopscope.comparison.verdicts import Standing, Verdict, standings_table
 from hopscope.core.ids import counted
+from hopscope.core.nouns import Nouns
 from hopscope.core.words import decimal, with_and
-from hopscope.measures.diversity.settings import LOW_COVERAGE, PAIRWISE
-from hopscope.uses.diversity.statistics import correlation, ranked
-from hopscope.uses.diversity.trust import REFERENCES
+from hopscope.measures.diversity.settings import BREADTH, LOW_COVERAGE, PAIRWISE
+from hopscope.uses.diversity.choice import (
+    FEWEST_TO_JUDGE,
+    LEAST_AGREEMENT,
+    LEAST_RELIABILITY,
+    REJECTIONS,
+    Choice,
+    agreement_with,
+    on_shared_owners,
+)
 
-FEWEST_TO_JUDGE = 30
-LEAST_RELIABILITY = 0.5
-LEAST_AGREEMENT = 0.3
+REJECTION_WORDS = {
+    "few_owners": "measures too few {owner}s",
+    "at_chance": "does no better than shuffled vectors",
+    "low_coverage": "measures under half as many {owner}s as another embedding",
+    "unreliable": "ranks the {owner}s differently from one half of their {item}s to the other",
+    "unchecked": "could not be checked against anything",
+    "disagrees": "agrees too little with diversity measured without an embedding",
+}
+_REFERENCE_WORDS = {"groups": "the {item}s' labels", "network": "which {item}s occur together"}
+_MEASURE_WORDS = {
+    "spread": "the mean distance between each {owner}'s {item}s",
+    "spread_percentile": "how far apart each {owner}'s {item}s lie, compared with {item}s drawn at random",
+}
 _FOLLOWS = 0.3  # a correlation with items or mainstream taste that a study must allow for
-_NEGLIGIBLE = 0.01  # a lead in agreement
-_REFERENCE_WORDS = {"groups": "diversity by the labels' groups", "network": "diversity on the network's rows"}
-_CANNOT_TELL = "This data cannot tell which embedding measures diversity: "
-_NONE = "Measure diversity with none of these: "
 
 
-class _Undecided(Exception):
-    """Its text is the answer."""
-
-
-def diversity_verdict(
-    embeddings: pd.DataFrame,
-    trust: pd.DataFrame,
-    sampled: Mapping[str, pd.DataFrame],
-    references: Mapping[str, pd.DataFrame],
-) -> tuple[Verdict, str | None]:
-    """With the measure that it chose, if any.
-
-    Of the candidates above chance and reliable, the best agrees most with diversity measured with no
-    embedding. Reliability only admits: a measure can repeat perfectly and mean nothing.
-    """
-    try:
-        candidates, left_out = _candidates(embeddings, trust)
-        reference, standing = _best_standing(candidates, sampled, references)
-    except _Undecided as undecided:
-        return Verdict("diversity", None, None, [], str(undecided)), None
-    best = standing.iloc[0]
+def choice_verdict(choice: Choice, embeddings: pd.DataFrame, trust: pd.DataFrame, nouns: Nouns) -> Verdict:
+    """The verdict on which embedding to measure with, which is the whole answer where nothing is compared."""
+    words, best = nouns._asdict(), choice.best
+    if best is None:
+        answer = f"{_refusal(choice)} {why_no_embedding(choice, embeddings, trust, nouns)}"
+        others = _ruled_out(choice, nouns, besides=_furthest(choice))
+        return Verdict("diversity", None, None, [], answer, " ".join(others))
     model, measure = best["model"], best["measure"]
-    others = standing[standing["model"] != model].drop_duplicates("model")
+    meaning = _MEASURE_WORDS[measure].format(**words)
+    answer = f"Measure diversity with {model}. Use `{measure}`, which is {meaning}."
+    others = choice.ranking.iloc[1 : len(choice.accepted)]
     tied = list(others["model"][others["tied"]])
-    answer = (
-        f"To measure diversity, use {measure} under {model}. "
-        f"It agrees {'best ' if len(others) > 0 else ''}with "
-        f"{_REFERENCE_WORDS[reference]} (ρ = {decimal(best['agreement'])} over {best['owners']:,} owners), "
-        f"and its split-half reliability is {decimal(best['reliability'])}."
-    )
-    certainty = []
+    certainty = [
+        f"The ranking of {best['owners']:,} {nouns.owner}s under {model} has a correlation of "
+        f"{decimal(best['agreement'])} with one made from {_reference_words(choice, nouns)}, where 1 is the "
+        "same order."
+    ]
     if tied:
-        certainty.append(f"{with_and(tied)} cannot be told from it.")
+        certainty.append(f"The data cannot tell {with_and(tied)} from {model}.")
     elif len(others):
+        second = others.iloc[0]
         certainty.append(
-            f"It is ahead of {others['model'].iloc[0]} (ρ = {decimal(others['agreement'].iloc[0])})."
+            f"The next best, {second['model']}, is clearly behind at {decimal(second['agreement'])}."
         )
-    certainty += left_out
-    if reference == "network" and len(others):
-        certainty.append("The check favours embeddings that were fitted to the network.")
-    if reference == "network" and "groups" in references:
-        certainty.append(
-            f"It is not shown to measure {_REFERENCE_WORDS['groups']} (ρ = {decimal(best['with_groups'])})."
+    certainty += _ruled_out(choice, nouns)
+    own = trust.set_index(["model", "measure"]).loc[model, measure]
+    certainty += _follows(model, own, nouns)
+    coverage = [*_unchecked(choice, own, nouns), *_covered(embeddings.set_index("model").loc[model], nouns)]
+    if not best["reliability"] >= LEAST_RELIABILITY:
+        coverage.insert(
+            0, f"Use the means of groups only: the values of single {nouns.owner}s are mostly noise."
         )
-    certainty.append("gs and vendi are left aside, because more items change them whatever the taste.")
-    subjects = {"with_items": "their number of items", "with_mainstream": "mainstream taste"}
-    if ties := [
-        f"{text} (ρ = {decimal(best[key])})" for key, text in subjects.items() if abs(best[key]) > _FOLLOWS
-    ]:
-        certainty.append(f"Here, owners' {measure} goes with {with_and(ties)}.")
-    coverage = _coverage(embeddings.set_index("model").loc[model])
-    return Verdict("diversity", model, "cosine", tied, answer, " ".join(certainty), coverage), measure
+    return Verdict("diversity", model, "cosine", tied, answer, " ".join(certainty), " ".join(coverage))
 
 
-def sound_models(embeddings: pd.DataFrame) -> list[str]:
-    return list(embeddings["model"][~embeddings["at_chance"]])
+def standings(
+    choice: Choice, sampled: Mapping[str, pd.DataFrame], references: Mapping[str, pd.DataFrame], nouns: Nouns
+) -> pd.DataFrame:
+    """Each model's agreement with the reference. One that was rejected early is shown on its own owners."""
+    name = choice.reference or next(iter(references), None)
+    if name is None:
+        return standings_table("", [])
+    bars = {row.model: (row.agreement, row.margin) for row in choice.ranking.itertuples()}
+    for model in (model for model in sampled if model not in bars):
+        pairs = on_shared_owners(
+            pd.DataFrame({"model": [model], "measure": BREADTH}), sampled, references[name]
+        )
+        bars[model] = (np.nan, np.nan)
+        if pairs.shape[2] >= FEWEST_TO_JUDGE:
+            agreement, errors = agreement_with(pairs)
+            bars[model] = (agreement[0], critical_value(pairs.shape[2] - 1) * np.linalg.norm(errors))
+    rows = [
+        Standing(
+            model,
+            value,
+            np.maximum(value - margin, -1),
+            np.minimum(value + margin, 1),
+            distance="cosine",
+            caveat=rejection_words(choice.rejected.get(model), nouns),
+        )
+        for model, (value, margin) in bars.items()
+    ]
+    source = _REFERENCE_WORDS[name].format(**nouns._asdict())
+    return standings_table(f"Agreement with diversity by {source} (1 is best)", rows)
+
+
+def rejection_words(reason: str | None, nouns: Nouns) -> str:
+    return REJECTION_WORDS.get(reason or "", "").format(**nouns._asdict())
+
+
+def _reference_words(choice: Choice, nouns: Nouns) -> str:
+    return _REFERENCE_WORDS[str(choice.reference)].format(**nouns._asdict())
 
 
 def percent(share: float) -> str:
-    """Rounded down, so that 100% means all."""
+    """The share, rounded down, so that 100% means all."""
     return f"{int(share * 100 + 1e-6)}%"
 
 
-def _candidates(embeddings: pd.DataFrame, trust: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """The rows of `trust` that may be chosen, and a sentence for each reason that a model may not."""
-    left_out: list[str] = []
-
-    def keep(models: list[str], kept: pd.Series, reason: str, otherwise: str) -> list[str]:
-        dropped = [model for model in models if not kept[model]]
-        if dropped == models:
-            raise _Undecided(" ".join([otherwise, *left_out]))
-        left_out.extend([f"Ruled out {reason}: {with_and(dropped)}."] if dropped else [])
-        return [model for model in models if kept[model]]
-
-    facts = embeddings.set_index("model")
-    models = keep(
-        list(facts.index),
-        facts["measured"] >= FEWEST_TO_JUDGE,
-        "for measuring too few owners",
-        f"{_CANNOT_TELL}{counted(facts['measured'].max(), 'owner has', 'owners have')} two items with a "
-        f"vector, and it takes {FEWEST_TO_JUDGE}.",
-    )
-    models = keep(
-        models,
-        ~facts["at_chance"],
-        "as no better than chance",
-        f"{_NONE}an owner's items are no closer than with the vectors shuffled. Either the vectors do not "
-        "belong to these ids, or these plays show no taste.",
-    )
-    widest = facts["measured"][models].max()
-    models = keep(models, facts["measured"] >= widest / 2, "for measuring under half as many owners", "")
-    candidates = trust[trust["model"].isin(models) & trust["measure"].isin(PAIRWISE)]
-    reliability = candidates.groupby("model")["reliability"].max()
-    why = (
-        "too few owners have the four items that it takes to compare two halves."
-        if reliability.isna().all()
-        else "two halves of the owners' items rank them differently (reliability at most "
-        f"{decimal(reliability.max())}, where {LEAST_RELIABILITY} is needed). Owners have too few items, or "
-        "are equally broad. Means of groups can still be compared."
-    )
-    keep(models, reliability >= LEAST_RELIABILITY, "as unreliable", _CANNOT_TELL + why)
-    return candidates[candidates["reliability"] >= LEAST_RELIABILITY], left_out
+def why_no_embedding(choice: Choice, embeddings: pd.DataFrame, trust: pd.DataFrame, nouns: Nouns) -> str:
+    """Why the embedding that got furthest was rejected. It is empty if any was accepted."""
+    owner, item = nouns.owner, nouns.item
+    match _furthest(choice):
+        case "few_owners":
+            most = counted(embeddings["measured"].max(), f"{owner} has", f"{owner}s have")
+            return f"Only {most} two {item}s with a vector, and it takes {FEWEST_TO_JUDGE}."
+        case "at_chance":
+            return (
+                f"Each {owner}'s {item}s lie no closer together than with the vectors shuffled. Either the "
+                f"vectors belong to other ids, or the {owner}s show no taste."
+            )
+        case "unreliable":
+            models = [model for model, reason in choice.rejected.items() if reason == "unreliable"]
+            best = trust["reliability"][trust["model"].isin(models) & trust["measure"].isin(PAIRWISE)].max()
+            if np.isnan(best):
+                return f"Too few {owner}s have the four {item}s that a check takes."
+            return (
+                f"Two random halves of the {owner}s' {item}s rank the {owner}s differently: the reliability "
+                f"is {decimal(np.floor(100 * best) / 100)} at best, and {LEAST_RELIABILITY} is needed. "
+                f"Either each {owner} has too few {item}s, or all are about equally varied."
+            )
+        case "unchecked":
+            return (
+                f"There is nothing to check the embeddings against, on {FEWEST_TO_JUDGE} {owner}s that they "
+                f"all measure. Give labels and embeddings that cover the same {item}s, or more rows."
+            )
+        case "disagrees":
+            best = choice.ranking.iloc[0]
+            advice = " Labels, such as genres, can check better." if choice.reference == "network" else ""
+            return (
+                f"No embedding ranks the {owner}s much like a ranking made from "
+                f"{_reference_words(choice, nouns)}. The best correlation is {decimal(best['agreement'])} ± "
+                f"{decimal(best['margin'])}, under {best['model']}, and it must be clearly above 0 and at "
+                f"least {LEAST_AGREEMENT}.{advice}"
+            )
+    return ""
 
 
-def _best_standing(
-    candidates: pd.DataFrame, sampled: Mapping[str, pd.DataFrame], references: Mapping[str, pd.DataFrame]
-) -> tuple[str, pd.DataFrame]:
-    """By the groups, which no embedding has seen. If none agrees with them, they may be the ones at fault."""
-    failure = _Undecided(f"{_CANNOT_TELL}nothing is there to check them by. Give groups, or more plays.")
-    for name in REFERENCES:
-        if name in references:
-            try:
-                return name, _standing(candidates, sampled, references[name], name)
-            except _Undecided as undecided:
-                failure = undecided
-    raise failure
+def _furthest(choice: Choice) -> str:
+    """The last check that any embedding reached, if all failed one."""
+    return "" if choice.accepted else max(choice.rejected.values(), key=REJECTIONS.index)
 
 
-def _standing(
-    candidates: pd.DataFrame, sampled: Mapping[str, pd.DataFrame], reference: pd.DataFrame, name: str
-) -> pd.DataFrame:
-    """The candidates by their agreement with the reference, best first, all on the same owners."""
-    pairs = np.array(
-        [(sampled[row.model][row.measure], reference[row.measure]) for row in candidates.itertuples()]
-    )
-    pairs = pairs[:, :, ~np.isnan(pairs).any(axis=(0, 1))]
-    owners, words = pairs.shape[2], _REFERENCE_WORDS[name]
-    if owners < FEWEST_TO_JUDGE:
-        raise _Undecided(
-            f"{_CANNOT_TELL}only {owners} of the owners have a value under every embedding and for "
-            f"{words}. Give embeddings and labels that cover the same items."
-        )
-    found = [correlation(ranked(own), ranked(target)) for own, target in pairs]
-    agreement, errors = np.nan_to_num([rho for rho, _ in found]), np.nan_to_num([error for _, error in found])
-    best, critical = np.argmax(agreement), critical_value(owners - 1, len(found))
-    margin = critical * np.linalg.norm(errors[best])
-    if agreement[best] < max(LEAST_AGREEMENT, margin):
-        opening = _NONE if name == "network" and agreement[best] + margin < LEAST_AGREEMENT else _CANNOT_TELL
-        raise _Undecided(
-            f"{opening}the best agreement with {words} is ρ = {decimal(agreement[best])} ± {decimal(margin)} "
-            f"over {owners:,} owners. It must be clearly above 0, and at least {LEAST_AGREEMENT}."
-        )
-    margins = _NEGLIGIBLE + critical * np.linalg.norm(errors - errors[best], axis=1)
-    standing = candidates.assign(
-        agreement=agreement, tied=~holds(agreement[best] - agreement, margins), owners=owners
-    )
-    standing["tied"] = standing.groupby("model")["tied"].transform("any")
-    return standing.sort_values("agreement", ascending=False, kind="stable")
+def _refusal(choice: Choice) -> str:
+    """What to do where no embedding is accepted. They are blamed only if the data surely can tell."""
+    surely_low = (choice.ranking["agreement"] + choice.ranking["margin"] < LEAST_AGREEMENT).all()
+    if _furthest(choice) == "at_chance" or (choice.reference == "network" and surely_low):
+        return "Measure diversity with none of these embeddings."
+    return "Do not choose an embedding from this data, which cannot tell whether any measures diversity."
 
 
-def _coverage(facts: pd.Series) -> str:
-    text = (
-        f"It measures {facts['measured']:,} of {facts['owners']:,} owners, and has a vector for "
-        f"{percent(facts['coverage'])} of the plays."
-    )
+def _ruled_out(choice: Choice, nouns: Nouns, besides: str = "") -> list[str]:
+    sentences = []
+    for reason in (reason for reason in REJECTIONS if reason != besides):
+        if models := [model for model, own in choice.rejected.items() if own == reason]:
+            subject = "which" if len(models) == 1 else "each of which"
+            sentences.append(
+                f"The checks rule out {with_and(models)}, {subject} {rejection_words(reason, nouns)}."
+            )
+    return sentences
+
+
+def _unchecked(choice: Choice, own: pd.Series, nouns: Nouns) -> list[str]:
+    """What a check by the network leaves open. `own` is the chosen measure's row of the trust table."""
+    if choice.reference != "network":
+        return []
+    if pd.notna(own["with_groups"]):
+        reached = f"{choice.accepted[0]} reaches {decimal(own['with_groups'])}"
+        return [f"No embedding is shown to measure diversity by the {nouns.item}s' labels ({reached})."]
+    return [
+        f"No labels that tell of taste, such as genres, were there to check by, which favours embeddings "
+        f"trained on these same {nouns.owner}s."
+    ]
+
+
+def _follows(model: str, own: pd.Series, nouns: Nouns) -> list[str]:
+    """What else the chosen measure goes with. `own` is its row of the trust table."""
+    kinds = {"with_items": ("more", "fewer"), "with_mainstream": ("more popular", "less popular")}
+    traits = [
+        f"{more if own[key] > 0 else less} {nouns.item}s (correlation {decimal(abs(own[key]))})"
+        for key, (more, less) in kinds.items()
+        if abs(own[key]) > _FOLLOWS
+    ]
+    return [f"Under {model}, the more varied {nouns.owner}s also have {with_and(traits)}."] if traits else []
+
+
+def _covered(facts: pd.Series, nouns: Nouns) -> list[str]:
+    owner, item = nouns.owner, nouns.item
+    sentences = [
+        f"The vectors of {facts.name} measure {facts['measured']:,} of {facts['owners']:,} {owner}s, and "
+        f"cover {percent(facts['coverage'])} of their {item}s, counting repeats."
+    ]
     if facts["low_coverage"]:
-        text += f" For {facts['low_coverage']:,} of those owners it has under {LOW_COVERAGE:.0%}."
-    return text
+        few = counted(facts["low_coverage"], f"{owner} is", f"{owner}s are")
+        sentences.append(f"{few} measured from under {LOW_COVERAGE:.0%} of their {item}s.")
+    return sentences
