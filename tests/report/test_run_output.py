@@ -11,8 +11,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import yaml
 
-HOPSCOPE = [sys.executable, "-c", "import sys; from hopscope.cli.main import main; sys.exit(main())", "run"]
+from hopscope.cli.commands.run import DEFAULT_FLAGS
+
+# As on Apple silicon, the solver of Snakemake's default scheduler cannot be started.
+MAIN = "import sys, pulp; pulp.LpProblem.solve = None; from hopscope.cli.main import main; sys.exit(main())"
+HOPSCOPE = [sys.executable, "-c", MAIN, "run"]
 CONFIG = "datasets: {g: {kind: edges, path: g.csv}}\nmodels: {r: {method: random, dimensions: 4}}"
 EDGES = "source,target\n" + "".join(f"{n},{(n + step) % 60}\n" for n in range(60) for step in (1, 2))
 VERDICTS = "results/tables/verdicts.txt"
@@ -72,6 +77,12 @@ def test_a_failing_job_is_shown_with_its_cause():
     assert done.stderr.count("hopscope stopped: network") == 1
     assert "Job stats" not in done.stderr
     assert done.stdout == ""
+
+
+def test_plain_snakemake_gets_the_same_default_flags():
+    profile = yaml.safe_load((Path(__file__).parents[2] / "profiles/default/config.yaml").read_text())
+    flags = [f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()]
+    assert sorted(flags) == sorted(DEFAULT_FLAGS)
 
 
 def test_a_flag_that_only_prints_is_left_alone():

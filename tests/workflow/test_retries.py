@@ -1,9 +1,7 @@
 """The laptop profile, under Snakemake's own scheduler."""
 
-import subprocess
-import sys
-
 from tests.datasets import ROOT
+from tests.workflows import Project
 
 # Both jobs fail once. Each then asks for 60% of the budget, and fails again if it meets the other.
 SNAKEFILE = """
@@ -23,7 +21,6 @@ rule job:
 
 def test_a_retry_reserves_its_doubled_memory(tmp_path):
     (tmp_path / "Snakefile").write_text(SNAKEFILE)
-    flags = ["--profile", ROOT / "config/profiles/laptop", "--cores", "2", "--scheduler", "greedy"]
-    done = subprocess.run([sys.executable, "-m", "snakemake", *flags], cwd=tmp_path, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    assert done.stderr.count(b"Trying to restart") == 2
+    flags = ["--profile", str(ROOT / "config/profiles/laptop"), "--scheduler", "greedy"]
+    done = Project(tmp_path, tmp_path / "Snakefile").run({}, *flags)
+    assert done.stderr.count("Trying to restart") == 2

@@ -12,8 +12,8 @@ from hopscope.cli.bundle import workflow_folder
 from hopscope.core.errors import InputError
 
 USAGE = "[CONFIG] [Snakemake's flags, such as --dry-run or --verbose]"
-# As in profiles/default. The last takes no value, so that a target may follow it.
-_DEFAULT_FLAGS = ("--scheduler", "greedy", "--keep-going", "--rerun-incomplete")
+# As in profiles/default. They also end the words of --configfile, so that a target may follow.
+DEFAULT_FLAGS = ("--scheduler=greedy", "--keep-going", "--rerun-incomplete")
 _SETS_CORES = re.compile(r"(-[cj](\d*|all|unlimited)|--(cores|jobs|profile)(=.*)?)")
 
 
@@ -33,7 +33,7 @@ def run(words: list[str]) -> NoReturn:
             raise InputError(f"There is no config file {config}. `hopscope init` writes one to start from.")
         _check_yaml(config)
         command += ["--configfile", config]
-    command += _DEFAULT_FLAGS
+    command += DEFAULT_FLAGS
     if not any(map(_SETS_CORES.fullmatch, flags)) and "SNAKEMAKE_PROFILE" not in os.environ:
         command += ["--cores", "all"]
     own_profile = Path("profiles/default").exists() and not workflow_folder().samefile(".")
