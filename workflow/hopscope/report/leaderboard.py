@@ -106,7 +106,7 @@ def standings_across(rows: pd.DataFrame, title: str) -> Table:
     ]
     measures = rows.groupby("measure", sort=False)["dataset"].unique()
     notes = [
-        f"The figure{f' on {with_and(datasets)}' if len(measures) > 1 else ''}: {measure}."
+        f"{measure}, on {with_and(datasets)}." if len(measures) > 1 else f"{measure}."
         for measure, datasets in measures.items()
     ]
     notes.append("Bold marks the highest figure on each dataset, whether or not its lead is beyond chance.")
@@ -181,7 +181,7 @@ def _quality_and_cost(
             points = best.assign(quality=best["value"], rises=True)
         seconds = cost[cost["dataset"].isin(rows["dataset"])].groupby("model")["cpu_seconds"].sum()
         points = points.assign(seconds=points["model"].map(seconds).mask(points["baseline"]))
-        if points["seconds"].count() > 1:
+        if points["seconds"].count() and len(points) > 1:
             panels[titles[str(use)]] = points
     return panels
 

@@ -22,6 +22,7 @@ def classifying_cost(sizes: Sizes, settings: ClassificationSettings) -> Cost:
 class Classifying(Use):
     name = "classifying"
     title = "Predicting labels"
+    question = "Which model predicts each {item}'s label best?"
     introduction = (
         "A classifier learned from the vectors of some labelled nodes, and then predicted the labels of the "
         "others. A baseline predicts the same labels without any embedding."

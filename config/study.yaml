@@ -1,0 +1,89 @@
+# The study of docs/study.md: ten models on twelve real networks of the reference data in ../shared.
+# The settings are cheap on purpose, and were fixed before any result was seen: one seed, no grids, 128
+# dimensions, one epoch of skip-gram, and distances read from a sample of the nodes.
+results: results/study
+targets: 2000
+
+datasets:
+  # Networks of co-occurrence, weighted by PMI as in the paper.
+  radio:
+    kind: playlists
+    path: ../shared/data/radio/playlists.csv.gz
+    columns: {playlist: playlist, item: artist}
+    labels: {path: ../shared/data/radio/artists.csv, columns: {item: artist, group: genre}}
+    classification: true
+    holdout: &baskets {baselines: {popularity: {}, item_knn: {}}}
+  movies:
+    kind: baskets
+    path: ../shared/data/movietweetings/ratings.dat
+    separator: "::"
+    header: false
+    columns: {basket: 0, item: 1}
+    labels:
+      path: ../shared/data/movietweetings/movies.dat
+      separator: "::"
+      header: false
+      columns: {item: 0, group: 2}
+    classification: true
+    holdout: *baskets
+  movielens:
+    kind: sessions
+    path: ../shared/data/movielens/ratings.csv
+    columns: {user: userId, time: timestamp, item: movieId}
+    min_sessions: 2
+    max_items: 40
+    labels:
+      path: ../shared/data/movielens/movies.csv
+      columns: {item: movieId, group: genres}
+      missing: ["(no genres listed)"]
+    classification: true
+    holdout: *baskets
+  citeulike:
+    kind: baskets
+    path: ../shared/data/citeulike/train.csv.gz
+    columns: {basket: user, item: article}
+    min_count: 1 # ten articles a reader make few pairs twice
+    holdout: {path: ../shared/data/citeulike/test.csv.gz, baselines: {popularity: {}, item_knn: {}}}
+
+  # Graphs that come with their edges.
+  airports: {kind: edges, path: ../shared/data/formats/europe-airports.edgelist, holdout: true}
+  asoiaf: {kind: edges, path: ../shared/data/formats/asoiaf-all-edges.csv, holdout: true}
+  politician: {kind: edges, path: ../shared/data/formats/politician_edges.csv, holdout: true}
+  gnutella: {kind: edges, path: ../shared/data/formats/p2p-Gnutella08.edgelist, holdout: true}
+  ppi:
+    kind: edges
+    path: ../shared/data/labelled/PPI.ungraph
+    labels: {path: ../shared/data/labelled/PPI.cmty}
+    classification: true
+    holdout: true
+  twitch:
+    kind: edges
+    path: ../shared/data/labelled/twitch_edges.csv
+    labels: {path: ../shared/data/labelled/twitch_target.csv}
+    classification: true
+    holdout: true
+  lastfm:
+    kind: edges
+    path: ../shared/data/labelled/lastfm_edges.csv
+    labels: {path: ../shared/data/labelled/lastfm_target.csv}
+    classification: true
+    holdout: true
+  blogcatalog:
+    kind: edges
+    path: ../shared/data/formats/blogcatalog.mat
+    labels: {path: ../shared/data/formats/blogcatalog.mat}
+    classification: true
+    holdout: true
+
+models:
+  svd: {method: svd}
+  spectral: {method: spectral}
+  deepwalk: {method: deepwalk, trainer: compiled, epochs: 1}
+  node2vec: {method: node2vec, trainer: compiled, epochs: 1, q: 4}
+  deepwalk_mf: {method: deepwalk_mf, form: approximate}
+  prone: {method: prone}
+  fastrp: {method: fastrp}
+  random: {method: random}
+  # SDNE's time grows with the square of the nodes, and ALS needs baskets.
+  sdne: {method: sdne, epochs: 20, datasets: [radio, movies, movielens, airports, asoiaf, ppi]}
+  als: {method: als, datasets: [radio, movies, movielens, citeulike]}

@@ -1,0 +1,84 @@
+"""Node classification on the real networks: the published figures, and how often luck gets a verdict."""
+
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+import hopscope
+from hopscope.io.graphs.readers import read_graph
+from hopscope.models import registry
+from hopscope.models.base import Training
+from hopscope.models.walks.sampling import write_walks
+from tests.datasets import SHARED
+from tests.workflows import Project
+
+DATA = SHARED / "data"
+PUBLISHED = {"deepwalk_mf": 0.425, "prone": 0.412}  # micro-F1 on BlogCatalog, from Cen et al. (WWW 2023)
+SEEDS = 15  # they make 105 pairs
+
+
+def blogcatalog_published():
+    """Micro-F1 from the workflow, with each model at its defaults."""
+    path = str(DATA / "formats" / "blogcatalog.mat")
+    dataset = {"kind": "edges", "path": path, "labels": {"path": path}, "classification": True}
+    models = {method: {"method": method} for method in (*PUBLISHED, "fastrp")}
+    config = {"targets": 100, "datasets": {"blogcatalog": dataset}, "models": models}
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Project(Path(scratch))
+        project.run(config, "--until", "summarise")
+        micro = project.table("classification").set_index("model")["micro_f1"]
+    return micro.to_dict() | {f"{name}_minus_published": micro[name] - PUBLISHED[name] for name in PUBLISHED}
+
+
+def classifying_noise():
+    """Of 100 sets of random vectors, how many are chosen when each is the only embedding."""
+    figures = {}
+    for name, labels in {
+        "twitch": _labels("twitch"),
+        "balanced_60": np.arange(60) % 2,
+        "balanced_1000": np.arange(1000) % 2,
+    }.items():
+        nodes = len(labels) if isinstance(labels, np.ndarray) else 7126
+        draws = (np.random.default_rng(seed).standard_normal((nodes, 32)) for seed in range(100))
+        figures[f"{name}_chosen"] = sum(
+            _classify(labels, {"noise": one}).verdict.model == "noise" for one in draws
+        )
+    return figures
+
+
+def classifying_seeds():
+    """Of the 105 pairs of 15 seeds of one model, how many are called different."""
+    trials = {
+        "twitch_deepwalk": ("twitch", "deepwalk", {"trainer": "compiled", "epochs": 1, "walk_length": 10}),
+        "twitch_fastrp": ("twitch", "fastrp", {}),
+        "twitch_fastrp_16_dimensions": ("twitch", "fastrp", {"dimensions": 16}),
+        "lastfm_fastrp": ("lastfm", "fastrp", {}),
+    }
+    figures = {}
+    for trial, (name, method, keys) in trials.items():
+        network = read_graph([DATA / "labelled" / f"{name}_edges.csv"])
+        seeds = {f"seed {seed}": _trained(network, method, keys, seed) for seed in range(SEEDS)}
+        pairs = _classify(_labels(name), seeds).differences
+        pairs = pairs[pairs["model"].isin(seeds) & pairs["other"].isin(seeds)]
+        figures[f"{trial}_different"] = (pairs["result"] == "better").sum()
+    return figures
+
+
+def _labels(name):
+    return DATA / "labelled" / f"{name}_target.csv"
+
+
+def _classify(labels, embeddings):
+    with warnings.catch_warnings(action="ignore"):
+        return hopscope.classify(labels, embeddings)
+
+
+def _trained(network, method, keys, seed):
+    model, walks = registry.load(method), None
+    params = model.Params(**keys)
+    if settings := params.walk_settings():
+        walks = np.empty((len(network.ids) * settings.walks_per_node, settings.walk_length), np.uint32)
+        write_walks(network, settings, seed, walks)
+    return dict(zip(network.ids, model.embed(Training(network, seed, walks), params).vectors, strict=True))
