@@ -30,7 +30,8 @@ from hopscope.io.labels import ById, as_labels
 from hopscope.io.provenance import provenance
 from hopscope.io.ranked_lists import as_lists
 from hopscope.io.store.files import save_text
-from hopscope.io.vectors.objects import as_vectors, with_ids
+from hopscope.io.vectors.objects import as_vectors
+from hopscope.io.vectors.row_ids import with_ids
 from hopscope.io.vectors.users import as_side
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
 from hopscope.measures.retrieval.settings import BASELINES, Query

@@ -7,8 +7,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, listed
+from hopscope.core.ids import counted, listed, places_among
 from hopscope.core.interactions import Interactions
+from hopscope.core.near_ids import near_miss
+from hopscope.core.notes import tell
 from hopscope.data.holdout import Holdout
 
 
@@ -68,6 +70,9 @@ def own_split(
     if given is not None:
         leaked |= _pairs_among(test, given)
         known = _joined(known.subset(~_in_baskets_of(known, given)), given)
+    unknown = test.names("item")[places_among(test.names("item"), train.names("item")) < 0]
+    if spelling := near_miss(unknown, train.names("item"), ("in the test", "in train")):
+        tell(f"Train lacks {counted(len(unknown), 'item', 'items')} of the test.{spelling}")
     if repeats:
         return Split(train, known.subset(_in_baskets_of(known, test)), test, _repeat_notes(leaked))
     if leaked.all():
@@ -236,4 +241,5 @@ def _require_shared_ids(
             raise InputError(
                 f"No {column} of the test rows is in train.\nTest: {listed(test.ids(column))}\n"
                 f"Train: {listed(train.ids(column))}\n{fix}"
+                + near_miss(test.names(column), train.names(column), ("in the test", "in train"))
             )

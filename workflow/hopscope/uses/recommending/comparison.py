@@ -1,6 +1,6 @@
 """Which recommender finds the held-out items best, and which differences hold."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +10,10 @@ from hopscope.comparison.margins import Seeds, judged, with_seeds
 from hopscope.core.nouns import Nouns
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import averaging
-from hopscope.measures.retrieval.settings import MEASURES, RANKED, RetrievalSettings
+from hopscope.measures.retrieval.settings import MEASURES, RANKED, TOP_MEASURES, RetrievalSettings
 from hopscope.measures.retrieval.slices import wanted_slices
 from hopscope.uses.recommending.contest import Contest, Shared
-from hopscope.uses.recommending.samples import Sample
+from hopscope.uses.recommending.samples import Sample, resampled
 from hopscope.uses.recommending.tuning import Recommender, cross_fitted
 from hopscope.uses.recommending.verdict import judge, standings
 
@@ -65,8 +65,7 @@ class Recommending:
         table["distance"] = table["distance"].where(~table["baseline"] & (table["query"] != "list"))
         table["query"] = table["query"].where(~table["baseline"] | (table["query"] == "last"))
         self._pair_margins = {}
-        for measure in MEASURES:
-            rows, sample = self._whole_sample(measure)
+        for measure, rows, sample in self._whole_samples():
             ends = pd.DataFrame(np.transpose(sample.interval()), rows).reindex(table.index)
             table[f"{measure}_low"], table[f"{measure}_high"] = ends[0], ends[1]
             self._pair_margins[measure] = self._margins(measure, rows, sample)
@@ -126,17 +125,19 @@ class Recommending:
         margins = self._margins(self._select_by, rows, sample)
         return Shared(self._common.mean(), len(sample.values), sample.means, margins)
 
-    def _whole_sample(self, measure: str) -> tuple[np.ndarray, Sample]:
-        """The rows that have the measure, which for `matched_auc` lists do not, and their sample."""
-        values = np.column_stack([one.values[measure] for one in self._recommenders])
-        known = ~np.isnan(values)
+    def _whole_samples(self) -> Iterator[tuple[str, np.ndarray, Sample]]:
+        """Each measure with the rows that have it and their sample. Lists have no `matched_auc`."""
+        *tops, aucs = (np.column_stack([one.values[m] for one in self._recommenders]) for m in MEASURES)
+        for measure, sample in zip(TOP_MEASURES, resampled(tops, self._settings.seed), strict=True):
+            yield measure, np.arange(len(self._recommenders)), sample
+        known = ~np.isnan(aucs)
         rows = np.flatnonzero(known.any(axis=0))
-        return rows, Sample(values[np.ix_(known.any(axis=1), rows)], self._settings.seed)
+        yield "matched_auc", rows, resampled([aucs[np.ix_(known.any(axis=1), rows)]], self._settings.seed)[0]
 
     def _sample_within(self, measure: str, entries: np.ndarray) -> Sample:
         means = averaging(self._queries, measure, self._settings.k, entries)
         values = np.column_stack([means @ one.gains[measure] for one in self._recommenders])
-        return Sample(values[np.diff(means.indptr) > 0], self._settings.seed)
+        return resampled([values[np.diff(means.indptr) > 0]], self._settings.seed)[0]
 
     def _margins(self, measure: str, rows: np.ndarray, sample: Sample) -> np.ndarray:
         """The margin of each pair of the table's rows, or NaN outside the `rows` of the sample."""

@@ -45,8 +45,8 @@ class Contest:
         # Vectors that know only what is popular can still serve well, and that is no accident of a prior.
         random_recall = table["k"] / (len(queries.counts) * table["offerable"])
         know_popularity = (table["prior"] == 0) & (table["recall_low"] > _ABOVE_RANDOM * random_recall)
-        by_way = know_popularity.groupby([table[key] for key in _WAY], dropna=False).transform("any")
-        self.void = self.clueless & ~by_way
+        useful = know_popularity.groupby([table["model"], table["served"]]).transform("any")
+        self.void = self.clueless & ~useful
         eligible = table[~table["seen"] & ~self.void & self._preferred()]
         self.eligible = eligible.sort_values(measure, ascending=False, kind="stable")
         self.any_served = bool((table["served"] & ~table["seen"]).any())

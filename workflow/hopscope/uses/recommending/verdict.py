@@ -137,8 +137,8 @@ def _certainty(contest: Contest) -> str:
         return f"{subject(leader, rows)} beats {lead}, a lead beyond its 95% margin of error."
     names = with_and(name(row, rows) for _, row in tied.iterrows())
     return (
-        f"{subject(leader, rows)} is tied with {names}: {name(leader)} leads {lead}, which is within the 95% "
-        "margin of error."
+        f"{subject(leader, rows)} is tied with {names}: {name(leader, rows)} leads {lead}, which is within "
+        "the 95% margin of error."
     )
 
 

@@ -26,7 +26,7 @@ def name(row: pd.Series, among: pd.DataFrame | None = None) -> str:
     if row["baseline"]:
         return BASELINE_NAMES.get(row["model"], row["model"])
     several = among is not None and (among["model"] == row["model"]).sum() > 1
-    return f"{row['model']} by {row['distance']}" if several else row["model"]
+    return f"{row['model']} ({row['distance']})" if several else row["model"]
 
 
 def subject(row: pd.Series, among: pd.DataFrame | None = None) -> str:
