@@ -226,6 +226,7 @@ def test_the_command_takes_a_saved_model_lists_and_a_catalogue(als, tmp_path, mo
     [
         "Sigur Rós\nAC/DC, live\n007\n",
         'artist\nSigur Rós\n"AC/DC, live"\n007\n007\n',
+        'item,remarks\nSigur Rós,new\n"AC/DC, live",old\n007,old\n',
         'price;sku\n1;Sigur Rós\n2;"AC/DC, live"\n3;007\n',
     ],
 )

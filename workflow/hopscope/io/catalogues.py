@@ -33,30 +33,34 @@ def as_catalogue(items: Any) -> np.ndarray:
 def read_catalogue(paths: Sequence[str | Path], options: TableOptions, item: ColumnKey | None) -> np.ndarray:
     """Distinct ids from a file of one a line, or from a table. `item` is the training rows' name for them."""
     files = existing_files(paths)
-    if options.separator is None and table_format(files[0], options) == "csv":
-        options = _if_one_id_a_line(files[0], options, item)
+    if options.separator is None and _is_one_id_a_line(files[0], options):
+        options = options.model_copy(update={"separator": "\t"})
+    if options.header is None:
+        names = open_table(files[0], options.model_copy(update={"header": True})).names or []
+        named = any(name == item or _names_items(name) for name in names)
+        options = options.model_copy(update={"header": named if named or len(names) == 1 else None})
     table = open_table(files[0], options)
     column = _id_column(table.names or [""] * table.width, item, str(files[0]))
     return _distinct(read_table(files, options, text={"item": column})["item"].array, str(files[0]))
 
 
-def _if_one_id_a_line(path: Path, options: TableOptions, item: ColumnKey | None) -> TableOptions:
-    """The options, changed for a file in which most lines have no separator, since an id may hold spaces."""
-    lines = [line.strip() for line in first_lines(path, options.encoding) if line.strip()]
-    if not lines or any(2 * sum(sign in line for line in lines) > len(lines) for sign in _SEPARATORS):
-        return options
-    first = lines[0].strip('"')
-    named = first == item or bare_name(first) in ID_NAMES or kind_of_thing(first) == "thing"
-    return options.model_copy(
-        update={"separator": "\t", "header": named if options.header is None else options.header}
-    )
+def _is_one_id_a_line(path: Path, options: TableOptions) -> bool:
+    """Whether most lines of a text file have no separator. A space is none, since an id may hold spaces."""
+    if table_format(path, options) != "csv":
+        return False
+    lines = [line for line in first_lines(path, options.encoding) if line.strip()]
+    return all(2 * sum(sign in line for line in lines) <= len(lines) for sign in _SEPARATORS)
+
+
+def _names_items(name: str) -> bool:
+    return kind_of_thing(name) == "thing" or bare_name(name) in ID_NAMES
 
 
 def _id_column(names: list[str], item: ColumnKey | None, source: str) -> int:
     if item in names:
         return names.index(str(item))
     places = [place for place, name in enumerate(names) if bare_name(name) not in INDEX_NAMES] or [0]
-    likely = [p for p in places if kind_of_thing(names[p]) == "thing" or bare_name(names[p]) in ID_NAMES]
+    likely = [p for p in places if _names_items(names[p])]
     column = (likely or places)[0]
     if len(names) > 1 and len(likely) != 1:
         tell(f"{source}: took column {listed([names[column] or column])} as the items of the catalogue.")
