@@ -82,7 +82,7 @@ def _trials(name):
     classes = hopscope.proximities(network.adjacency, ids=network.ids)
     seeds = [embed("deepwalk", network, seed, **SHORT_DEEPWALK).vectors for seed in range(100, 123)]
 
-    def check(baseline, candidate):
+    def check(baseline, candidate, groups=groups):
         return hopscope.check(classes, baseline, candidate, ids=network.ids, groups=groups)
 
     figures = {"groups": groups.nunique()}
@@ -96,18 +96,28 @@ def _trials(name):
     sizes = groups.value_counts()
     group = (sizes - 0.03 * len(groups)).abs().idxmin()
     lowest = np.argsort(network.degrees, kind="stable")[: len(groups) // 4]
+    second = (sizes.drop(group) - 0.03 * len(groups)).abs().idxmin()
+    seven = np.flatnonzero(groups == sizes.index[0])[random.permutation(sizes.iloc[0])[:7]]
+    with_seven = groups.mask(np.isin(np.arange(len(groups)), seven), "seven")
     faults = {
-        "5%_swapped": (_swapped(seeds[3], 0.05, random), None),
-        "1%_swapped": (_swapped(seeds[3], 0.01, random), None),
-        "noise_in_lowest_quarter": (_with_noise(seeds[3], lowest, random), "lowest quarter"),
-        "noise_in_one_group": (_with_noise(seeds[3], (groups == group).to_numpy(), random), group),
-        "ids_shifted_by_one": (np.roll(seeds[3], 1, axis=0), None),
+        "5%_swapped": (_swapped(seeds[3], 0.05, random), []),
+        "1%_swapped": (_swapped(seeds[3], 0.01, random), []),
+        "noise_in_lowest_quarter": (_with_noise(seeds[3], lowest, random), ["lowest quarter"]),
+        "noise_in_one_group": (_with_noise(seeds[3], (groups == group).to_numpy(), random), [group]),
+        "noise_in_two_groups": (
+            _with_noise(seeds[3], groups.isin([group, second]).to_numpy(), random),
+            [group, second],
+        ),
+        "noise_in_a_group_of_seven": (_with_noise(seeds[3], seven, random), ["seven"]),
+        "ids_shifted_by_one": (np.roll(seeds[3], 1, axis=0), []),
     }
-    for fault, (candidate, place) in faults.items():
-        result = check(seeds[:3], candidate)
-        named = result.worst_slice and result.worst_slice.partition(" by degree")[0]
+    for fault, (candidate, places) in faults.items():
+        result = check(seeds[:3], candidate, with_seven if places == ["seven"] else groups)
+        named = {name.partition(" by degree")[0] for name in result.culprits}
         figures[f"{fault}_change"] = result.table["change"][0]
-        figures[f"{fault}_fails_and_is_located"] = not result.passed and named == place
+        figures[f"{fault}_fails"] = not result.passed
+        figures[f"{fault}_culprits_missed"] = len(set(places) - named)
+        figures[f"{fault}_others_blamed"] = len(named - set(places))
     return {key: float(value) for key, value in figures.items()}
 
 

@@ -75,8 +75,9 @@ def test_every_broken_group_is_named_and_none_of_their_neighbours():
     result = check(VECTORS, with_noise(np.isin(places // 30, [1, 2, 5])), groups=groups)
     assert sorted(result.culprits) == ["arc1", "arc2", "arc5"]
     assert (result.table.query("by == 'group'")["status"] == "regressed").sum() > 3
-    assert all(f"“{group}”" in repr(result).partition("Overall")[0] for group in result.culprits)
-    assert "the placement of the others holds" in result.verdict.answer
+    assert all(f"“{group}”" in result.verdict.answer for group in result.culprits)
+    assert "“arc0”" not in repr(result)
+    assert "the others hold" in result.verdict.answer
 
 
 def test_a_group_of_seven_fails_though_its_changes_scatter():
@@ -187,6 +188,8 @@ def test_new_nodes_pass_and_their_placement_is_told():
     result = check(pd.DataFrame(VECTORS).iloc[20:], with_noise(np.arange(20)))
     assert result
     assert len(result.nodes) == 220
+    assert "The new nodes are placed badly" in result.verdict.alert
+    assert not check(pd.DataFrame(VECTORS).iloc[20:], VECTORS).verdict.alert
     assert (
         abs(float(result.verdict.sentence.partition("20 new nodes")[2].partition("placement is ")[2][:4]))
         < 0.3

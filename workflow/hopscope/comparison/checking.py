@@ -8,7 +8,7 @@ import pandas as pd
 
 from hopscope.comparison.coverage import Coverage, coverage_of
 from hopscope.comparison.placing import NODE_COLUMNS, compare_placing, find_culprits, placement_of
-from hopscope.comparison.regressions import COLUMNS, Paired, compare_slices
+from hopscope.comparison.regressions import COLUMNS, FEWEST, Paired, compare_slices
 from hopscope.comparison.serving import Models, compare_served, items_alone_fit, popular_items
 from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among
@@ -18,6 +18,7 @@ from hopscope.proximity.classes import Proximities
 
 FIT_TOLERANCE = 0.1  # of the baselines' figure; seeds of ALS differ by up to 0.04 of it
 MAX_NEW = {"baskets": 0.03, "graph": 0.1}
+_FAR = 0.2  # a fall in placement that is worth a look, even in a tiny group
 _FEWEST_NEW = 10  # so that a small catalogue is not outdated by one item
 
 
@@ -59,7 +60,7 @@ class Findings:
     new_items: int = 0
     uncovered_items: int = 0
     popular_items: int = 0
-    new_placement: float = np.nan
+    new_placements: np.ndarray = field(default_factory=lambda: np.empty(0))
     max_new: float = 1
     collapsed: bool = False
     fit_excused: bool = False  # `fit` fell, but held-out NDCG is shown not to have
@@ -68,6 +69,24 @@ class Findings:
     @property
     def outdated(self) -> bool:
         return self.new_items >= _FEWEST_NEW and self.new_items > self.max_new * self.items
+
+    @property
+    def doubts(self) -> pd.DataFrame:
+        """The falls that are unsure, worst first. Retraining alone moves a tiny group past a tolerance."""
+        table = self.table
+        telling = (table["size"] >= FEWEST) | (table["change"] < -_FAR)
+        return table[(table["status"] == "unsure") & telling].sort_values("change")
+
+    @property
+    def flagged(self) -> pd.DataFrame:
+        """The rows of the table that a reader should see: the falls that no culprit accounts for."""
+        table = pd.concat([self.table[self.table["status"] == "regressed"], self.doubts])
+        own = [
+            key in (*self.culprits, *self.also_fallen)
+            for key in zip(table["by"], table["slice"], strict=True)
+        ]
+        explained = table["by"].isin(["group", "degree"]) & ~np.array(own, bool) & bool(self.culprits)
+        return table[~explained]
 
     @property
     def outcome(self) -> Literal["passed", "failed", "undecided"]:
@@ -124,9 +143,9 @@ def check_candidate(today: Today, models: Models, lists: Paired | None, settings
         new_items=int(items.new.sum()),
         uncovered_items=int(items.uncovered.sum()),
         popular_items=popular_items(today.fit) if today.fit else 0,
-        new_placement=np.nan
-        if collapsed
-        else placement_of(new, today.classes, embeddings[-1][:size], settings.distance),
+        new_placements=placement_of(
+            new & (not collapsed), today.classes, embeddings[-1][:size], settings.distance
+        ),
         max_new=usual_limit if settings.max_new is None else settings.max_new,
         collapsed=collapsed,
         fit_excused=excused,

@@ -98,13 +98,15 @@ def find_culprits(
     return culprits, list(zip(left["by"], left["slice"], strict=True))
 
 
-def placement_of(chosen: np.ndarray, classes: Proximities, vectors: np.ndarray, distance: Distance) -> float:
-    """The mean placement of the `chosen` nodes, among all that have a vector."""
+def placement_of(
+    chosen: np.ndarray, classes: Proximities, vectors: np.ndarray, distance: Distance
+) -> np.ndarray:
+    """The placements of those `chosen` nodes that have one, among all that have a vector."""
     present = ~np.isnan(vectors[:, 0])
     if not chosen[classes.targets].any() or present.sum() < 3:
-        return np.nan
+        return np.empty(0)
     found = placements(with_targets(classes, chosen).among(present), vectors[present], distance)
-    return pd.Series(found).mean()
+    return found[np.isfinite(found)]
 
 
 def _nodes_of(placing: Placing, key: tuple[str, str]) -> np.ndarray:

@@ -15,7 +15,6 @@ from hopscope.report.exporting import way_of_ranking
 
 NAMED = 5
 _AT_CHANCE = 0.05  # of placement
-_FAR = 0.2  # a fall in placement that is worth a look, even in a tiny group
 _SOUND = 0.9  # of the baselines' fit
 _RESCALED = 2  # a length that changed by this factor is told
 
@@ -42,7 +41,7 @@ def statements(findings: Findings, settings: CheckSettings, nouns: Nouns) -> Sta
         "failed": "Failed: do not deploy the candidate, because it regressed.",
         "undecided": "Undecided: check against newer baselines, since these are too old to judge by.",
     }[findings.outcome]
-    if findings.outcome == "passed" and len(_doubts(findings)):
+    if findings.outcome == "passed" and len(findings.doubts):
         headline = "Passed: no fall is certain, but look at those below before you deploy."
     faults = ["The candidate has collapsed: all of its distances are the same."] if findings.collapsed else []
     faults += (
@@ -93,21 +92,24 @@ def _lacking_vectors(findings: Findings, nouns: Nouns) -> list[str]:
 def _misplaced(findings: Findings, nouns: Nouns) -> list[str]:
     placed = findings.table[findings.table["measure"] == "placement"]
     rows, lines = {(row.by, row.slice): row for row in placed.itertuples()}, []
+    placement = f"Placement (how well related {nouns.item}s lie near each other, from -1 to 1)"
     if findings.culprits:
-        falls = [f"the {_part(rows[key], nouns)} ({_fall(rows[key])})" for key in findings.culprits]
-        lines.append(f"The fall in placement is concentrated in {with_and(falls)}.")
-    overall = next(iter(rows.values()), None)
-    if overall is not None and overall.status == "regressed":
-        lines.append(f"Overall, placement fell {_fall(overall)}.")
-    rest = sorted((rows[key] for key in findings.also_fallen if key[0] != "all"), key=lambda row: row.change)
-    if rest:
-        falls = [f"the {_part(row, nouns)} by {-row.change:.3f}" for row in rest]
-        lines.append(f"Placement {'also ' if findings.culprits else ''}fell in {_some(falls)}.")
-    elif findings.culprits and not findings.also_fallen:
-        lines.append(f"With those {nouns.item}s left out, the placement of the others holds.")
-    if lines:
-        lines[0] += f" Placement, from -1 to 1, says how well related {nouns.item}s lie near each other."
+        falls = with_and(f"the {_part(rows[key], nouns)} ({_fall(rows[key])})" for key in findings.culprits)
+        others = "" if findings.also_fallen else f" Without those {nouns.item}s, the others hold."
+        lines.append(f"{placement} fell. The fall is concentrated in {falls}.{others}")
+        placement = "Placement also"
+    fallen = sorted(
+        (rows[key] for key in findings.also_fallen), key=lambda row: (row.by != "all", row.change)
+    )
+    if fallen:
+        lines.append(f"{placement} fell {_some([_fall_in(row, nouns) for row in fallen])}.")
     return lines
+
+
+def _fall_in(row: pd.Series, nouns: Nouns) -> str:
+    return (
+        f"overall ({_fall(row)})" if row.by == "all" else f"in the {_part(row, nouns)} (by {-row.change:.3f})"
+    )
 
 
 def _served(findings: Findings, settings: CheckSettings, nouns: Nouns) -> list[str]:
@@ -122,7 +124,7 @@ def _served(findings: Findings, settings: CheckSettings, nouns: Nouns) -> list[s
         "list_ndcg": f"the held-out NDCG@{settings.k} of the ranked lists",
         "fit": f"the fit (how well the top {settings.k} finds the training rows again)",
     }
-    lines = _causes(findings.clues, settings, nouns) if findings.clues else []
+    lines = _causes(findings.clues, settings, nouns) if findings.clues and not findings.culprits else []
     for measure, words in measures.items():
         for row in regressed[regressed["measure"] == measure].head(1).itertuples():
             sentence = f"{parts[row.by]}{words} fell {_fall(row)}."
@@ -170,7 +172,14 @@ def _alerts(findings: Findings, settings: CheckSettings, nouns: Nouns) -> list[s
                 f"The baseline's own placement is {overall.baseline:z.2f}, no better than random vectors, "
                 "so a pass says nothing for the candidate."
             )
-    if findings.outcome != "failed" and len(unsure := _doubts(findings)):
+        new = findings.new_placements
+        if len(new) >= FEWEST and new.mean() < overall.candidate / 3 and overall.candidate >= _AT_CHANCE:
+            lines.append(
+                f"The new {nouns.item}s are placed badly: {new.mean():z.2f}, against "
+                f"{overall.candidate:.2f} for the others. That fails nothing, since no baseline has them, "
+                "but check their vectors."
+            )
+    if findings.outcome != "failed" and len(unsure := findings.doubts):
         falls = [
             f"{slice_name(row, settings, nouns)} ({row.change:.3f}, {count(row.size)} measured)"
             for row in unsure.itertuples()
@@ -181,18 +190,11 @@ def _alerts(findings: Findings, settings: CheckSettings, nouns: Nouns) -> list[s
     return lines
 
 
-def _doubts(findings: Findings) -> pd.DataFrame:
-    """The falls that are unsure, worst first. Retraining alone moves a tiny group past a tolerance."""
-    table = findings.table
-    telling = (table["size"] >= FEWEST) | (table["change"] < -_FAR)
-    return table[(table["status"] == "unsure") & telling].sort_values("change")
-
-
 def _certainty(findings: Findings, nouns: Nouns) -> list[str]:
     source = f"which allows for the noise between the {findings.baselines} baselines"
     if findings.baselines == 1:
-        source = "which is fixed; several baselines would set it from the noise of retraining"
-    lines = [f"A fall fails when it is beyond chance and beyond a tolerance, {source}."]
+        source = "which is fixed for one baseline"
+    lines = [f"A fall fails beyond a 95% margin and a tolerance, {source}."]
     if findings.fit_excused:
         lines.append(
             f"The candidate finds the training {nouns.item}s again less often. That fails nothing, since the "
@@ -217,10 +219,10 @@ def _coverage(findings: Findings, settings: CheckSettings, nouns: Nouns) -> list
         )
     if findings.new_items:
         new = counted(findings.new_items, f"new {item} has", f"new {item}s have")
-        known = pd.notna(findings.new_placement)
+        known = len(findings.new_placements)
         lines.append(
             f"{new} no baseline to fall from"
-            + (f"; their placement is {findings.new_placement:z.2f}." if known else ".")
+            + (f"; their placement is {findings.new_placements.mean():z.2f}." if known else ".")
         )
     if findings.uncovered_items:
         left_out = counted(findings.uncovered_items, f"{item} has", f"{item}s have")

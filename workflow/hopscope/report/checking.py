@@ -84,11 +84,13 @@ class CheckReport:
         without = Table(
             "Without a vector", [Column(key, list(cells), is_text=True) for key, cells in columns.items()]
         )
-        flagged = self._table(rows[rows["status"] != "ok"], title="Falls beyond the tolerance")
+        flagged = self._table(
+            rows[rows.index.isin(self.findings.flagged.index)], title="Falls beyond the tolerance"
+        )
         # Sentences, since two lists of names side by side do not fit on a phone.
         falls = [" ".join(fall) for fall in self._falls()]
         passed = {"passed": True, "failed": False, "undecided": None}[self.findings.outcome]
-        worst = rows[rows["status"] == "regressed"].head(NAMED)
+        worst = self._main_rows().query("status == 'regressed'").head(NAMED)
         evidence = (
             [replace(self._table(worst, brief=True, title="What regressed"), notes=())] if len(worst) else []
         )
@@ -111,11 +113,11 @@ class CheckReport:
         return table.loc[order.sort_values(["spared", "rank"], kind="stable").index]
 
     def _main_rows(self) -> pd.DataFrame:
-        """The rows for a short report. Of the groups, they have the culprits and a few more that fell."""
+        """The rows for a short report. Of the groups and quarters, they have only those to look at."""
         table = self._worst_first()
-        groups = table[(table["by"] == "group") & (table["status"] != "ok")]
-        shown = groups.index[: max(_GROUP_ROWS, len(self.findings.culprits))]
-        return table[(table["by"] != "group") | table.index.isin(shown)]
+        parts = table["by"].isin(["group", "degree"])
+        shown = table.index[parts & table.index.isin(self.findings.flagged.index)]
+        return table[~parts | table.index.isin(shown[: max(_GROUP_ROWS, len(self.findings.culprits))])]
 
     def _table(self, rows: pd.DataFrame, *, brief: bool = False, title: str = "What was compared") -> Table:
         def figures(key: str, places: int = 3) -> Column:
@@ -140,9 +142,10 @@ class CheckReport:
         if "placement" in measures:
             notes.append(
                 f"Placement runs from −1 to 1, and says how much nearer each {item}'s stronger ties lie "
-                f"than its weaker ones. Quarters divide the {item}s by their degree, which is their number "
-                "of links."
+                "than its weaker ones."
             )
+            if (rows["by"] == "degree").any():
+                notes.append(f"Quarters divide the {item}s by their degree, which is their number of links.")
             if not brief:
                 notes.append(
                     f"Overlap is the share of each {item}'s ten nearest that stayed. It fails nothing."
@@ -161,8 +164,8 @@ class CheckReport:
 
     def _falls(self) -> list[list[str]]:
         """The nodes that fell most, each with a sentence on its fall and two on its neighbours."""
-        table, nodes = self.findings.table, self.findings.nodes
-        if (table["status"][table["measure"] == "placement"] == "ok").all():
+        nodes = self.findings.nodes
+        if not (self.findings.flagged["measure"] == "placement").any():
             return []  # they would be the noise of retraining, and no culprits
         falls = []
         for node in nodes[nodes["change"] <= -_NOTICEABLE].nsmallest(MOST_CHANGED, "change").itertuples():

@@ -1,6 +1,7 @@
 """An export, and the trial of smaller forms of it, in words."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -81,10 +82,10 @@ def shrink_verdict(trial: Trial, settings: ShrinkSettings, nouns: Nouns, *, grap
             f"{_in_words(chosen, original)}."
         )
         certainty = (
-            f"{quality}, the quality of the top {settings.k}, goes from {original['ndcg']:.3f} to "
-            f"{chosen['ndcg']:.3f}. With 95% confidence at least "
-            f"{np.floor(1000 * chosen['ratio_low']) / 10:g}% of it is kept, where you allow a loss of "
-            f"{allowed}. Of the original's top {settings.k}, {chosen['overlap']:.0%} are still offered."
+            f"With 95% confidence the recipe keeps at least {_rounded_down(chosen['ratio_low']):.1%} of the "
+            f"quality of the top {settings.k}, where you allow a loss of {allowed}. That quality, "
+            f"{quality}, goes from {original['ndcg']:.3f} to {chosen['ndcg']:.3f}, and "
+            f"{chosen['overlap']:.0%} of the original's top {settings.k} are still offered."
         )
     promising = table[(table["bytes"] < chosen["bytes"]) & (table["ratio"] >= 1 - settings.max_loss)]
     if len(promising):
@@ -94,15 +95,16 @@ def shrink_verdict(trial: Trial, settings: ShrinkSettings, nouns: Nouns, *, grap
             "more held-out rows."
         )
     coverage = (
-        f"This rests on {count(trial.queries)} held-out {nouns.basket}s, ranked "
-        f"{way_of_ranking(settings, nouns, graph=graph)}. Search speed, and other uses of the vectors, were "
-        "not looked at."
+        "Search speed, and other uses of the vectors, were not looked at. The figures are for "
+        f"{count(trial.queries)} held-out {nouns.basket}s, ranked "
+        f"{way_of_ranking(settings, nouns, graph=graph)}."
     )
     return Verdict("shrinking", chosen["recipe"], settings.distance, [], answer, certainty, coverage)
 
 
 def recipe_table(table: pd.DataFrame, k: int, nouns: Nouns) -> Table:
     names = [Strong(f"{row.recipe} *") if row.chosen else row.recipe for row in table.itertuples()]
+    table = table.assign(ratio_low=_rounded_down(table["ratio_low"]))
     headings = {"ndcg": f"NDCG@{k}", "ratio": "kept", "ratio_low": "at least"}
     columns = [
         Column("recipe", names, is_text=True),
@@ -145,8 +147,14 @@ def shrink_page(
     return render_page("Shrinking an embedding", [Card("Shrinking", verdict)], [section], made_from)
 
 
+def _rounded_down(bound: Any) -> Any:
+    return np.floor(1000 * bound) / 1000
+
+
 def _in_words(chosen: pd.Series, original: pd.Series) -> str:
     kept, width = chosen["dimensions"], original["dimensions"]
-    dimensions = f"all {width} dimensions" if kept == width else f"the {kept} strongest of {width} directions"
+    dimensions = (
+        f"all {width} numbers of a vector" if kept == width else f"the {kept} strongest of {width} directions"
+    )
     codec = chosen["recipe"].rpartition(",")[2]
     return f"{dimensions}, at {_BITS.get(codec) or f'4 bits for every {kept // int(codec[2:-2])} of them'}"

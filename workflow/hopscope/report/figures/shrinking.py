@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullLocator, ScalarFormatter
+from matplotlib.ticker import NullLocator, StrMethodFormatter
 
 from hopscope.core.nouns import Nouns
 from hopscope.measures.guard_settings import ShrinkSettings
@@ -31,7 +31,7 @@ def size_figure(
     table = table.assign(
         x=table["bytes"] * 2 ** (_APART * place), fall=table["ndcg"] - table["ratio_low"] * original
     )
-    lines = table.groupby("dimensions", sort=False)
+    lines = reversed(list(table.groupby("dimensions")))
     for (dimensions, rows), colour, marker in zip(lines, cycle(_COLOURS), cycle(_MARKERS)):
         whiskers = [rows["fall"], np.zeros(len(rows))]
         look: dict[str, Any] = {"color": colour, "marker": marker, "ms": 3.5, "lw": 0.7}
@@ -43,7 +43,7 @@ def size_figure(
         (1 - settings.max_loss) * original, color=style.MUTED, lw=0.8, ls="--", label=limit, zorder=0
     )
     panel.set_xscale("log", base=2)
-    panel.xaxis.set(major_formatter=ScalarFormatter(), minor_locator=NullLocator())
+    panel.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_locator=NullLocator())
     # The recipes that fail by far would squeeze those near the limit together.
     lowest = max((table["ndcg"] - table["fall"]).min(), min(0.7, 0.9 - settings.max_loss) * original)
     panel.set(xlabel=f"bytes for each {nouns.item}", ylabel=f"NDCG@{settings.k}")
