@@ -100,3 +100,12 @@ def test_a_number_of_vectors_that_fits_something_else_is_named(shape, ids, told)
 def test_array_is_refused_for_a_file_of_one_set_of_vectors(write):
     with pytest.raises(InputError, match="--array chooses among several"):
         load(str(write("source target\na b\n")), str(write("2 1\na 1\nb 2\n", "v.emb")), "--array", "x")
+
+
+def test_attributes_whose_first_row_starts_with_an_owner_have_no_header(write):
+    found = read_attributes([write("ann,F\nbob,M\ncy,X\n")], TableOptions(), pd.Index(["ann", "bob", "cy"]))
+    assert found["column_1"].tolist() == list("FMX")
+
+
+def test_attributes_whose_owners_are_not_first(write):
+    assert attributes(write("sex,user\nF,3\nM,2\nF,1\n"), TableOptions()) == {"sex": ["F", "M", "F"]}

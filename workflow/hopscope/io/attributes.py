@@ -39,7 +39,7 @@ def read_attributes(paths: Sequence[str | Path], options: TableOptions, owners: 
         table = read_table(files, settled, text=places).set_axis(names, axis=1)
         return as_attributes(table, owners, str(files[0]), settled)
 
-    return read_side_table(files[0], options, read)
+    return read_side_table(files[0], options, read, owners)
 
 
 def as_attributes(
@@ -54,6 +54,7 @@ def as_attributes(
     if not isinstance(table, pd.DataFrame) or table.shape[1] < 2:
         raise InputError(f"{source} must be a table with the owners first, and then a column per attribute.")
     frame = table.iloc[:, int(_starts_with_row_numbers(table, owners)) :].drop_duplicates().dropna(how="all")
+    frame = _with_owners_first(frame, owners, source)
     names = id_array(frame.columns[1:])
     ids = id_array(frame.iloc[:, 0])
     require_distinct(ids, source)
@@ -86,6 +87,24 @@ def as_attributes(
             f"{source}: the owners differ in none of its columns, so there is nothing to compare."
         )
     return pd.DataFrame(columns)
+
+
+def _with_owners_first(table: pd.DataFrame, owners: pd.Index, source: str) -> pd.DataFrame:
+    """The table with its column of owners first, if that is plainly another than the first."""
+
+    def holds_owners(place: int) -> bool:
+        ids = id_array(table.iloc[:, place].dropna())
+        return len(set(ids)) == len(ids) and 2 * (positions(owners.to_numpy(object), ids) >= 0).sum() > len(
+            owners
+        )
+
+    others = [] if holds_owners(0) else list(filter(holds_owners, range(1, table.shape[1])))
+    if len(others) != 1:
+        return table
+    tell(
+        f"{source}: the column {table.columns[others[0]]!r} holds the owners' ids, and was taken as the ids."
+    )
+    return table.iloc[:, [*others, *(place for place in range(table.shape[1]) if place not in others)]]
 
 
 def _starts_with_row_numbers(table: pd.DataFrame, owners: pd.Index) -> bool:

@@ -217,7 +217,6 @@ def _tidied(rows: pd.DataFrame, places: Places, options: InteractionOptions, sou
     if itemless := rows["item"].isna().sum():
         on_rows.append(f"{counted(itemless, 'row was', 'rows were')} left out for having no item.")
     tell(*(f"{source}: {note}" for note in on_rows))
-    rows.attrs["notes"] = ()
     return rows
 
 

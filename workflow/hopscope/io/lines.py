@@ -61,7 +61,6 @@ def read_basket_lines(
     if frame.empty:
         raise InputError(f"{files[0]} has no baskets. Write one basket on each line.")
     tell(*notes[:1])
-    frame.attrs["notes"] = ()
     return frame
 
 

@@ -63,7 +63,10 @@ def _other_floats(start: bytes, words: np.ndarray) -> str:
     lower = np.unique(words.astype(np.uint16))
     if len(lower) < _FEWEST_HALVES:
         return ""
-    halves = {"float16": lower.view(np.float16), "bfloat16": (lower.astype(np.uint32) << 16).view(np.float32)}
+    halves: dict[str, np.ndarray] = {
+        "float16": lower.view(np.float16),
+        "bfloat16": (lower.astype(np.uint32) << 16).view(np.float32),
+    }
     with np.errstate(invalid="ignore"):
         usual = (
             kind
