@@ -1,14 +1,13 @@
-"""Held-out retrieval against `implicit`'s metrics and against the bare product of queries and items."""
+"""Held-out retrieval against the bare product of queries and items, at large sizes, and its intervals."""
 
 import warnings
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from hopscope import evaluate, split
-from hopscope.core.compute import map_in_threads, slices, thread_count
+from hopscope.core.compute import map_in_threads, slices
 from hopscope.io.graphs.objects import as_network
 from tests.benchmarks.timing import best_seconds
 from tests.datasets import SHARED
@@ -19,39 +18,21 @@ warnings.filterwarnings("ignore", module=__name__)
 
 def evaluate_speed():
     """20,000 queries over 100,000 items in 64 dimensions. `evaluate` starts from DataFrames."""
-    from implicit.cpu.als import AlternatingLeastSquares
-    from implicit.evaluation import ranking_metrics_at_k
-
     train, test, vectors = _synthetic(20_000, 100_000, 64)
-    given, wanted = (_matrix(part[part["basket"] < 20_000], (20_000, 100_000)) for part in (train, test))
-    model = AlternatingLeastSquares(64, num_threads=thread_count())
-    model.user_factors, model.item_factors = given @ vectors, vectors
+    centres = _matrix(train[train["basket"] < 20_000], (20_000, 100_000)) @ vectors
 
     def ours(prior):
         return evaluate(train, test, {"m": vectors}, distance="dot", prior=prior, baselines={}).table
 
-    def theirs():
-        return ranking_metrics_at_k(model, given, wanted, 20, False, thread_count())
-
-    def theirs_as_advised():
-        with threadpool_limits(1, user_api="blas"):
-            return theirs()
-
-    difference = ours(0)["ndcg"].item() - theirs()["ndcg"]
     seconds = best_seconds(
-        5,
-        product=lambda: _product(model.user_factors, vectors),
+        3,
+        product=lambda: _product(centres, vectors),
         fixed_prior=lambda: ours(0.5),
         tuned_prior=lambda: ours("auto"),
-        implicit=theirs,
-        implicit_with_one_blas_thread=theirs_as_advised,
     )
     return {f"{name}_seconds": value for name, value in seconds.items()} | {
-        "speedup_over_implicit": seconds["implicit"] / seconds["fixed_prior"],
-        "speedup_with_one_blas_thread": seconds["implicit_with_one_blas_thread"] / seconds["fixed_prior"],
         "fixed_prior_over_product": seconds["fixed_prior"] / seconds["product"],
         "tuned_over_fixed_prior": seconds["tuned_prior"] / seconds["fixed_prior"],
-        "ndcg_difference_from_implicit": difference,
     }
 
 

@@ -25,11 +25,11 @@ warnings.filterwarnings("ignore", module=__name__)
 
 
 def user_vectors_speed():
-    """10,000 users over 100,000 items in 64 dimensions. `implicit` tries each setting of its threads."""
+    """20,000 users over 100,000 items in 64 dimensions. `implicit` tries each setting of its threads."""
     from implicit.cpu.als import AlternatingLeastSquares
     from implicit.evaluation import ranking_metrics_at_k
 
-    count, threads = 10_000, thread_count()
+    count, threads = 20_000, thread_count()
     train, test, vectors = _synthetic(count, 100_000, 64)
     given, wanted = (_matrix(part[part["basket"] < count], (count, 100_000)) for part in (train, test))
     model = AlternatingLeastSquares(64)
@@ -80,7 +80,8 @@ def million_lists():
         if key not in TREC_NAMES
     } | {
         "time_over_trec_eval": ours["seconds"] / theirs["seconds"],
-        "time_over_trec_eval_given_its_dicts": ours["seconds"] / theirs["evaluating_seconds"],
+        "cpu_over_trec_eval": ours["cpu_seconds"] / theirs["cpu_seconds"],
+        "cpu_over_trec_eval_given_its_dicts": ours["cpu_seconds"] / theirs["evaluating_cpu_seconds"],
         "largest_difference_from_trec_eval": max(abs(ours[key] - theirs[key]) for key in TREC_NAMES),
     }
 
@@ -178,7 +179,8 @@ def _by_trec_eval(_, test, lists):
     scores = np.arange(20.0, 0, -1).tolist()
     relevant = {str(key): dict.fromkeys(items, 1) for key, items in enumerate(wanted)}
     run = {str(key): dict(zip(items, scores, strict=True)) for key, items in enumerate(listed)}
-    start, measures = time.perf_counter(), {key: name.format(k=20) for key, name in TREC_NAMES.items()}
+    measures = {key: name.format(k=20) for key, name in TREC_NAMES.items()}
+    start = time.process_time()
     found = pytrec_eval.RelevanceEvaluator(relevant, set(measures.values())).evaluate(run).values()
     means = {key: sum(one[name] for one in found) / count for key, name in measures.items()}
-    return means | {"evaluating_seconds": time.perf_counter() - start}
+    return means | {"evaluating_cpu_seconds": time.process_time() - start}

@@ -65,7 +65,7 @@ def _other_fit(vectors: Vectors, items: np.ndarray, baskets: int) -> str:
     if has_ids and whole_numbers(row_ids(vectors)) is None:  # only numbers meet the wrong ids by accident
         return ""
     if count == len(items):
-        from_one = not has_ids and is_numbering(items, start=1)
+        from_one = not has_ids and "0" not in items and is_numbering(items, start=1)
         return " If row 0 is item 1, and so on, set `first_id` (--first-id 1)." if from_one else ""
     if count == len(items) + 1 and not has_ids and "0" not in items:
         return (
