@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from hopscope.report.document import render_answers, render_page
 from hopscope.report.markup import Column, Table
 from hopscope.report.sections import Section
 from hopscope.report.verdicts import Answer, Card
+from hopscope.uses.page import verdict_text
 
 MADE_FROM = Provenance("", {}, {})
 STANDINGS = standings_table(
@@ -81,3 +83,14 @@ def test_a_failed_check_says_so_and_names_its_culprits_first():
     html = render_page("Check", [card], [], MADE_FROM)
     assert 'class="verdict failed"' in html
     assert in_sight(html) == "failed Keep the old. Culprits group jazz It fell."
+
+
+def test_in_a_terminal_what_was_not_looked_at_comes_before_the_long_reasons():
+    lines = verdict_text(replace(VERDICT, use="reading", certainty="Sure. " + "Because. " * 100)).splitlines()
+    assert lines[1:5] == [
+        "  Use knn. It leads.",
+        "  Beware: Leak. Mind.",
+        "  How sure: Sure.",
+        "  What it covers: All. Nearly.",
+    ]
+    assert " ".join(lines[5:]).count("Because.") == 100

@@ -70,7 +70,12 @@ def verdicts_text(outcomes: Outcomes) -> str:
 
 
 def verdict_text(verdict: Verdict, place: str = "") -> str:
-    qualifiers = [f"{label}: {text}" for key, label in QUALIFIERS.items() if (text := getattr(verdict, key))]
+    """A verdict for a terminal. The reasons for how sure it is come last, so that the rest fits ten lines."""
+    certainty, reasons = Card("", verdict).opening(verdict.certainty)
+    brief = replace(verdict, certainty=certainty)
+    qualifiers = [f"{label}: {text}" for key, label in QUALIFIERS.items() if (text := getattr(brief, key))]
+    if reasons:
+        qualifiers.append(f"More on how sure: {reasons}")
     lines = (
         textwrap.fill(
             one_line(line),
