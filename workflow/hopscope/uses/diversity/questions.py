@@ -71,10 +71,8 @@ class Attribute:
         if self.values.dtype.kind == "f" and by_level.transform("size").median() < FEWEST_OWNERS:
             bands = np.clip(known // _OWNERS_PER_BAND, 2, _MOST_BANDS)
             by_level = numbers.groupby((numbers.rank() - 1) * bands // known)
-        ends = zip(
-            *(self.values.to_numpy()[rows] for rows in (by_level.idxmin(), by_level.idxmax())), strict=True
-        )
-        labels = [id_text(low) if low == high else f"{low:.10g} to {high:.10g}" for low, high in ends]
+        lows, highs = (self.values.to_numpy()[rows] for rows in (by_level.idxmin(), by_level.idxmax()))
+        labels = _band_labels(lows, highs) if self.values.dtype.kind == "f" else list(lows)
         return pd.Categorical.from_codes(by_level.ngroup().fillna(-1).astype(np.int64), labels)
 
     @cached_property
@@ -152,6 +150,19 @@ def _check_adjust(adjust: list[str], by: pd.DataFrame, has_context: bool) -> Non
                 f"`adjust`: the column {name!r} has {by[name].nunique():,} groups, and at most "
                 f"{_MOST_ADJUSTED_GROUPS} can be held equal. Merge the small ones."
             )
+
+
+def _band_labels(lows: np.ndarray, highs: np.ndarray) -> list[str]:
+    """Each band's range, in no more digits than it takes to tell the bands apart."""
+    ends = np.unique([lows, highs])
+    for digits in (4, 8, 17):
+        text = {end: id_text(end) if end.is_integer() else f"{end:.{digits}g}" for end in ends}
+        if len(set(text.values())) == len(ends):
+            break
+    return [
+        text[low] if low == high else f"{text[low]} to {text[high]}"
+        for low, high in zip(lows, highs, strict=True)
+    ]
 
 
 def _in_order_of_time(labels: list[str]) -> list[str] | None:
