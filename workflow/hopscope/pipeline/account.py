@@ -89,14 +89,14 @@ class Account(logging.Filter):
 
     def _failures(self) -> dict[str, list[Any]]:
         """The jobs whose last attempt failed, by the message that explains it."""
-        failed = getattr(self._workflow.scheduler, "failed", ())
+        failed = sorted(getattr(self._workflow.scheduler, "failed", ()), key=lambda job: sorted(job.log))
         failures: dict[str, list[Any]] = {}
         for group in (list(job) if job.is_group() else [job] for job in failed):
             told = {job: _read(job.log).partition(ERROR_MARK)[2].rstrip() for job in group}
             job = max(group, key=lambda member: bool(told[member]))
             if told[job] or not self._stopped:
                 failures.setdefault(told[job] or self._ending(job), []).append(job)
-        return {message: sorted(jobs, key=lambda job: job.jobid) for message, jobs in failures.items()}
+        return failures
 
     def _ending(self, job: Any) -> str:
         said = self._endings.get(job.jobid, "")
