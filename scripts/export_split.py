@@ -1,25 +1,35 @@
 """Write a split as CSV: the training rows that passed the filters, and each query's given and wanted rows."""
 
+from typing import Any
+
 import pandas as pd
 
-from hopscope.io.store.exports import write_edge_list
-from hopscope.io.store.files import whole_folder
+from hopscope.config.datasets import KINDS
+from hopscope.core.notes import listening
+from hopscope.data.edge_splits import EdgeSplit
+from hopscope.data.holdout import Holdout
+from hopscope.data.splits import Split
+from hopscope.io.store.files import files_in, whole_folder
 from hopscope.io.store.interactions import load_interactions
 from hopscope.io.store.networks import load_baskets, load_network
+from hopscope.pipeline.holdouts import listed_edges, listed_rows
 from hopscope.pipeline.job import Job, run_job
 
 
 def main(job: Job) -> None:
+    dataset: Any = KINDS[job.params.dataset["kind"]](**job.params.dataset)
+    origin = files_in(job.input.files), files_in(job.input.test), dataset, Holdout(**job.params.holdout)
     train, *others = job.input.queries
+    with listening(lambda note: None):  # the notes on these files were told when they were first read
+        if job.input.rows:
+            rows, given, wanted = map(load_interactions, [*job.input.rows, *others])
+            kept = rows.subset(pd.Index(rows.codes("basket")).isin(load_baskets(train).numbers))
+            tables = listed_rows(*origin, Split(kept, given, wanted))
+        else:
+            tables = listed_edges(*origin, EdgeSplit(load_network(train), load_network(others[0])))
     with whole_folder(job.output.folder) as folder:
-        if not job.input.rows:
-            write_edge_list(folder / "train.csv", load_network(train))
-            write_edge_list(folder / "test.csv", load_network(others[0]))
-            return
-        rows, given, wanted = map(load_interactions, [*job.input.rows, *others])
-        kept = rows.subset(pd.Index(rows.codes("basket")).isin(load_baskets(train).numbers))
-        for name, part in {"train": kept, "given": given, "test": wanted}.items():
-            part.rows[["basket", "item"]].to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+        for name, table in tables.items():
+            table.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
 
 
 if __name__ == "__main__":

@@ -3,14 +3,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hopscope.config.datasets import KINDS
 from hopscope.core.errors import InputError
 from hopscope.core.validation import validated
 from hopscope.data.edge_splits import own_edge_split, split_edges
+from hopscope.data.funnel import Funnel
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import own_split, split_baskets, unseen_baskets_split
 from hopscope.io.dated_edges import split_dated_edges
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
+from hopscope.pipeline import holdouts
+from hopscope.pipeline.inputs import read_interactions
 from tests.recommending.dense import contents, rows, tastes
 
 
@@ -159,3 +163,17 @@ def test_the_last_item_and_repeats_are_held_out_as_defined(time, options, wanted
     assert contents(split.wanted) == {key: set(items) for key, items in wanted.items()}
     assert contents(split.given) == {key: set(items) for key, items in given.items()}
     assert ("later rows are then in train" in split.notes[0]) == (options["by"] == "last")
+
+
+@pytest.mark.parametrize("keys", [{"by": "last", "repeats": True}, {"by": "time"}, {"path": "test.csv"}])
+def test_the_workflows_exported_rows_are_those_of_its_split(tmp_path, keys):
+    LOG.assign(rating=range(9)).to_csv(tmp_path / "log.csv", index=False)
+    LOG.assign(item=list("abzzxyzkz"), rating=0).to_csv(tmp_path / "test.csv", index=False)
+    columns = {"basket": "basket", "item": "item", "time": "time"}
+    dataset, files = KINDS["baskets"](kind="baskets", path="-", columns=columns), [tmp_path / "log.csv"]
+    origin = [tmp_path / "test.csv"] if "path" in keys else [], dataset, Holdout(**keys)
+    split = holdouts.split_rows(read_interactions(files, dataset, None, Funnel()), *origin, None)
+    tables = holdouts.listed_rows(files, *origin, split)
+    for table, part in zip(tables.values(), (split.train, split.given, split.wanted), strict=True):
+        assert list(table) == ["basket", "item", "time", "rating"]
+        assert table.iloc[:, :3].astype({"time": float}).values.tolist() == part.rows.values.tolist()

@@ -53,7 +53,7 @@ def project(tmp_path_factory):
     )
     graph = np.triu(ring_world()[0])
     first, second = np.nonzero(graph)
-    edges = pd.DataFrame({"source": first, "target": second, "weight": graph[first, second]})
+    edges = pd.DataFrame({"source": second, "target": first, "weight": graph[first, second]})
     edges.to_csv(folder / "ring.csv", index=False)
     finished = Project(folder)
     finished.run(CONFIG)
@@ -114,6 +114,17 @@ def test_retrieval_is_that_of_evaluate_on_the_exported_split(project):
     for column in ("ndcg", "recall", "matched_auc", "prior"):
         np.testing.assert_allclose(found[column], expected[column], atol=1e-6)
     assert set(project.table("scores").query("selected and model == 'pure'")["point"]) == {"dimensions=12"}
+
+
+def test_the_exported_split_keeps_the_users_columns_and_each_edges_direction(project):
+    assert list(exported(project, "test")) == ["basket", "item", "playlist", "artist"]
+    parts = [
+        pd.read_csv(project.folder / f"results/split_exports/ring/{name}.csv") for name in ("train", "test")
+    ]
+    listed = pd.read_csv(project.folder / "ring.csv").merge(
+        pd.concat(parts), on=["source", "target"], how="left"
+    )
+    assert (listed["weight_x"] - listed["weight_y"]).abs().lt(1e-9).all()
 
 
 def test_diversity_is_that_of_the_function(project):

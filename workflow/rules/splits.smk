@@ -30,7 +30,11 @@ rule split:
 rule export_split:
     """The rows that models train on and are tested on, for training elsewhere."""
     input:
-        unpack(reuse.inputs("export_split", queries=query_files, rows=training_rows)),
+        unpack(
+            reuse.inputs(
+                "export_split", queries=query_files, rows=training_rows, files=dataset_files, test=test_files
+            )
+        ),
     output:
         folder=directory(f"{RESULTS}/split_exports/{{dataset}}"),
     log:
@@ -43,6 +47,6 @@ rule export_split:
     resources:
         **asks_for(input_cost),
     params:
-        **reuse.params("export_split", revision=1),
+        **reuse.params("export_split", revision=2, dataset=settings_of("input"), holdout=split_settings),
     script:
         "../../scripts/export_split.py"

@@ -2,24 +2,24 @@
 
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from hopscope.api.networks import Conditions
 from hopscope.api.notes import warning_of_notes
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, places_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.notes import tell
 from hopscope.core.table_options import ColumnKey
 from hopscope.core.validation import validated
 from hopscope.data.edge_splits import split_edges
 from hopscope.data.funnel import Funnel
-from hopscope.data.grouping import group_rows
+from hopscope.data.grouping import group_rows, in_text_order, with_baskets
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import choose_parts, rows_after_cut_off
+from hopscope.io.dated_edges import split_dated_edges
 from hopscope.io.graphs.whole import WholeEdges, as_whole_edges
 from hopscope.io.interactions import as_whole_rows
+from hopscope.io.split_tables import edges_in
 
 
 class SplitTables(NamedTuple):
@@ -88,24 +88,14 @@ def split_graph(edges: WholeEdges, holdout: Holdout) -> SplitTables:
         raise InputError("A graph has no last items and no repeats. Split its edges at random, or by time.")
     network, table, times = edges
     tell(*network.notes)
-    ends = np.sort([places_among(table[end], network.ids) for end in ("source", "target")], axis=0)
-    real = (ends[0] >= 0) & (ends[0] != ends[1]) & (table["weight"].to_numpy() > 0)
-    table, pairs = table[real], (ends[0] * len(network.ids) + ends[1])[real]
-    if len(np.unique(pairs)) < len(pairs) or network.arcs is not None:
+    real = edges_in(network, table)
+    if 2 * real.sum() > network.adjacency.nnz or network.arcs is not None:
         tell("The parts keep each edge as it was listed. Only the choice of what to hold out ignores that.")
     if holdout.by == "random" or times is None:
-        parts = split_edges(network, holdout)
-        tell(*parts.notes)
-        one, other = (
-            places_among(parts.wanted.ids, network.ids)[end] for end in parts.wanted.adjacency.nonzero()
-        )
-        held = np.isin(pairs, one * len(network.ids) + other)
-        return SplitTables(table[~held], table[held])
-    after, note = rows_after_cut_off(times[real], holdout.share)
-    held = after & ~np.isin(pairs, pairs[~after])
-    if not held.any():
-        raise InputError("Every edge after the cut-off repeats an earlier one. Raise `share`.")
-    tell(note)
-    if again := np.count_nonzero(after & ~held):
-        tell(f"{counted(again, 'later edge is', 'later edges are')} also in train, and left out of the test.")
-    return SplitTables(table[~after], table[held])
+        parts, early = split_edges(network, holdout), real
+    else:
+        rows = pd.DataFrame({"item": table["target"], "time": times, "plays": table["weight"]})
+        parts = split_dated_edges(with_baskets(rows, in_text_order(table["source"])), holdout.share)
+        early = ~rows_after_cut_off(times, holdout.share)[0]
+    tell(*parts.notes)
+    return SplitTables(table[edges_in(parts.train, table) & early], table[edges_in(parts.wanted, table)])

@@ -66,9 +66,9 @@ def own_split(
     """
     _require_shared_ids(train, test, given, ("basket",) if new_items else ("item", "basket"))
     known = train.subset(_in_baskets_of(train, test))
-    leaked = _pairs_among(test, known)
+    leaked = pairs_among(test, known)
     if given is not None:
-        leaked |= _pairs_among(test, given)
+        leaked |= pairs_among(test, given)
         known = _joined(known.subset(~_in_baskets_of(known, given)), given)
     unknown = test.names("item")[places_among(test.names("item"), train.names("item")) < 0]
     if spelling := near_miss(unknown, train.names("item"), ("in the test", "in train")):
@@ -216,7 +216,8 @@ def _in_baskets_of(data: Interactions, other: Interactions) -> np.ndarray:
     return data.places("basket", other.names("basket")) >= 0
 
 
-def _pairs_among(data: Interactions, other: Interactions) -> np.ndarray:
+def pairs_among(data: Interactions, other: Interactions) -> np.ndarray:
+    """Whether each row's basket has its item in `other` too."""
     basket, item = (data.places(column, other.names(column)) for column in ("basket", "item"))
     pairs = pd.Index(basket * len(other.names("item")) + item)
     return (basket >= 0) & (item >= 0) & pairs.isin(_pair_numbers(other))

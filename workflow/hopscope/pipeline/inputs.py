@@ -53,9 +53,11 @@ def _grouped(
             return group_sentences(read_text(files, dataset.encoding), dataset, funnel)
         case datasets.SessionsDataset():
             named = None if labels is None else labels.dropna(subset="name")["id"]
-            return group_sessions(read_rows(files, dataset, _columns(dataset, plays)), dataset, funnel, named)
+            return group_sessions(
+                read_rows(files, dataset, columns_of(dataset, plays)), dataset, funnel, named
+            )
         case datasets.PlaylistsDataset() | datasets.BasketsDataset():
-            return group_rows(read_rows(files, dataset, _columns(dataset, plays)), funnel)
+            return group_rows(read_rows(files, dataset, columns_of(dataset, plays)), funnel)
     raise TypeError(f"A dataset of kind {dataset.kind} has no interactions.")
 
 
@@ -75,7 +77,7 @@ def read_counted_plays(
     )
 
 
-def _columns(dataset: Any, plays: ColumnKey | None) -> dict[str, Any]:
+def columns_of(dataset: Any, plays: ColumnKey | None) -> dict[str, Any]:
     columns = dict(dataset.columns) | ({} if plays is None else {"plays": plays})
     return columns | {"plays": None} if means_none(columns.get("plays")) else columns
 

@@ -25,6 +25,7 @@ from hopscope.data.grouping import group_rows
 from hopscope.data.holdout import Holdout
 from hopscope.io.graphs.whole import read_whole_edges
 from hopscope.io.interactions import read_whole_rows
+from hopscope.io.split_tables import with_own_columns
 from hopscope.io.store.files import whole_file
 from hopscope.report.markup import Column, Table, as_terminal
 
@@ -88,7 +89,7 @@ def _split(arguments: Namespace, holdout: Holdout) -> tuple[SplitTables, list[st
         raise InputError("Basket lines have no columns. Leave out --lines, or the flags that name columns.")
     whole = read_whole_rows(files, options, named)
     data = group_rows(whole.rows, Funnel())
-    table = _with_own_columns(data.rows, whole.table)
+    table = with_own_columns(data.rows, whole.table)
     # The user's own names give `evaluate` its nouns.
     flags = [
         f"--{key}={name}"
@@ -96,20 +97,3 @@ def _split(arguments: Namespace, holdout: Holdout) -> tuple[SplitTables, list[st
         if (name := whole.roles.get(key)) != key and noun_of(name, "") and name in table
     ]
     return split_rows(data, holdout, table), [*flags, *(["--repeats"] if holdout.repeats else [])]
-
-
-def _with_own_columns(rows: pd.DataFrame, own: pd.DataFrame) -> pd.DataFrame:
-    """`basket`, `item` and any `time` and `plays` as they were understood, and then the user's columns."""
-    own, kept = own.reset_index(drop=True), {}
-    for name, column in own.items():
-        if name not in rows:
-            kept[name] = column
-        elif not _same(rows[name], column):
-            kept[f"{name}_original"] = column
-    return pd.concat([rows, pd.DataFrame(kept, rows.index)], axis=1)
-
-
-def _same(understood: pd.Series, written: pd.Series) -> bool:
-    if understood.dtype.kind == "f":
-        return bool((pd.to_numeric(written, errors="coerce") == understood).all())
-    return bool((understood.astype("str") == written.astype("str")).all())
