@@ -167,6 +167,7 @@ def shrink_radio():
 
 def shrink_300k():
     """300,000 items in 128 dimensions under a prior, with 1,000 queries. The peak includes the input."""
+    warnings.simplefilter("ignore")
     random, size = np.random.default_rng(0), 300_000
     # Each cluster of 30 items has four baskets, and the directions fade as those of a factorisation do.
     vectors = random.standard_normal((size, 128), np.float32)
@@ -176,6 +177,6 @@ def shrink_300k():
     rows.insert(0, "basket", rows["item"] // 30 * 4 + random.integers(0, 4, len(rows)))
     train, test, _ = hopscope.split(rows.drop_duplicates(), share=0.025)
     start = time.process_time()
-    found = hopscope.shrink(train, test, vectors, prior=0.1)
+    found = hopscope.shrink(train, test, vectors, prior=0.1, catalogue=np.arange(size))
     figures = {"items": found.export.index.ntotal, "recipes": len(found.table)}
     return figures | {"cpu_seconds": time.process_time() - start}

@@ -44,9 +44,10 @@ def statements(findings: Findings, settings: CheckSettings, nouns: Nouns) -> Sta
     if findings.outcome == "passed" and len(findings.doubts):
         headline = "Passed: no fall is certain, but look at those below before you deploy."
     faults = ["The candidate has collapsed: all of its distances are the same."] if findings.collapsed else []
-    faults += (
-        _lacking_vectors(findings, nouns) + _misplaced(findings, nouns) + _served(findings, settings, nouns)
-    )
+    faults += _lacking_vectors(findings, nouns)
+    if findings.clues and not any(by == "group" for by, _ in findings.culprits):  # a group says more
+        faults += _causes(findings.clues, settings, nouns)
+    faults += _misplaced(findings, nouns) + _served(findings, settings, nouns)
     return Statements(
         headline,
         faults,
@@ -124,7 +125,7 @@ def _served(findings: Findings, settings: CheckSettings, nouns: Nouns) -> list[s
         "list_ndcg": f"the held-out NDCG@{settings.k} of the ranked lists",
         "fit": f"the fit (how well the top {settings.k} finds the training rows again)",
     }
-    lines = _causes(findings.clues, settings, nouns) if findings.clues and not findings.culprits else []
+    lines = []
     for measure, words in measures.items():
         for row in regressed[regressed["measure"] == measure].head(1).itertuples():
             sentence = f"{parts[row.by]}{words} fell {_fall(row)}."
@@ -215,7 +216,7 @@ def _coverage(findings: Findings, settings: CheckSettings, nouns: Nouns) -> list
         lines[0] += f", by {settings.distance} distance."
     if not measures & {"ndcg", "list_ndcg"}:
         lines.insert(
-            0, "Without held-out rows (`test`), the quality of new recommendations was not measured."
+            0, "Without held-out rows (--test), the quality of new recommendations was not measured."
         )
     if findings.new_items:
         new = counted(findings.new_items, f"new {item} has", f"new {item}s have")

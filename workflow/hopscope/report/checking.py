@@ -1,6 +1,6 @@
 """The result of a check for the terminal, a pull request and a page. Each gives the culprits first."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
@@ -90,10 +90,9 @@ class CheckReport:
         # Sentences, since two lists of names side by side do not fit on a phone.
         falls = [" ".join(fall) for fall in self._falls()]
         passed = {"passed": True, "failed": False, "undecided": None}[self.findings.outcome]
-        worst = self._main_rows().query("status == 'regressed'").head(NAMED)
-        evidence = (
-            [replace(self._table(worst, brief=True, title="What regressed"), notes=())] if len(worst) else []
-        )
+        worst = self._table(self._main_rows().query("status == 'regressed'").head(NAMED), brief=True)
+        shown = [column for column in worst.columns if column.heading != "status"]
+        evidence = [Table("What regressed", shown)] if worst.rows else []
         card = Card("Deploying the candidate", self.verdict, passed=passed, evidence=evidence)
         sections = [
             Section("What fell", [table for table in (flagged, without) if table.rows]),
@@ -110,7 +109,8 @@ class CheckReport:
         table, culprits = self.findings.table, self.findings.culprits
         blamed = [key not in culprits for key in zip(table["by"], table["slice"], strict=True)]
         order = table.assign(spared=blamed, rank=table["status"].map(_STATUS_ORDER))
-        return table.loc[order.sort_values(["spared", "rank"], kind="stable").index]
+        order["share"] = (table["change"] / table["baseline"].abs()).where(table["status"] != "ok", 0)
+        return table.loc[order.sort_values(["spared", "rank", "share"], kind="stable").index]
 
     def _main_rows(self) -> pd.DataFrame:
         """The rows for a short report. Of the groups and quarters, they have only those to look at."""
