@@ -21,3 +21,30 @@ def training_rows(wildcards):
 
 def query_files(wildcards):
     return stages.data_files(plan, wildcards.dataset, "queries")
+
+
+def all_rows(wildcards):
+    return (
+        [f"{DATA}/network.npz"]
+        if is_graph(wildcards)
+        else [f"{DATA}/baskets.npz", f"{DATA}/interactions.npz"]
+    )
+
+
+def catalogue_of(wildcards):
+    return dataset_of(wildcards).holdout.catalogue
+
+
+def first_seeds(wildcards):
+    """What tells each embedding of the first seed from the others, and where it lies among the results."""
+    return [
+        {
+            "model": names["model"],
+            "point": plan.point(names["model"], names["point"]).label,
+            "method": plan.config.models[names["model"]].method,
+            "params": plan.point(names["model"], names["point"]).json,
+            "embedding": f"{EMBEDDING.format(**names)}.npz",
+        }
+        for names in plan.candidates(wildcards.dataset)
+        if names["seed"] == plan.config.options.seeds[0]
+    ]

@@ -28,8 +28,8 @@ def summary_section(board: pd.DataFrame, titles: Mapping[str, str]) -> Section:
     parts: list[Section] = []
     for use, rows in board.groupby("use", sort=False):
         title = titles[str(use)]
-        shown = [summary_sentences(rows), *_rank_picture(rows, str(use)), leaderboard_table(rows, title)]
-        parts.append(Section(title, shown, open=True))
+        pictures, table = _rank_picture(rows, str(use)), leaderboard_table(rows, title)
+        parts.append(Section(title, [summary_sentences(rows), *pictures, table], open=True))
     return Section(SUMMARY_TITLE, parts)
 
 
