@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import yaml
 
 from hopscope.io.provenance import provenance
@@ -31,3 +32,18 @@ def test_its_files_still_open_and_make_a_report():
     assert sorted(
         load_all_vectors(STORED / outcomes["ring"]["reading"].tables["scores"]["embedding"][0]).ids
     ) == list(items)
+
+
+def test_a_run_upgrades_it_with_the_same_vectors_and_figures(tmp_path):
+    project = Project(shutil.copytree(FOLDER, tmp_path / "copy"))
+    done = project.run(yaml.safe_load((FOLDER / "config.yaml").read_text()), "--until", "summarise")
+    assert "rule embed:" not in done.stderr
+    for path in STORED.glob("embeddings/**/*.npz"):
+        assert (project.folder / path.relative_to(FOLDER)).read_bytes() == path.read_bytes()
+    for path in STORED.glob("*.parquet"):
+        assert set(pd.read_parquet(path)) <= set(pd.read_parquet(project.folder / "stored" / path.name))
+    for name, columns in {"scores": ["I"], "retrieval": ["ndcg"], "diversity": ["gs", "spread"]}.items():
+        before, after = (
+            pd.read_parquet(folder / f"stored/{name}.parquet")[columns] for folder in (FOLDER, project.folder)
+        )
+        pd.testing.assert_frame_equal(after, before, atol=1e-6)

@@ -14,6 +14,7 @@ from hopscope.io.store.files import save_text
 from hopscope.measures.score import without_replicates
 from hopscope.uses.page import render_outcome, verdict_text
 from hopscope.uses.reading import USE, ReadingSettings
+from hopscope.uses.reading.merit import with_merit
 from hopscope.uses.reading.remarks import by_dataset
 from hopscope.uses.reading.steps import score_table
 from hopscope.uses.running import Noted, compare, prepare
@@ -37,7 +38,7 @@ class Result:
         self._data, self._measured, self._reading = data, measured, settings
         classes = {"targets": len(data.classes.targets), "exclusive": data.classes.exclusive}
         self._settings = settings.model_dump() | classes
-        scores = score_table(data, {key: one.parts for key, one in measured.items()})
+        scores = with_merit(score_table(data, {key: one.parts for key, one in measured.items()}))
         self._table = without_replicates(scores).drop(columns=["method", "details"]).assign(selected=True)
         self.table: pd.DataFrame = self._table.copy()
         self.notes = notes

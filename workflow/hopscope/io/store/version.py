@@ -4,9 +4,9 @@ from pathlib import Path
 
 from hopscope.core.errors import InputError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Tables, figures and the report are made again when this changes.
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 
 
 def check_version(found: int, path: str | Path) -> None:
