@@ -109,7 +109,7 @@ def shrink(
 ) -> Shrunk:
     """Try fewer dimensions and fewer bits, and choose the smallest form that is shown to lose little.
 
-    It needs faiss: pip install 'hopscope[shrink]'.
+    It needs faiss: pip install faiss-cpu.
 
     Args:
         train, test: the rows that the embedding was trained on, and held-out rows, as in `evaluate`.

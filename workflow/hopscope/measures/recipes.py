@@ -30,7 +30,7 @@ def load_faiss() -> ModuleType:
     try:
         import faiss
     except ModuleNotFoundError:
-        raise InputError("Shrinking needs faiss. Install it with: pip install 'hopscope[shrink]'") from None
+        raise InputError("Shrinking needs faiss. Install it with: pip install faiss-cpu") from None
     return faiss
 
 

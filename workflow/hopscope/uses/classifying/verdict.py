@@ -47,12 +47,17 @@ def standings(table: pd.DataFrame, nouns: Nouns) -> pd.DataFrame:
             row.micro_f1_low,
             row.micro_f1_high,
             baseline=row.baseline,
-            caveat="" if row.above_chance else "not clearly better than guessing",
+            caveat="" if row.above_chance else _at_chance(row),
             meaning=baseline_meanings(nouns)[row.model] if row.baseline else "",
         )
         for row in models
     ]
     return standings_table("Share of labels predicted correctly (micro-F1)", rows)
+
+
+def _at_chance(row: Any) -> str:
+    is_guessing = row.baseline and row.model == "majority"
+    return "this is the level of guessing" if is_guessing else "not clearly better than guessing"
 
 
 class _Wording:

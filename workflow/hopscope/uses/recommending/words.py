@@ -15,7 +15,7 @@ BASELINE_NAMES = {
 BASELINE_MEANINGS = {
     "popularity": "offers the commonest {item}s",
     "item_knn": "offers what often comes with the {basket}'s {item}s",
-    "ease": "is a linear model of which {item}s come together",
+    "ease": "learns which {item}s come together, by a linear model",
     "history": "offers the {basket}'s own {item}s again",
     "resource_allocation": "offers the neighbours of neighbours",
 }
