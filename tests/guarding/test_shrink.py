@@ -81,7 +81,7 @@ def test_every_recipe_fits_any_width_and_few_items(width, endings):
 
 def test_without_faiss_a_sentence_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "faiss", None)
-    with pytest.raises(hopscope.InputError, match=r"pip install 'hopscope\[shrink\]'"):
+    with pytest.raises(hopscope.InputError, match="pip install faiss-cpu"):
         hopscope.shrink(TRAIN, TEST, ITEMS)
     assert len(hopscope.export(TRAIN, ITEMS).items) == len(ITEMS)
 
