@@ -82,7 +82,7 @@ def respelled(column: pd.Categorical) -> pd.Categorical:
 def listed(values: Collection[object], limit: int = 5) -> str:
     """The first few values, for a message."""
     shown = [repr(str(v)[:60]) if isinstance(v, str) else str(v) for v in islice(values, limit)]
-    return ", ".join(shown) + (", ..." if len(values) > limit else "")
+    return ", ".join(shown) + (" and others" if len(values) > limit else "")
 
 
 def counted(count: int | np.integer, singular: str, plural: str) -> str:
