@@ -143,6 +143,13 @@ def test_only_our_own_files_may_mark_a_node_as_having_no_vector(tmp_path):
         read(path)
 
 
+def test_a_stored_embedding_keeps_its_items_outside_the_network(tmp_path):
+    path, inside = tmp_path / "als.npz", {"ids": ["a", "b"], "vectors": [[1.0, 2.0], [np.nan, np.nan]]}
+    np.savez(path, **inside, extra_ids=["rare"], extra_vectors=[[3.0, 4.0]], format_version=2)
+    found = read_vectors(path)
+    assert (found.ids.tolist(), found.values.tolist()) == (["a", "rare"], [[1, 2], [3, 4]])
+
+
 class Trap:
     def __init__(self, path):
         self.path = path

@@ -218,6 +218,13 @@ def test_a_later_column_that_may_hold_the_items_is_named(write):
     assert "column 'event' as the item, though 'itemid' may hold the items" in note
 
 
+def test_the_columns_that_split_writes_raise_no_doubt(write):
+    path = write("basket,item,userId,movieId\n1,22,1,22\n1,62,1,62\n")
+    with listening() as notes:
+        read_rows([path], TableOptions(), FIRST_TWO)
+    assert not notes
+
+
 def test_whole_edges_keep_their_direction_and_their_other_columns(write):
     path = write(
         "day,to,from,weight,note\n2024-01-02,a,b,2,007\n2024-01-03,NA,b,1,x\n,a,c,1,y\n2024-01-01,c,a,3,\n"

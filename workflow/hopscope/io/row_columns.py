@@ -59,6 +59,8 @@ def first_columns(keys: list[str], places: Places, table: RawTable) -> Places:
         key: names[i] if names and names.count(names[i]) == 1 and column_names(names[i]) else i
         for key, i in zip(keys, free, strict=False)
     }
+    if list(found.values()) == ["basket", "item"]:  # as `split` writes them, before the user's own columns
+        return found
     kinds = [kind_of_thing(str(place)) for place in found.values()]
     rivals = [names[i] for i in free[len(keys) :] if names and kind_of_thing(names[i]) == "thing"]
     if len(keys) == 2 and kinds[0] == "thing" and kinds[1] in ("person", "basket"):

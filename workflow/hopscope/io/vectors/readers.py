@@ -134,6 +134,9 @@ def _array_vectors(arrays: dict[str, np.ndarray], name: str, path: Path) -> Vect
     ids = _id_array(rest, values.shape[:1], path)
     is_own = "format_version" in arrays and values.ndim == 2 and values.dtype.kind == "f"
     if is_own and ids is not None and len(ids) == len(values):
+        if name == "vectors" and "extra_vectors" in arrays:  # the items outside the model's network
+            values = np.concatenate([values, arrays["extra_vectors"]])
+            ids = np.concatenate([ids, arrays["extra_ids"]])
         has_vector = ~np.isnan(values).all(axis=1)
         values, ids = values[has_vector], ids[has_vector]
     return checked_vectors(values, ids, str(path))
