@@ -55,6 +55,7 @@ plan_by_records(workflow, reuse)
 onstart:
     format_one.save()
     reuse.save()
+    lifecycle.keep_one_timer(workflow.scheduler)
     fork_jobs(len(list(workflow.dag.needrun_jobs())))
 
 

@@ -1,8 +1,10 @@
 """Requests against the peaks that the benchmarks measured."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from hopscope.pipeline import resources
+from hopscope.pipeline import lifecycle, resources
 
 
 @pytest.mark.parametrize(
@@ -12,3 +14,13 @@ from hopscope.pipeline import resources
 def test_the_first_request_for_counting_pairs_covers_its_peak(pair_occurrences, peak_megabytes):
     requested = resources.megabytes(resources.counting(pair_occurrences), attempt=1)
     assert 1.2 * peak_megabytes < requested < 3 * peak_megabytes
+
+
+def test_the_scheduler_keeps_one_timer_however_many_jobs_end(monkeypatch):
+    started, clock = [], iter([100, 100.2, 100.9, 101, 101.5])
+    monkeypatch.setattr(lifecycle, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    scheduler = SimpleNamespace(_schedule_reevalutation=started.append)
+    lifecycle.keep_one_timer(scheduler)
+    for _ in range(5):
+        scheduler._schedule_reevalutation(1)
+    assert started == [1, 1]

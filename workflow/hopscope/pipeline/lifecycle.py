@@ -3,6 +3,7 @@
 import atexit
 import logging
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
@@ -44,6 +45,19 @@ def exit_before_jobs(message: str) -> NoReturn:
     """End the run with a message, to which Snakemake would add a traceback if it were an exception's."""
     print(message, file=sys.stderr, flush=True)
     raise SystemExit(1) from None
+
+
+def keep_one_timer(scheduler: Any) -> None:
+    """Snakemake starts a timer that renews itself after every job, and hundreds of those fill a core."""
+    start_timer, due = scheduler._schedule_reevalutation, 0.0
+
+    def unless_pending(delay: float) -> None:
+        nonlocal due
+        if (now := time.monotonic()) >= due:
+            due = now + delay
+            start_timer(delay)
+
+    scheduler._schedule_reevalutation = unless_pending
 
 
 def follow_run(workflow: Any, results: str) -> None:

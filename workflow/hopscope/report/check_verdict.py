@@ -96,7 +96,7 @@ def _misplaced(findings: Findings, nouns: Nouns) -> list[str]:
     placement = f"Placement (how well related {nouns.item}s lie near each other, from -1 to 1)"
     if findings.culprits:
         falls = with_and(f"the {_part(rows[key], nouns)} ({_fall(rows[key])})" for key in findings.culprits)
-        others = "" if findings.also_fallen else f" Without those {nouns.item}s, the others hold."
+        others = "" if findings.also_fallen else f" The other {nouns.item}s did not fall."
         lines.append(f"{placement} fell. The fall is concentrated in {falls}.{others}")
         placement = "Placement also"
     fallen = sorted(
@@ -192,10 +192,10 @@ def _alerts(findings: Findings, settings: CheckSettings, nouns: Nouns) -> list[s
 
 
 def _certainty(findings: Findings, nouns: Nouns) -> list[str]:
-    source = f"which allows for the noise between the {findings.baselines} baselines"
+    noise = f"The tolerance allows for the noise between the {findings.baselines} baselines."
     if findings.baselines == 1:
-        source = "which is fixed for one baseline"
-    lines = [f"A fall fails beyond a 95% margin and a tolerance, {source}."]
+        noise = "With one baseline, the noise of retraining was not measured."
+    lines = [f"A fall counts only if it exceeds both its 95% margin of error and a tolerance. {noise}"]
     if findings.fit_excused:
         lines.append(
             f"The candidate finds the training {nouns.item}s again less often. That fails nothing, since the "

@@ -40,10 +40,10 @@ def nearest_text(found: Findings) -> str:
         lines.append(
             f"Under {model}, of the {counted(len(pairs), noun, f'{noun}s')} nearest to {name}, "
             f"{counted(counts['direct'], 'is', 'are')} linked to {name} in the network, and "
-            f"{counts['shared']} more {'shares' if counts['shared'] == 1 else 'share'} a neighbour."
+            f"{counts['shared'] or 'none'} only {'shares' if counts['shared'] < 2 else 'share'} a neighbour."
         )
     linked, sharing = map(_percent, related_shares(found.network.adjacency, found.node))
-    lines.append(f"Among {noun}s picked at random, {linked} would be linked and {sharing} would share one.")
+    lines.append(f"Of {noun}s picked at random, {linked} would be linked and {sharing} would only share one.")
     if len(found.pairs) > 1:
         common = set.intersection(*({pair.other for pair in pairs} for pairs in found.pairs.values()))
         lines.append(f"The embeddings' lists have {counted(len(common), noun, f'{noun}s')} in common.")

@@ -57,8 +57,8 @@ def _export_points(found: Exported, nouns: Nouns) -> list[str]:
     if found.recipe and found.recipe != ORIGINAL:
         how = f"as nearly as the recipe {found.recipe.name} allows"
     lines = [
-        f"The inner product ranks {count(items)} {nouns.item}s for {count(baskets)} {nouns.basket}s {way}, "
-        f"{how}."
+        f"The way of ranking is built into the vectors, so the index needs no other setting. It ranks "
+        f"{count(items)} {nouns.item}s for {count(baskets)} {nouns.basket}s {way}, {how}."
     ]
     if not found.queries.repeats:
         lines.append(f"Drop each {nouns.basket}'s own {nouns.item}s from its results, as `evaluate` does.")
@@ -73,7 +73,10 @@ def shrink_verdict(trial: Trial, settings: ShrinkSettings, nouns: Nouns, *, grap
     table, chosen, allowed = trial.table, trial.chosen, f"{100 * settings.max_loss:g}%"
     original, quality = table.iloc[0], f"NDCG@{settings.k}"
     if chosen["recipe"] == ORIGINAL.name:
-        answer = f"Keep the vectors as they are: no smaller form is shown to lose under {allowed} in quality."
+        answer = (
+            f"Keep the vectors as they are, at {count(original['bytes'])} bytes each: this data cannot "
+            f"confirm that any smaller form loses less than {allowed} of their quality."
+        )
         certainty = f"The original scores {original['ndcg']:.3f} in {quality}."
     else:
         answer = (
@@ -91,8 +94,8 @@ def shrink_verdict(trial: Trial, settings: ShrinkSettings, nouns: Nouns, *, grap
     if len(promising):
         smallest = promising.iloc[-1]
         certainty += (
-            f" {smallest['recipe']}, at {count(smallest['bytes'])} bytes, may do too, but showing that takes "
-            "more held-out rows."
+            f" The recipe {smallest['recipe']}, at {count(smallest['bytes'])} bytes, may be good enough, but "
+            "showing that takes more held-out rows."
         )
     coverage = (
         "Search speed, and other uses of the vectors, were not looked at. The figures are for "

@@ -22,8 +22,8 @@ def verdict(
         )
         certainty = (
             f"The limit was then tried on other pairs. Of the {count(found.pairs)} within it, "
-            f"{found.precision:.1%} were {related} (precision). It accepts {found.recall:.1%} of all pairs "
-            f"that are (recall), and gives {found.node_share:.1%} of the {things} a match."
+            f"{found.precision:.1%} were {related} (precision). The limit finds {found.recall:.1%} of all "
+            f"such pairs (recall), and gives {found.node_share:.1%} of the {things} a match."
         )
     else:
         answer = (

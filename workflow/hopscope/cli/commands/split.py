@@ -66,7 +66,19 @@ def run(arguments: Namespace) -> None:
     ]
     command = ["hopscope", "evaluate", *map(str, paths[:2]), "VECTORS", *flags]
     print(f"Train on {paths[0]} alone, then run:\n{one_line(shlex.join(command))}\n")
-    print(as_terminal(Table("The split", columns)))
+    print(as_terminal(Table("The split", columns, [_what_is_held_out(holdout, arguments.edges)])))
+
+
+def _what_is_held_out(holdout: Holdout, edges: bool) -> str:
+    share = f"{100 * holdout.share:g}%"
+    part = {
+        "random": f"a random {share} of the edges"
+        if edges
+        else f"half the items of a random {share} of the baskets",
+        "time": f"the latest {share} of the {'edges' if edges else 'rows'}",
+        "last": "the last item of each basket",
+    }[holdout.by]
+    return f"The split holds out {part}, as far as they can be tested."
 
 
 def _split(arguments: Namespace, holdout: Holdout) -> tuple[SplitTables, list[str]]:

@@ -32,6 +32,6 @@ def classification_table(table: pd.DataFrame, nouns: Nouns) -> Table:
     first = table.iloc[0]
     title = (
         f"Predicting {first['labels']:,} labels of {first['nodes']:,} {nouns.item}s, "
-        f"from {first['share'] * 100:g}% of them"
+        f"after learning from {first['share'] * 100:g}% of them"
     )
     return Table(title, columns, notes)

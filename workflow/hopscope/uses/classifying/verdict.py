@@ -6,7 +6,7 @@ import pandas as pd
 
 from hopscope.comparison.verdicts import Standing, Verdict, standings_table
 from hopscope.core.nouns import Nouns
-from hopscope.core.words import with_and
+from hopscope.core.words import though_tied, with_and
 from hopscope.measures.classification.labelled import SPLITS
 
 USE = "classifying"
@@ -34,7 +34,7 @@ def judge(table: pd.DataFrame, differences: pd.DataFrame, nouns: Nouns) -> Verdi
     is_enough = len(by_degree) and not any(wording.beats(model, "degree") for model in level["model"])
     best: Any = next((by_degree if is_enough else level).itertuples())
     tied = [model for model in level["model"] if model != best.model]
-    answer, certainty = wording.answer(best), wording.certainty(best, tied)
+    answer, certainty = wording.answer(best, tied), wording.certainty(best, tied)
     return Verdict(USE, best.model, None, tied, answer, certainty, wording.coverage(), wording.alert())
 
 
@@ -73,7 +73,7 @@ class _Wording:
     def beats(self, model: str, other: str) -> bool:
         return model != other and self.pairs[model, other].result == "better"
 
-    def answer(self, best: Any) -> str:
+    def answer(self, best: Any, tied: list[str]) -> str:
         if best.baseline:
             rival = self.embeddings[0]
             return (
@@ -84,7 +84,7 @@ class _Wording:
             )
         rival = next(iter(self.baselines.values()))
         return (
-            f"Use {_named(best)} to predict the labels of the {self.items}. With {best.model}, "
+            f"Use {_named(best)} to predict the labels of the {self.items}{though_tied(tied)}. With {best.model}, "
             f"{best.micro_f1:.1%} of the labels are predicted correctly. The best way without an embedding, "
             f"{rival.model}, {self.meanings[rival.model]} and gets {rival.micro_f1:.1%}."
         )
@@ -114,10 +114,19 @@ class _Wording:
         if best.nodes < FEWEST_NODES:
             answer = f"Label more {self.items}: {best.nodes} are too few to tell whether any embedding helps."
             return f"{answer} {figures}", ""
+        if held_down := [
+            row for row in self._lacking if row.micro_f1_low > majority.micro_f1 * row.with_vector
+        ]:
+            return (
+                f"Get vectors for more of the {self.items}, or label only those that have one: without that, "
+                f"no embedding clearly beats guessing. {figures}",
+                f"This does not show that the vectors of {with_and(row.model for row in held_down)} are "
+                "poor, since the missing ones hold the score down.",
+            )
         return (
             f"Use none of these embeddings to predict the labels: none clearly beats guessing. {figures}",
-            f"A small gain could go unseen among {best.nodes:,} {self.items}. If you expected a large one, "
-            "check that the vectors and the labels use the same ids.",
+            f"Against guessing, {self._gap(best.model, majority.model)} If you expected a clear gain, check "
+            "that the vectors and the labels use the same ids.",
         )
 
     def coverage(self) -> str:
@@ -133,14 +142,17 @@ class _Wording:
         )
 
     def alert(self) -> str:
-        lacking = [row for row in self.embeddings if row.with_vector < 1 - _MANY_WITHOUT_VECTOR]
-        if not lacking:
+        if not self._lacking:
             return ""
-        shares = with_and(f"{1 - row.with_vector:.0%} in {row.model}" for row in lacking)
+        shares = with_and(f"{row.model} lacks {1 - row.with_vector:.0%}" for row in self._lacking)
         return (
             f"Many labelled {self.items} have no vector, and count as wrong: {shares}. To judge the vectors "
             f"alone, keep only the labels of {self.items} that have one."
         )
+
+    @property
+    def _lacking(self) -> list[Any]:
+        return [row for row in self.embeddings if row.with_vector < 1 - _MANY_WITHOUT_VECTOR]
 
     def _gap(self, model: str, other: str) -> str:
         pair: Any = self.pairs[model, other]

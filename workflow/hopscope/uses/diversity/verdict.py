@@ -100,7 +100,7 @@ def standings(
         for model, (value, margin) in bars.items()
     ]
     source = _REFERENCE_WORDS[name].format(**nouns._asdict())
-    return standings_table(f"Agreement with diversity by {source} (1 is best)", rows)
+    return standings_table(f"Which embedding to measure with: its agreement with {source} (1 is best)", rows)
 
 
 def rejection_words(reason: str | None, nouns: Nouns) -> str:

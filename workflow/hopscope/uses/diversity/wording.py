@@ -103,8 +103,8 @@ class Wording:
             sentences.append(f"With nothing held equal, {self.claim(found.unadjusted, held=False)}.")
         if found.own_choices and found.own_choices != found.unadjusted:
             sentences.append(
-                f"Own choices tell another story: relative to the other {owner}s of the same {self._level}, "
-                f"{self.claim(found.own_choices, held=False)}."
+                f"A narrower question has its own answer. If each {owner} is judged only against the {item}s "
+                f"of {owner}s with the same {self._level}, {self.claim(found.own_choices, held=False)}."
             )
         return _joined(*sentences)
 
@@ -121,7 +121,12 @@ class Wording:
         elif not found.sign and sides.any():
             kinds = {1: "more variety", -1: "less variety", 0: "nothing clear"}
             parts = [f"{kinds[side]} under {with_and(own.index)}" for side, own in sides.groupby(sides)]
-            sentences.append(f"The embeddings show {'; '.join(reversed(parts))}.")
+            where = (
+                f"As `{found.attribute}` increases"
+                if found.group is None
+                else f"In “{found.group}”, compared with “{found.against}”"
+            )
+            sentences.append(f"{where}, the embeddings show {'; '.join(reversed(parts))}.")
         if len(sides) and found.outcome in ("holds", "not_found"):
             best = found.effects.iloc[0]
             places = 2 if found.group is None else 3

@@ -21,7 +21,8 @@ _Embedding = tuple[str, str]  # a model and a distance
 _INTRODUCTION = (
     "Two {noun}s can be tied in three ways: by a direct link (S), by sharing neighbours (P), or by having "
     "neighbourhoods that resemble each other, which is a higher-order tie (H). A distance can be read if "
-    "{noun}s with a stronger tie lie closer. Each card ranks the embeddings for one kind of tie."
+    "{noun}s with a stronger tie lie closer. Each card ranks the embeddings for one kind of tie. Its bars "
+    "run from 0 at chance to 1, and its text gives the scores before that allowance for chance."
 )
 _TERMS = (
     "The three kinds of tie are called orders. In each order, ties fall in four classes from weak (W1) to "

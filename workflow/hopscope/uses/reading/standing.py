@@ -13,7 +13,7 @@ from hopscope.uses.reading.objections import is_usable, why_not
 from hopscope.uses.reading.selection import CANDIDATE
 
 FITTED = "trained on what is measured"
-_MERIT = "How well distance shows the strength of a tie (0 is chance, 1 perfect)"
+_MERIT = "How well distance shows how closely two are related (0 is chance, 1 perfect)"
 
 
 def declared(method: str) -> type[ModelParams]:

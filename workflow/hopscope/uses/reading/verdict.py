@@ -87,10 +87,11 @@ def catalogue_words(
     """How much of the data the network holds. `items` and `row_share` are NaN where they are not known."""
     if items > nodes:
         rows = "" if np.isnan(row_share) else f", which are in {row_share:.0%} of the data's rows"
+        things = "items" if noun == "node" else f"{noun}s"
+        links = f"Two {things} are linked if they occur together more often than by chance. " if rows else ""
         return (
-            f"The network has {count(nodes)} of the catalogue's {count(items)} "
-            f"{'item' if noun == 'node' else noun}s ({nodes / items:.0%}){rows}, "
-            "and the others were never looked at."
+            f"{links}The network has {count(nodes)} of the catalogue's {count(items)} {things} "
+            f"({nodes / items:.0%}){rows}, and the others were never looked at."
         )
     words = f"The network has {count(nodes)} {noun}s{', the whole catalogue' if items == nodes else ''}"
     if extra_vectors:
@@ -161,9 +162,8 @@ def _strength(leader: Row, leads: list[_Lead], alone: bool, several: bool) -> st
     words = f"On a scale from 0 (shuffled vectors) to 1 (perfect), {name} reaches {leader['merit']:.2f}"
     words += ", which is weak" if leader["merit"] < _WEAK else ""
     if clear := next((lead for lead in leads if lead.holds), None):
-        return (
-            f"{words}, {clear.gap:.3f} ± {clear.margin:.3f} ahead of {candidate_name(clear.other, several)}."
-        )
+        other = candidate_name(clear.other, several)
+        return f"{words}. That is {clear.gap:.3f} ± {clear.margin:.3f} ahead of {other}."
     return f"{words}. No other embedding was compared with {name}." if alone else f"{words}."
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from hopscope.comparison.verdicts import Standing, Verdict, standings_table
 from hopscope.core.nouns import Nouns
-from hopscope.core.words import with_and
+from hopscope.core.words import though_tied, with_and
 from hopscope.measures.retrieval.chance import FEWEST_QUERIES
 from hopscope.uses.recommending import caveats
 from hopscope.uses.recommending.contest import Contest, Shared
@@ -53,7 +53,7 @@ def standings(contest: Contest, nouns: Nouns) -> pd.DataFrame:
         elif contest.void[row.name]:
             caveat = "no better than chance"
         elif row.name not in contest.rows.index:
-            caveat = "not served: it has no user vectors or lists"
+            caveat = "does not compete, since it has no user vectors or lists to serve by"
         value, low, high = (row[measure + end] for end in ("", "_low", "_high"))
         distance = None if pd.isna(row["distance"]) else row["distance"]
         meaning = BASELINE_MEANINGS[row["model"]].format(**nouns._asdict()) if row["baseline"] else ""
@@ -97,22 +97,21 @@ def _conclusion(contest: Contest, nouns: Nouns) -> _Conclusion:
         if contest.margins[best.name, other.name] > _VAGUE * leader[contest.measure]:
             unsure = f"{_MORE}: this data cannot tell whether anything beats the most popular {nouns.item}s."
             return _Conclusion(None, _joined(repair, unsure), certainty)
-    advice = f"Until then, use {name(best)}{parameters(best)}." if repair else _advice(best, nouns)
+    advice = f"Until then, use {name(best)}{parameters(best)}." if repair else _advice(best, tied, nouns)
     return _Conclusion(best, _joined(repair, advice, _figures(contest, best, nouns)), certainty)
 
 
-def _advice(best: pd.Series, nouns: Nouns) -> str:
+def _advice(best: pd.Series, tied: pd.DataFrame, nouns: Nouns) -> str:
     if best["baseline"] and best["model"] == "popularity":
         return f"Recommend the most popular {nouns.item}s: nothing is shown to beat that."
+    though = though_tied(name(row) for _, row in tied.iterrows() if row["model"] != best["model"])
+    purpose = f"to recommend {nouns.item}s"
     if best["baseline"]:
         seed = f" from each {nouns.basket}'s last {nouns.item}" if best["query"] == "last" else ""
-        return (
-            f"Use {name(best)}, a standard method that needs no embedding, to recommend {nouns.item}s{seed}."
-        )
+        return f"Use {name(best)}, a standard method that needs no embedding, {purpose}{seed}{though}."
     if best["query"] == "list":
-        return f"Use the lists of {name(best)} to recommend {nouns.item}s."
-    search = f"Search {name(best)}{parameters(best)} {way(best, nouns)}."
-    return f"Use {name(best)} to recommend {nouns.item}s. {search}"
+        return f"Use the lists of {name(best)} {purpose}{though}."
+    return f"Use {name(best)} {purpose}{though}. Search {name(best)}{parameters(best)} {way(best, nouns)}."
 
 
 def _figures(contest: Contest, best: pd.Series, nouns: Nouns) -> str:
