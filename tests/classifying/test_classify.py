@@ -81,8 +81,22 @@ def test_equally_good_vectors_are_rarely_called_different():
 def test_a_node_without_a_vector_counts_as_wrong():
     result = hopscope.classify(CLASSES, {"all": telling(20), "most": dict(enumerate(telling(20)[:150]))})
     assert by_model(result)["micro_f1"][["all", "most"]].tolist() == pytest.approx([1, 0.75], abs=0.02)
-    assert "25% in most" in result.verdict.alert
+    assert "most lacks 25%" in result.verdict.alert
     assert any("no vector for 50 of the 200" in note for note in result.notes)
+
+
+def test_good_vectors_for_few_nodes_are_not_called_poor():
+    good = hopscope.classify(CLASSES, {"few": dict(enumerate(telling(20)[:80]))}).verdict
+    assert good.model is None
+    assert good.answer.startswith("Get vectors for more of the nodes")
+    poor = hopscope.classify(CLASSES, {"few": dict(enumerate(noise(0)[:80]))}).verdict
+    assert poor.answer.startswith("Use none of these")
+
+
+def test_a_tie_shows_in_the_advice():
+    verdict = hopscope.classify(CLASSES, {"one": telling(2), "twin": telling(2, 1)}).verdict
+    (other,) = verdict.tied
+    assert f", though {other} may be as good." in verdict.answer
 
 
 def test_propagation_wins_where_the_edges_follow_the_labels():

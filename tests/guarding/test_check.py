@@ -77,7 +77,7 @@ def test_every_broken_group_is_named_and_none_of_their_neighbours():
     assert (result.table.query("by == 'group'")["status"] == "regressed").sum() > 3
     assert all(f"“{group}”" in result.verdict.answer for group in result.culprits)
     assert "“arc0”" not in repr(result)
-    assert "the others hold" in result.verdict.answer
+    assert "The other nodes did not fall." in result.verdict.answer
 
 
 def test_a_group_of_seven_fails_though_its_changes_scatter():

@@ -84,9 +84,10 @@ class _Wording:
             )
         rival = next(iter(self.baselines.values()))
         return (
-            f"Use {_named(best)} to predict the labels of the {self.items}{though_tied(tied)}. With {best.model}, "
-            f"{best.micro_f1:.1%} of the labels are predicted correctly. The best way without an embedding, "
-            f"{rival.model}, {self.meanings[rival.model]} and gets {rival.micro_f1:.1%}."
+            f"Use {_named(best)} to predict the labels of the {self.items}{though_tied(tied)}. "
+            f"With {best.model}, {best.micro_f1:.1%} of the labels are predicted correctly. "
+            f"The best way without an embedding, {rival.model}, {self.meanings[rival.model]} and gets "
+            f"{rival.micro_f1:.1%}."
         )
 
     def certainty(self, best: Any, tied: list[str]) -> str:
