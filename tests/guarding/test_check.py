@@ -219,7 +219,7 @@ def test_sampled_targets_still_see_every_lost_vector():
 
 
 def test_a_list_of_rows_is_one_baseline():
-    assert "is fixed" in check(VECTORS.tolist(), VECTORS).verdict.sentence
+    assert "With one baseline" in check(VECTORS.tolist(), VECTORS).verdict.sentence
 
 
 def test_held_out_edges_show_a_fall_that_placement_misses():
