@@ -160,7 +160,7 @@ def assert_alike(project, capsys, use, stem, words, result, table):
     assert "".join(stored.verdict.answer.split()) in "".join(printed.err.split())
     assert "".join(stored.verdict.coverage.split()) in "".join(printed.err.split())
     on_vectors = [note for note in stored.notes if "no vector" in note]
-    assert any("p50" in note or "p3" in note for note in on_vectors)
+    assert any("'p51'" in note for note in on_vectors)  # of those that lack one, only it is a node
     assert set(on_vectors) <= set(result.notes)
     assert all(f"note: {note}" in printed.err for note in on_vectors)
 
