@@ -12,6 +12,7 @@ datasets:
     columns: {playlist: playlist, item: artist}
     labels: {path: ../shared/data/radio/artists.csv, columns: {item: artist, group: genre}}
     classification: true
+    diversity: true
     holdout: &baskets {baselines: {popularity: {}, item_knn: {}}}
   movies:
     kind: baskets
@@ -25,6 +26,7 @@ datasets:
       header: false
       columns: {item: 0, group: 2}
     classification: true
+    diversity: true
     holdout: *baskets
   movielens:
     kind: sessions
@@ -37,12 +39,14 @@ datasets:
       columns: {item: movieId, group: genres}
       missing: ["(no genres listed)"]
     classification: true
+    diversity: true
     holdout: *baskets
   citeulike:
     kind: baskets
     path: ../shared/data/citeulike/train.csv.gz
     columns: {basket: user, item: article}
     min_count: 1 # ten articles a reader make few pairs twice
+    diversity: true
     holdout: {path: ../shared/data/citeulike/test.csv.gz, baselines: {popularity: {}, item_knn: {}}}
 
   # Graphs that come with their edges.

@@ -1,5 +1,7 @@
 """Mean ranks across datasets, and the tests that tell models apart."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -58,6 +60,7 @@ def test_models_that_take_turns_are_tied_and_a_weak_one_is_not():
     board = board_of(standings(a=0.5 + turns, b=[0.5] * 10, weak=np.linspace(0.1, 0.2, 10)))
     assert board["tied_with"].to_dict() == {"a": ["b"], "b": ["a"], "weak": []}
     assert board["tied"].to_dict() == {"a": True, "b": True, "weak": False}
+    assert re.search(r"The tests tell . from weak, but not from .\.", summary_sentences(board.reset_index()))
 
 
 def test_equal_models_are_rarely_told_apart():

@@ -53,9 +53,10 @@ def summary_sentences(rows: pd.DataFrame) -> str:
     elif len(leader.tied_with) == len(ranked) - 1:
         text += f" That order may be luck: the tests cannot tell {leader.model} from any other model."
     elif len(leader.tied_with):
+        others = [model for model in ranked["model"] if model not in (leader.model, *leader.tied_with)]
         text += (
-            f" The tests cannot tell {leader.model} from {with_and(leader.tied_with)}, and do tell "
-            f"{leader.model} from the rest."
+            f" The tests tell {leader.model} from {with_and(others)}, but not from "
+            f"{with_and(leader.tied_with)}."
         )
     else:
         text += f" The tests tell {leader.model} from every other model."

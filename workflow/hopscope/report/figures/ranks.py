@@ -62,6 +62,7 @@ def critical_difference_figure(ranked: pd.DataFrame, *, narrow: bool = False) ->
         slant = "italic" if baseline else "normal"
         panel.text(end, line, text, ha="right" if left else "left", va="center", color=colour, style=slant)
     for number, (first, last) in enumerate(runs, start=1):
-        ends = [ranks[first] - overhang / 5, ranks[last] + overhang / 5]
-        panel.plot(ends, [_BAR * number] * 2, color=style.ORDER_COLOURS["S"], lw=2.6, clip_on=False)
+        # A longer overhang, or a projecting cap, would seem to join a close neighbour that is not tied.
+        ends, colour = [ranks[first] - overhang / 8, ranks[last] + overhang / 8], style.ORDER_COLOURS["S"]
+        panel.plot(ends, [_BAR * number] * 2, color=colour, lw=2.6, solid_capstyle="butt", clip_on=False)
     return figure
