@@ -100,7 +100,8 @@ def standings(
         for model, (value, margin) in bars.items()
     ]
     source = _REFERENCE_WORDS[name].format(**nouns._asdict())
-    return standings_table(f"Which embedding to measure with: its agreement with {source} (1 is best)", rows)
+    title = f"Which embedding to measure with: agreement with diversity judged by {source} (1 is best)"
+    return standings_table(title, rows)
 
 
 def rejection_words(reason: str | None, nouns: Nouns) -> str:
