@@ -40,7 +40,7 @@ def test_a_clear_winner_is_named_with_its_lead():
     found = ranking.verdicts.iloc[0]
     assert (found["use"], found["model"], found["distance"], found["tied"]) == ("reading", "b", "cosine", [])
     assert found["answer"] == f"Use b at window=2 with cosine distance {PURPOSE}."
-    assert "reaches 0.79. That is 0.316 ± 0.02" in found["certainty"]
+    assert "reaches 0.79, and leads a by 0.316 ± 0.02" in found["certainty"]
     assert "each model has one seed" in found["certainty"]
     lead, score = order_cards(ranking.summary)[0].reasons
     assert score.startswith("The score I of b at window=2 is 0.700 (95% interval 0.69")

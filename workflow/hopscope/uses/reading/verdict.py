@@ -88,10 +88,10 @@ def catalogue_words(
     if items > nodes:
         rows = "" if np.isnan(row_share) else f", which are in {row_share:.0%} of the data's rows"
         things = "items" if noun == "node" else f"{noun}s"
-        links = f"Two {things} are linked if they occur together more often than by chance. " if rows else ""
+        links = f" Two {things} are linked if they occur together more often than by chance." if rows else ""
         return (
-            f"{links}The network has {count(nodes)} of the catalogue's {count(items)} {things} "
-            f"({nodes / items:.0%}){rows}, and the others were never looked at."
+            f"The network has {count(nodes)} of the catalogue's {count(items)} {things} "
+            f"({nodes / items:.0%}){rows}, and the others were never looked at.{links}"
         )
     words = f"The network has {count(nodes)} {noun}s{', the whole catalogue' if items == nodes else ''}"
     if extra_vectors:
@@ -163,7 +163,7 @@ def _strength(leader: Row, leads: list[_Lead], alone: bool, several: bool) -> st
     words += ", which is weak" if leader["merit"] < _WEAK else ""
     if clear := next((lead for lead in leads if lead.holds), None):
         other = candidate_name(clear.other, several)
-        return f"{words}. That is {clear.gap:.3f} ± {clear.margin:.3f} ahead of {other}."
+        return f"{words}, and leads {other} by {clear.gap:.3f} ± {clear.margin:.3f}."
     return f"{words}. No other embedding was compared with {name}." if alone else f"{words}."
 
 
