@@ -178,7 +178,9 @@ def test_other_libraries_frames_give_the_vectors_that_pandas_does():
         assert (vectors.ids.tolist(), vectors.values.tolist()) == (["7", "3"], [[0.5, 2.5], [1.5, 3.5]])
     for ids in (pa.array([7, 3]), pa.chunked_array([[7], [3]]), pl.Series([7, 3]), typed["item_id"]):
         assert as_vectors(np.eye(2), ids=ids).ids.tolist() == ["7", "3"]
-    assert items(as_rows(pl.DataFrame({"user": ["u"], "items": [["a", "b"]]}), "`log`")) == "ab"
+    lists = pl.DataFrame({"user": ["u"], "items": [["a", "b"]]})
+    for kind in (pl.String, pl.Categorical, pl.Enum(["b", "a"])):
+        assert items(as_rows(lists.cast({"items": pl.List(kind)}), "`log`")) == "ab"
     long_ids = pl.DataFrame({"user": [2**60 + 1, None], "item": ["a", "b"]})
     assert as_rows(long_ids, "`log`", missing="")["basket"].tolist() == [str(2**60 + 1)]
 

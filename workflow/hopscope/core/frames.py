@@ -26,4 +26,6 @@ def _without_views(kind: pa.DataType) -> pa.DataType:
     """The type with plain text in place of polars' views, which pandas cannot take inside lists."""
     if pa.types.is_large_list(kind) or pa.types.is_list(kind):
         return pa.large_list(_without_views(kind.value_type))
+    if pa.types.is_dictionary(kind):
+        return pa.dictionary(kind.index_type, _without_views(kind.value_type), kind.ordered)
     return pa.large_string() if pa.types.is_string_view(kind) else kind
