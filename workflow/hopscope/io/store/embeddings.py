@@ -27,20 +27,21 @@ def load_embedding(path: str | Path) -> np.ndarray:
     return load_arrays(path)["vectors"]
 
 
+def rows_with_vectors(stored: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """The vectors and ids among a stored embedding's arrays, in the network or not."""
+    values, ids = (
+        np.concatenate([stored[name], stored.get(f"extra_{name}", stored[name][:0])])
+        for name in ("vectors", "ids")
+    )
+    has_vector = ~np.isnan(values).all(axis=1)
+    return values[has_vector], ids[has_vector]
+
+
 def load_all_vectors(path: str | Path) -> Vectors:
     """Every vector that there is, in the network or not."""
     stored = load_arrays(path)
-    ids, values = (
-        np.concatenate([stored[name], stored.get(f"extra_{name}", stored[name][:0])])
-        for name in ("ids", "vectors")
-    )
-    has_vector = ~np.isnan(values[:, 0])
-    return Vectors(
-        values[has_vector],
-        ids[has_vector].astype(object),
-        str(path),
-        tuple(map(str, stored.get("notes", ()))),
-    )
+    values, ids = rows_with_vectors(stored)
+    return Vectors(values, ids.astype(object), str(path), tuple(map(str, stored.get("notes", ()))))
 
 
 def load_user_vectors(path: str | Path) -> Vectors | None:

@@ -14,6 +14,7 @@ from hopscope.io.arrays import load_arrays
 from hopscope.io.columns import ID_NAMES, bare_name
 from hopscope.io.files import existing_file, existing_files, first_bytes, format_suffix
 from hopscope.io.signatures import NUMPY, SAFETENSORS, binary_format
+from hopscope.io.store.embeddings import rows_with_vectors
 from hopscope.io.tables.readers import table_format
 from hopscope.io.vectors.bits import with_bits_settled
 from hopscope.io.vectors.id_files import read_ids
@@ -134,11 +135,8 @@ def _array_vectors(arrays: dict[str, np.ndarray], name: str, path: Path) -> Vect
     ids = _id_array(rest, values.shape[:1], path)
     is_own = "format_version" in arrays and values.ndim == 2 and values.dtype.kind == "f"
     if is_own and ids is not None and len(ids) == len(values):
-        if name == "vectors" and "extra_vectors" in arrays:  # the items outside the model's network
-            values = np.concatenate([values, arrays["extra_vectors"]])
-            ids = np.concatenate([ids, arrays["extra_ids"]])
-        has_vector = ~np.isnan(values).all(axis=1)
-        values, ids = values[has_vector], ids[has_vector]
+        beside = arrays if name == "vectors" else {}  # the extra rows belong to that array alone
+        values, ids = rows_with_vectors(beside | {"vectors": values, "ids": ids})
     return checked_vectors(values, ids, str(path))
 
 
