@@ -11,8 +11,7 @@ from tests.datasets import ROOT
 
 RESULTS = ROOT / "results" / "study"
 CO_OCCURRENCE = ("radio", "movies", "movielens", "citeulike")
-RIVALS = {"paper": ("deepwalk", "node2vec", "sdne")}
-RIVALS["all"] = (*RIVALS["paper"], "spectral", "deepwalk_mf", "prone", "fastrp", "als")
+PAPERS_MODELS = ("deepwalk", "node2vec", "sdne")
 
 
 def study():
@@ -29,11 +28,11 @@ def study():
 def _leads_of_svd(summary, comparisons):
     """Where I can rank the models: how often SVD's I clearly beats every rival's, and how often it loses."""
     told = summary.query("model == 'svd' and decided_by == 'I'")[["dataset", "order"]]
-    pairs = comparisons.query("model == 'svd'").merge(told)
+    pairs = comparisons.query("model == 'svd' and other_model != 'random'").merge(told)
     pairs["kind"] = pairs["dataset"].isin(CO_OCCURRENCE).map({True: "co_occurrence", False: "graphs"})
     figures = {}
-    for name, rivals in RIVALS.items():
-        for (kind, order), own in pairs[pairs["other_model"].isin(rivals)].groupby(["kind", "order"]):
+    for name, rivals in {"paper": pairs[pairs["other_model"].isin(PAPERS_MODELS)], "all": pairs}.items():
+        for (kind, order), own in rivals.groupby(["kind", "order"]):
             results = own.groupby("dataset")["verdict"].agg(set)
             figures |= {
                 f"{name}_{kind}_{order}_networks": len(results),
