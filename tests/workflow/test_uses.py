@@ -7,6 +7,7 @@ from scipy import sparse
 
 import hopscope
 from hopscope.models.baskets import als
+from hopscope.report.figures.cost import cost_figure
 from tests.datasets import ROOT
 from tests.graphs import ring_world
 from tests.workflows import Project, playlists_entry, write_playlists
@@ -82,6 +83,13 @@ def test_each_use_has_a_verdict_and_a_part_of_the_report(project):
     assert set(project.table("diversity_findings")["attribute"]) == {"side"}
     assert "NDCG" in (project.folder / "results/report.html").read_text()
     assert project.planned(CONFIG) == {}
+
+
+def test_the_cost_figure_gives_each_measures_title_whole(project):
+    for _, rows in project.table("standings").groupby("measure"):
+        points = rows.assign(quality=rows["value"], seconds=1.0, rises=True).dropna(subset="quality")
+        label = cost_figure({"use": points}).axes[0].get_ylabel()
+        assert label.split() == rows["measure"].iloc[0].split()
 
 
 def test_every_stored_column_of_format_2_is_still_written(project):

@@ -22,7 +22,7 @@ def cost_figure(panels: Mapping[str, pd.DataFrame], *, narrow: bool = False) -> 
     across = 1 if narrow else min(len(panels), 2)
     down = math.ceil(len(panels) / across)
     figure = Figure(figsize=(style.NARROW if narrow else style.WIDTH, _HEIGHT * down))
-    room = style.margins(figure, left=0.65, right=1.0, top=0.25, bottom=0.45)
+    room = style.margins(figure, left=0.8, right=1.0, top=0.25, bottom=0.45)
     axes = list(
         figure.subplots(down, across, squeeze=False, gridspec_kw=room | {"wspace": 0.9, "hspace": 0.4}).flat
     )
@@ -48,7 +48,7 @@ def _draw(panel: Axes, title: str, points: pd.DataFrame) -> None:
         xscale="log",
         title=title,
         xlabel="CPU seconds of training",
-        ylabel=fitted(points["measure"].iloc[0], 32, 2),
+        ylabel=fitted(points["measure"].iloc[0], 32, 3),
     )
     panel.set_xlim(min(seconds.min() / 1.5, seconds.max() / 10), seconds.max() * 1.5)
     panel.xaxis.set_major_formatter("{x:,g}")

@@ -100,7 +100,7 @@ def standings(
         for model, (value, margin) in bars.items()
     ]
     source = _REFERENCE_WORDS[name].format(**nouns._asdict())
-    title = f"Which embedding to measure with: agreement with diversity judged by {source} (1 is best)"
+    title = f"Which to measure with: agreement with diversity by {source} (1 is best)"
     return standings_table(title, rows)
 
 
