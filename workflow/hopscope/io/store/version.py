@@ -6,7 +6,7 @@ from hopscope.core.errors import InputError
 
 FORMAT_VERSION = 3
 # Tables, figures and the report are made again when this changes.
-VERSION = "0.3.0"
+VERSION = "0.4.0"
 
 
 def check_version(found: int, path: str | Path) -> None:

@@ -1,0 +1,15 @@
+"""The defaults that have changed, with the value that each had up to format 3. Only the migration reads this.
+
+A row's name is the key's place in a config:
+
+- `KEY` at the top level;
+- `datasets.KIND.KEY` or `datasets.KIND.BLOCK.KEY`, where `*` stands for every kind;
+- `models.METHOD.KEY`.
+
+A new key gets a row too, if its default gives other results than format 3 did. The value is spelled as in
+YAML, and must give the old result.
+"""
+
+from typing import Any
+
+OLD_DEFAULTS: dict[str, Any] = {}
