@@ -37,6 +37,10 @@ class Interactions:
         """Each row's position in `ids`, or -1."""
         return places_among(self.names(column), ids)[self.codes(column)]
 
+    def pair_numbers(self) -> np.ndarray:
+        """For each row, a number that only the rows of its basket and item have, rising with both."""
+        return self.codes("basket").astype(np.int64) * len(self.names("item")) + self.codes("item")
+
     def counts(self) -> sparse.csr_array:
         """How many rows each basket has of each item."""
         shape = len(self.names("basket")), len(self.names("item"))

@@ -19,7 +19,7 @@ class Network:
     counting nodes that were left out. Vectors without ids may then be matched by position: a node's row
     is its id, or its entry in `row_numbers` if the matrix's rows had names. `listed_ids` are the input's
     nodes in the order in which it first mentions them, those left out included, where that is known.
-    `arcs` has the weights from source to target, if the input said that it is directed. It is not stored.
+    `arcs` has the weights from source to target, if the graph is directed.
     """
 
     ids: np.ndarray

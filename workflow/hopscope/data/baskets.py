@@ -8,7 +8,9 @@ from scipy import sparse
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed
 from hopscope.core.interactions import Interactions
+from hopscope.core.network import Network
 from hopscope.data.funnel import Funnel
+from hopscope.data.recency import latest_times
 from hopscope.data.settings import MAX_BASKET_ITEMS, BasketFilters, PlaylistFilters, SessionFilters
 
 _NAMED_BASKETS = 6
@@ -26,6 +28,7 @@ class Baskets:
     weights: np.ndarray
     numbers: np.ndarray
     largest_keys: tuple[str, ...] = ()  # of the few largest baskets, from the largest down, for messages
+    times: np.ndarray | None = None  # for each entry of `contents`, when the basket last took the item
 
     @property
     def distinct_items(self) -> np.ndarray:
@@ -34,7 +37,8 @@ class Baskets:
     def only(self, mask: np.ndarray) -> "Baskets":
         if mask.all():
             return self
-        return Baskets(self.items, self.contents[mask], self.weights[mask], self.numbers[mask])
+        times = None if self.times is None else self.times[np.repeat(mask, self.distinct_items)]
+        return Baskets(self.items, self.contents[mask], self.weights[mask], self.numbers[mask], times=times)
 
     def advice_on_largest(self, largest: np.ndarray) -> str:
         """Name the baskets that `largest` marks, and the `max_items` that leaves just them out."""
@@ -58,10 +62,22 @@ class Baskets:
         return kept
 
 
+def all_baskets(interactions: Interactions) -> Baskets:
+    counts, times = interactions.counts(), latest_times(interactions)
+    size = counts.shape[0]
+    return Baskets(interactions.ids("item"), counts, np.ones(size), np.arange(size), times=times)
+
+
+def arc_baskets(graph: Network) -> Baskets:
+    """A directed graph as baskets: basket i holds the targets of node i, and item i is node i."""
+    assert graph.arcs is not None
+    size = len(graph.ids)
+    return Baskets(graph.ids, (graph.arcs > 0).astype(np.int32), np.ones(size), np.arange(size))
+
+
 def filtered_baskets(interactions: Interactions, filters: BasketFilters, funnel: Funnel) -> Baskets:
     """The baskets that a network is counted from. The class of `filters` says which steps apply."""
-    counts = interactions.counts()
-    baskets = Baskets(interactions.ids("item"), counts, np.ones(counts.shape[0]), np.arange(counts.shape[0]))
+    baskets = all_baskets(interactions)
     if isinstance(filters, PlaylistFilters):
         baskets = _filter_playlists(baskets, filters, funnel)
     elif isinstance(filters, SessionFilters):

@@ -139,7 +139,7 @@ def last_rows(data: Interactions) -> np.ndarray:
 
 def _at_random(data: Interactions, holdout: Holdout) -> Parts:
     random = np.random.default_rng(holdout.seed)
-    pairs, pair_of_row = np.unique(_pair_numbers(data), return_inverse=True)
+    pairs, pair_of_row = np.unique(data.pair_numbers(), return_inverse=True)
     basket = pairs // len(data.names("item"))
     sizes = np.bincount(basket)
     divisible = np.flatnonzero(sizes > 1)
@@ -153,7 +153,7 @@ def _at_random(data: Interactions, holdout: Holdout) -> Parts:
 def _by_last(data: Interactions, holdout: Holdout) -> Parts:
     basket, wanted = data.codes("basket"), last_rows(data)
     if not holdout.repeats:  # the item's earlier rows would give it away
-        pairs = _pair_numbers(data)
+        pairs = data.pair_numbers()
         wanted = np.isin(pairs, pairs[wanted])
     wanted &= (np.bincount(basket, ~wanted) > 0)[basket]
     order = (
@@ -180,7 +180,7 @@ def _first_rows(data: Interactions, repeats: bool) -> np.ndarray:
     if repeats:
         return np.arange(len(data.rows))
     order = np.argsort(_sequence(data))
-    _, first, pair = np.unique(_pair_numbers(data)[order], return_index=True, return_inverse=True)
+    _, first, pair = np.unique(data.pair_numbers()[order], return_index=True, return_inverse=True)
     found = np.empty_like(order)
     found[order] = order[first][pair]
     return found
@@ -199,17 +199,13 @@ def _sequence(data: Interactions) -> np.ndarray:
     """Each row's place in time. Equal times go by a hash, since files are often sorted by item."""
     if "time" not in data.rows:
         return np.arange(len(data.rows))
-    return np.argsort(np.lexsort((pd.util.hash_array(_pair_numbers(data)), data.rows["time"].to_numpy())))
+    return np.argsort(np.lexsort((pd.util.hash_array(data.pair_numbers()), data.rows["time"].to_numpy())))
 
 
 def _places(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """Each entry's place within its group, from 0, in order of `keys`."""
     sizes = np.bincount(groups)
     return np.argsort(np.lexsort((keys, groups))) - (np.cumsum(sizes) - sizes)[groups]
-
-
-def _pair_numbers(data: Interactions) -> np.ndarray:
-    return data.codes("basket").astype(np.int64) * len(data.names("item")) + data.codes("item")
 
 
 def _in_baskets_of(data: Interactions, other: Interactions) -> np.ndarray:
@@ -220,7 +216,7 @@ def pairs_among(data: Interactions, other: Interactions) -> np.ndarray:
     """Whether each row's basket has its item in `other` too."""
     basket, item = (data.places(column, other.names(column)) for column in ("basket", "item"))
     pairs = pd.Index(basket * len(other.names("item")) + item)
-    return (basket >= 0) & (item >= 0) & pairs.isin(_pair_numbers(other))
+    return (basket >= 0) & (item >= 0) & pairs.isin(other.pair_numbers())
 
 
 def _joined(*parts: Interactions) -> Interactions:

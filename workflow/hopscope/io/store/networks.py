@@ -29,6 +29,9 @@ def load_matrix(path: str | Path) -> tuple[sparse.csr_array, np.ndarray, dict[st
 
 def save_network(path: str | Path, network: Network, **extras: Any) -> None:
     listed = {} if network.listed_ids is None else {"listed_ids": network.listed_ids.astype(str)}
+    if network.arcs is not None:
+        arcs = network.arcs.tocoo()
+        extras |= {"arc_ends": np.stack(arcs.coords), "arc_weights": arcs.data}
     save_matrix(
         path, network.adjacency, network.ids, numbered_nodes=network.matrix_rows or 0, **listed, **extras
     )
@@ -37,7 +40,11 @@ def save_network(path: str | Path, network: Network, **extras: Any) -> None:
 def load_network(path: str | Path) -> Network:
     adjacency, ids, stored = load_matrix(path)
     listed = stored["listed_ids"].astype(object) if "listed_ids" in stored else None
-    return Network(ids, adjacency, matrix_rows=int(stored["numbered_nodes"]) or None, listed_ids=listed)
+    arcs = None
+    if "arc_ends" in stored:
+        arcs = sparse.csr_array((stored["arc_weights"], tuple(stored["arc_ends"])), shape=adjacency.shape)
+    numbered = int(stored["numbered_nodes"]) or None
+    return Network(ids, adjacency, matrix_rows=numbered, listed_ids=listed, arcs=arcs)
 
 
 def save_baskets(path: str | Path, baskets: Baskets, item_rows: np.ndarray) -> None:
@@ -50,10 +57,11 @@ def save_baskets(path: str | Path, baskets: Baskets, item_rows: np.ndarray) -> N
         numbers=baskets.numbers,
         item_rows=item_rows,
         largest_keys=np.array(baskets.largest_keys, str),
+        **({} if baskets.times is None else {"times": baskets.times}),
     )
 
 
 def load_baskets(path: str | Path) -> Baskets:
     contents, items, stored = load_matrix(path)
     largest_keys = tuple(map(str, stored.get("largest_keys", ())))
-    return Baskets(items, contents, stored["weights"], stored["numbers"], largest_keys)
+    return Baskets(items, contents, stored["weights"], stored["numbers"], largest_keys, stored.get("times"))
