@@ -16,8 +16,6 @@ datasets:
   #   kind: playlists
   #   path: playlists.csv
   #   columns: {playlist: playlist, item: artist}
-  #   max_length_sigmas: null # the paper's 2 drops playlists longer than twice the lengths' deviation
-  #   min_items: 10 # drops playlists with fewer distinct items
   #   holdout: true
 
 # The epochs are few, to be quick; the paper and the default use 100.

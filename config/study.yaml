@@ -10,6 +10,9 @@ datasets:
     kind: playlists
     path: ../shared/data/radio/playlists.csv.gz
     columns: {playlist: playlist, item: artist}
+    max_length_sigmas: 2
+    min_items: 10
+    sample: 5000
     labels: {path: ../shared/data/radio/artists.csv, columns: {item: artist, group: genre}}
     classification: true
     diversity: true
@@ -33,6 +36,7 @@ datasets:
     path: ../shared/data/movielens/ratings.csv
     columns: {user: userId, time: timestamp, item: movieId}
     min_sessions: 2
+    min_items: 2
     max_items: 40
     labels:
       path: ../shared/data/movielens/movies.csv

@@ -27,10 +27,9 @@ def sampled_million():
 
 
 def million_playlists():
-    """All of the playlists: `sample` is off."""
     return _network_at_two_sizes(
         lambda tenths: synthetic.playlist_rows(100_000 * tenths, 6_000_000 * tenths, 300_000),
-        {"kind": "playlists", "sample": None},
+        {"kind": "playlists"},
     )
 
 

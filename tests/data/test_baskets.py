@@ -25,7 +25,7 @@ def grouped(*baskets, funnel=None):
 
 def sessions(plays, named=None, **filters):
     columns = ["user", "time", "item", "duration"][: len(plays[0])]
-    settings = SessionFilters(**{"min_sessions": 1, **filters})
+    settings = SessionFilters(**{"min_items": 2, **filters})
     return filtered_baskets(
         group_sessions(pd.DataFrame(plays, columns=columns), settings, Funnel(), named), settings, Funnel()
     )
@@ -47,7 +47,10 @@ def test_an_item_without_a_basket_is_an_error():
 def test_playlists_are_cut_at_two_sigma_with_repeats_counted():
     # Lengths 2, 3, 7, 8 have σ = 2.55. Mean + 2σ would keep all, and distinct lengths would keep the last.
     playlists = grouped("ab", "abc", "abcdefg", "aaaaaaab")
-    assert contents(filtered_baskets(playlists, PlaylistFilters(min_items=1), Funnel())) == ["ab", "abc"]
+    assert contents(filtered_baskets(playlists, PlaylistFilters(max_length_sigmas=2), Funnel())) == [
+        "ab",
+        "abc",
+    ]
 
 
 def test_basket_size_counts_distinct_items():
@@ -61,19 +64,25 @@ def test_the_sample_follows_the_seed_and_not_the_order_of_rows():
     rows = pd.DataFrame({"basket": list("0123456789"), "item": list("abcdefghij")})
 
     def sample(frame, seed):
-        filters = PlaylistFilters(max_length_sigmas=None, min_items=1, sample=4, sample_seed=seed)
+        filters = PlaylistFilters(sample=4, sample_seed=seed)
         return contents(filtered_baskets(group_rows(frame, Funnel()), filters, Funnel()))
 
     assert len(sample(rows, 0)) == 4
     assert sample(rows, 0) == sample(rows[::-1], 0) != sample(rows, 1)
 
 
-@pytest.mark.parametrize(
-    ("filters", "key"), [({}, "max_length_sigmas"), ({"max_length_sigmas": None}, "min_items")]
-)
-def test_a_filter_that_leaves_nothing_names_its_key(filters, key):
+def test_by_default_every_playlist_and_every_session_is_kept():
+    playlists = grouped("a", *["ab"] * 6000, "abcdefghijklmnop")
+    assert len(filtered_baskets(playlists, PlaylistFilters(), Funnel()).weights) == 6002
+    plays = pd.DataFrame({"user": list("uuv"), "time": [0, 1, 2], "item": list("axb")})
+    kept = group_sessions(plays, SessionFilters(), Funnel(), named_items=["a"])
+    assert contents(filtered_baskets(kept, SessionFilters(), Funnel())) == ["ax", "b"]
+
+
+@pytest.mark.parametrize("key", ["max_length_sigmas", "min_items"])
+def test_a_filter_that_leaves_nothing_names_its_key(key):
     with pytest.raises(InputError, match=f"Nothing is left.*`{key}`"):
-        filtered_baskets(grouped("abc", "abd"), PlaylistFilters(**filters), Funnel())
+        filtered_baskets(grouped("abc", "abd"), PlaylistFilters(**{key: 4}), Funnel())
 
 
 def test_a_huge_basket_is_refused_with_its_cost():
@@ -112,8 +121,8 @@ def test_durations_that_look_like_milliseconds_need_their_unit():
 
 def test_unnamed_items_go_before_sessions_are_sized():
     plays = [("u", 0, "a"), ("u", 1, "b"), ("u", 9000, "a"), ("u", 9001, "x")]
-    assert contents(sessions(plays, named=["a", "b"])) == ["ab"]
-    assert contents(sessions(plays, named=["a", "b"], named_items_only=False)) == ["ab", "ax"]
+    assert contents(sessions(plays, named=["a", "b"], named_items_only=True)) == ["ab"]
+    assert contents(sessions(plays, named=["a", "b"])) == ["ab", "ax"]
 
 
 def test_users_need_enough_kept_sessions_and_weigh_one_in_all():

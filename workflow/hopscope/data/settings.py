@@ -1,4 +1,4 @@
-"""The filters between raw rows and S. The defaults are the paper's."""
+"""The filters between raw rows and S. By default no basket is dropped."""
 
 from typing import Literal
 
@@ -17,9 +17,8 @@ class BasketFilters(Settings):
 
 
 class PlaylistFilters(BasketFilters):
-    max_length_sigmas: PositiveFloat | None = 2.0
-    min_items: PositiveInt = 10
-    sample: PositiveInt | None = 5000
+    max_length_sigmas: PositiveFloat | None = None
+    sample: PositiveInt | None = None
     sample_seed: NonNegativeInt = 0
 
 
@@ -35,9 +34,8 @@ class SessionRules(Settings):
 
 
 class SessionFilters(BasketFilters, SessionRules):
-    named_items_only: bool = True
-    min_items: PositiveInt = 2
-    min_sessions: PositiveInt = 51
+    named_items_only: bool = False
+    min_sessions: PositiveInt = 1
 
 
 class TextFilters(BasketFilters):

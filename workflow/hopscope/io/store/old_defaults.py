@@ -12,4 +12,11 @@ YAML, and must give the old result.
 
 from typing import Any
 
-OLD_DEFAULTS: dict[str, Any] = {}
+OLD_DEFAULTS: dict[str, Any] = {
+    "datasets.playlists.max_length_sigmas": 2,
+    "datasets.playlists.min_items": 10,
+    "datasets.playlists.sample": 5000,
+    "datasets.sessions.named_items_only": True,
+    "datasets.sessions.min_items": 2,
+    "datasets.sessions.min_sessions": 51,
+}
