@@ -10,6 +10,7 @@ from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.files import files_in, load_table, save_text
 from hopscope.io.store.interactions import load_interactions
 from hopscope.io.store.networks import load_baskets, load_network
+from hopscope.io.store.owned import owned_folder
 from hopscope.io.vectors.items import item_vectors
 from hopscope.measures.guard_settings import ServingSettings
 from hopscope.measures.retrieval.queries import Queries, basket_queries
@@ -22,7 +23,7 @@ def main(job: Job) -> None:
     table, folder = load_table(job.input.table), Path(job.output.folder)
     picks = table[table["best"] & ~table["baseline"] & (table["query"] != "list")]
     if picks.empty:
-        save_text(folder / "README.txt", "Nothing was exported, since the verdict picks no embedding.\n")
+        _export_nothing(folder, "the verdict picks no embedding.")
         return
     pick, keys = picks.iloc[0], (Key(**own) for own in job.params.candidates)
     key = next(key for key in keys if (key.model, key.point) == (pick["model"], pick["point"]))
@@ -32,13 +33,18 @@ def main(job: Job) -> None:
         if (solved := solved_users(queries, key, *item_vectors(queries, items))) is None:
             reason = f"the user vectors of {key.model} are those of the training part alone"
             advice = "Give those of all rows to `hopscope export --users`."
-            save_text(folder / "README.txt", f"Nothing was exported, since {reason}. {advice}\n")
+            _export_nothing(folder, f"{reason}. {advice}")
             return
         users = Vectors(solved, queries.keys, "The user vectors")
     settings = ServingSettings(distance=pick["distance"], prior=pick["prior"], query=query)
     save_export(
         folder, export_vectors(queries, items, users, settings), model=key.model, embedding=key.embedding
     )
+
+
+def _export_nothing(folder: Path, reason: str) -> None:
+    with owned_folder(folder, "export") as new:
+        save_text(new / "README.txt", f"Nothing was exported, since {reason}\n")
 
 
 def _queries(job: Job) -> Queries:

@@ -103,18 +103,54 @@ def test_the_command_writes_a_folder_and_replaces_only_its_own(shop_files, capsy
     assert [row["ndcg"] for row in rows if row["served"]] == pytest.approx([served] * 2, abs=1e-4)
 
     assert main(line.split()) == 0
-    assert sorted(path.name for path in (shop_files / "serve").iterdir()) == [
+    assert sorted(path.name for path in (shop_files / "serve").glob("[!.]*")) == [
         "items.parquet",
         "queries.parquet",
         "query.json",
     ]
     for refused, message in [
-        ("items.csv .", "holds other files"),
         ("items.csv train.csv", "is a file"),
-        ("serve/items.parquet serve", "holds an input"),
+        ("serve/items.parquet serve", "is an input"),
         ("items.csv serve --recipe SQ3", "no recipe 'SQ3'"),
         ("items.csv serve --query user", "needs user vectors"),
     ]:
         assert main(f"export train.csv {refused}".split()) == 1
         assert message in capsys.readouterr().err
     assert (shop_files / "serve/items.parquet").exists()
+
+
+def test_an_export_leaves_the_users_files_and_folder_as_they_are(shop_files, capsys):
+    folder, line = shop_files / "serve", ["export", "train.csv", "items.csv", "serve"]
+    folder.mkdir()
+    folder.chmod(0o2750)
+    mine = {"query.json": '{"match": "tea"}', "index.faiss": "mine", ".DS_Store": "x", "shrink.html": "x"}
+    for name, text in mine.items():
+        (folder / name).write_text(text)
+    before = folder.stat()
+    assert main(line) == 1
+    assert "serve/query.json" in capsys.readouterr().err
+    assert {path.name: path.read_text() for path in folder.iterdir()} == mine
+
+    (folder / "query.json").unlink()
+    assert main(line) == main([*line, "--prior", "1"]) == 0
+    assert main([*line, "--recipe", "SQ8"]) == 1
+    assert "serve/index.faiss" in capsys.readouterr().err
+    assert json.loads((folder / "query.json").read_text())["prior"] == 1
+    assert all((folder / name).read_text() == mine[name] for name in mine.keys() - {"query.json"})
+    after = folder.stat()
+    assert (after.st_ino, after.st_mode, after.st_gid) == (before.st_ino, before.st_mode, before.st_gid)
+
+
+@pytest.mark.parametrize("recipe", [None, "SQ8"])
+def test_an_export_of_release_0_3_is_replaced_but_not_an_index_of_the_users(tmp_path, recipe):
+    hopscope.export(TRAIN, ITEMS, recipe=recipe).save(tmp_path, top=5)
+    (tmp_path / ".export.hopscope").unlink()
+    record = json.loads((tmp_path / "query.json").read_text()) | {"format_version": 3}
+    (tmp_path / "query.json").write_text(json.dumps(record))
+    (tmp_path / ".snakemake_timestamp").touch()
+    if recipe is None:
+        (tmp_path / "index.faiss").write_text("mine")
+    hopscope.export(TRAIN, ITEMS, prior=1).save(tmp_path)
+    assert json.loads((tmp_path / "query.json").read_text())["prior"] == 1
+    assert not (tmp_path / "top.parquet").exists()
+    assert (tmp_path / "index.faiss").exists() == (recipe is None)

@@ -16,7 +16,8 @@ from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
-from hopscope.io.store.files import save_record, save_table, whole_folder
+from hopscope.io.store.files import save_record, save_table
+from hopscope.io.store.owned import owned_folder, require_replaceable
 from hopscope.io.vectors.items import item_vectors, vectors_of_users
 from hopscope.io.vectors.matching import align
 from hopscope.measures.exported import Exported, exported
@@ -32,7 +33,6 @@ from hopscope.measures.retrieval.queries import (
 )
 
 RECORD = "query.json"
-_FILES = {RECORD, "items.parquet", "unoffered.parquet", "queries.parquet", "top.parquet", "index.faiss"}
 
 
 def serving_queries(
@@ -105,29 +105,14 @@ def query_frame(found: Exported) -> pd.DataFrame:
 
 
 def require_export_folder(folder: str | Path, inputs: Iterable[str | Path] = ()) -> None:
-    """Refuse a folder that holds anything but an earlier export, since an export replaces it whole."""
-    place = Path(folder).resolve()
-    if place.exists() and not place.is_dir():
-        raise InputError(f"{folder} is a file. Name a folder for the export.")
-    names = (
-        {path.name for path in place.iterdir() if path.name != ".snakemake_timestamp"}
-        if place.exists()
-        else set()
-    )
-    if others := names - _FILES if RECORD in names else names:
-        raise InputError(
-            f"{folder} holds other files, such as {listed(sorted(others), 3)}. Name a new folder."
-        )
-    if any(Path(path).resolve().parent == place for path in inputs):
-        raise InputError(f"{folder} holds an input, which the export would replace. Name another folder.")
+    """Refuse before any work what `save_export` would refuse after it."""
+    require_replaceable(folder, "export", (RECORD, "items.parquet", "queries.parquet"), inputs)
 
 
 def save_export(folder: str | Path, found: Exported, top: pd.DataFrame | None = None, **about: Any) -> None:
-    """Write the folder, in the place of an earlier export. `about` goes into its record."""
-    require_export_folder(folder)
-    place, points = Path(folder).resolve(), found.points
-    place.parent.mkdir(parents=True, exist_ok=True)
-    with whole_folder(place) as partial:
+    """Write the files, in the place of an earlier export's. `about` goes into the record."""
+    points = found.points
+    with owned_folder(folder, "export") as partial:
         _save_vectors(partial / "items.parquet", item_frame(found))
         _save_vectors(partial / "queries.parquet", query_frame(found))
         unoffered = pd.DataFrame(points.members, found.queries.items).iloc[len(points.items) :]
@@ -138,8 +123,6 @@ def save_export(folder: str | Path, found: Exported, top: pd.DataFrame | None = 
         if found.index is not None:
             (partial / "index.faiss").write_bytes(load_faiss().serialize_index(found.index).tobytes())
         save_record(partial / RECORD, about | _record(found))
-        for name in _FILES:  # only now, so that a failed export leaves the earlier one whole
-            (place / name).unlink(missing_ok=True)
 
 
 def _save_vectors(path: Path, frame: pd.DataFrame) -> None:
