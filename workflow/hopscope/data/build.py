@@ -1,6 +1,9 @@
 """The first-order network S, from baskets or from ready edges."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +17,7 @@ from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.data.baskets import Baskets, filtered_baskets
 from hopscope.data.cooccurrence import count_pairs, counts_to_ppmi
 from hopscope.data.funnel import Funnel
+from hopscope.data.halves import Replicability, replicability_of
 from hopscope.data.settings import DegreeFilter
 
 
@@ -51,6 +55,16 @@ class BuiltNetwork(Network):
     row_share: float = np.nan
     gamma: int | None = None  # the least degree kept
     nouns: Nouns = GRAPH_NOUNS
+    replicate: Callable[[], Replicability] = field(default=Replicability, repr=False)
+
+    @cached_property
+    def replication(self) -> Replicability:
+        return self.replicate()
+
+    @property
+    def replicability(self) -> float:
+        """The correlation between the networks of two halves of the baskets. NaN for too few to halve."""
+        return self.replication.value
 
 
 def network_from(data: Interactions | Network, filters: Any, funnel: Funnel) -> BuiltNetwork:
@@ -62,7 +76,23 @@ def network_from(data: Interactions | Network, filters: Any, funnel: Funnel) -> 
     network, gamma = filter_degrees(pairs, filters, funnel)
     inside = are_among(pairs.ids, network.ids)
     share = np.nan if isinstance(data, Network) else inside[data.codes("item")].mean()
-    return BuiltNetwork(**vars(network), funnel=funnel.table(), items=pairs.ids, row_share=share, gamma=gamma)
+    return BuiltNetwork(
+        **vars(network),
+        funnel=funnel.table(),
+        items=pairs.ids,
+        row_share=share,
+        gamma=gamma,
+        replicate=Replicability if isinstance(data, Network) else partial(replicability, data, filters),
+    )
+
+
+def replicability(rows: Interactions, filters: Any) -> Replicability:
+    def link(baskets: Baskets, share: float) -> Network:
+        least = filters.min_degree and math.ceil(share * filters.min_degree)
+        pairs = pairs_from_baskets(baskets, filters.min_count, Funnel())
+        return filter_degrees(pairs, filters.model_copy(update={"min_degree": least}), Funnel())[0]
+
+    return replicability_of(rows, filters, link)
 
 
 def pairs_from_baskets(baskets: Baskets, min_count: int, funnel: Funnel) -> Pairs:
