@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import pandas as pd
-
 from hopscope.comparison.verdicts import Verdict
 from hopscope.report.bars import Chart, chart_of
 from hopscope.report.sections import Part
@@ -17,18 +15,17 @@ _UNBROKEN = (r"“[^”]*”", r"\([^)]*\)", r"`[^`]*`")  # a full stop inside t
 
 @dataclass(frozen=True, eq=False)
 class Card:
-    """One verdict under its title, with the `standings_table` that it rests on, if it has one."""
+    """One verdict under its title."""
 
     title: str
     verdict: Verdict
-    standings: pd.DataFrame | None = None
     passed: bool | None = None  # of a check
     evidence: Sequence[Part] = ()  # stands in the card, unfolded: the culprits of a failed check
     question: str = ""  # what the verdict answers
 
     @cached_property
     def chart(self) -> Chart | None:
-        return None if self.standings is None else chart_of(self.standings, self.verdict)
+        return chart_of(self.verdict.decision)
 
     @property
     def is_brief(self) -> bool:
@@ -37,8 +34,7 @@ class Card:
 
     def opening(self, text: str) -> tuple[str, str]:
         """A text's first sentence, and the rest. A model may have a full stop in its name."""
-        names = [self.verdict.model, *self.verdict.tied]
-        names += [] if self.standings is None else list(self.standings["model"])
+        names = [self.verdict.model, *(one.model for one in self.verdict.decision.ranked)]
         pieces = "|".join([*(re.escape(name) for name in names if name and ". " in name), *_UNBROKEN, "."])
         first = re.match(rf"(?>{pieces})*?(?:[.!?](?=\s)|\Z)", text, re.DOTALL)
         end = first.end() if first else len(text)

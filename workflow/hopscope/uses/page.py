@@ -92,7 +92,7 @@ def verdict_text(verdict: Verdict, place: str = "") -> str:
 def _card(outcome: Outcome) -> Card:
     use = _use_of(outcome)
     question = use.question.format(**outcome.nouns._asdict())
-    return Card(use.title, outcome.verdict, outcome.standings, question=question)
+    return Card(use.title, outcome.verdict, question=question)
 
 
 def _use_of(outcome: Outcome) -> Use:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from hopscope.comparison.verdicts import Verdict, verdict_of, verdict_table
+from hopscope.comparison.verdicts import Verdict, decision_table, verdict_of, verdict_table
 from hopscope.core.lazy import Lazy
 from hopscope.core.nouns import Nouns
 from hopscope.io.store.files import load_table, save_table
@@ -64,9 +64,8 @@ def load_outcomes(results: Path, nouns: Mapping[str, Nouns] | None = None) -> Ou
         outcome = Outcome(
             tables, verdict, dataset=dataset, nouns=(nouns or {}).get(dataset, Nouns()), others=own
         )
-        if "standings" in stored:
-            standings, notes = (rows_of(stem, dataset, verdict.use) for stem in ("standings", "notes"))
-            outcome = replace(outcome, standings=standings, notes=tuple(notes["note"]))
+        if "notes" in stored:
+            outcome = replace(outcome, notes=tuple(rows_of("notes", dataset, verdict.use)["note"]))
         own[verdict.use] = outcome
     return outcomes
 
@@ -75,12 +74,18 @@ def _verdicts(stored: Mapping[str, pd.DataFrame]) -> Iterable[tuple[str, Verdict
     if "verdicts" not in stored:  # format 1 lacks the evidence that a verdict needs
         return [(dataset, _NO_VERDICT) for dataset in stored["summary"]["dataset"].unique()]
     known = stored["verdicts"][stored["verdicts"]["use"].isin(registry.uses())]
-    return [(row["dataset"], verdict_of(row)) for _, row in known.iterrows()]
+    standings = stored.get("standings", pd.DataFrame(columns=["dataset", "use"])).set_index(
+        ["dataset", "use"]
+    )
+    return [
+        (row["dataset"], verdict_of(row, standings[standings.index.isin([(row["dataset"], row["use"])])]))
+        for _, row in known.iterrows()
+    ]
 
 
 def _shared_tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
     notes = pd.DataFrame({"note": outcome.notes}, dtype="str")
-    tables = {"standings": outcome.standings, "notes": notes}
+    tables = {"standings": decision_table(outcome.verdict.decision), "notes": notes}
     with_use = {
         name: table.assign(use=outcome.verdict.use)[["use", *table]] for name, table in tables.items()
     }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import pandas as pd
 
-from hopscope.comparison.verdicts import Verdict, standings_table
+from hopscope.comparison.verdicts import Verdict, standings_table, with_standings
 from hopscope.core.nouns import Nouns
 from hopscope.core.vectors import Vectors
 
@@ -104,3 +104,7 @@ class Outcome:
     dataset: str = "graph"
     nouns: Nouns = Nouns()
     others: Mapping[str, Outcome] = field(default_factory=dict)  # the dataset's outcomes by use, in a run
+
+    def __post_init__(self) -> None:
+        if len(self.standings) and not self.verdict.decision.ranked:
+            object.__setattr__(self, "verdict", with_standings(self.verdict, self.standings))

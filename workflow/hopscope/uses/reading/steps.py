@@ -65,7 +65,7 @@ def compare(
 
     outcome = Outcome(
         Lazy({name: partial(table, name) for name in USE.tables}),
-        verdict_of(ranking.verdicts.iloc[0]),
+        verdict_of(ranking.verdicts.iloc[0], pd.DataFrame()),
         reading_standings(ranking.summary),
     )
     return with_map(outcome, measured)

@@ -1,0 +1,74 @@
+"""A decision in words. Every question's headline is made here, so none can pass a tie off as a win."""
+
+import math
+from collections.abc import Callable, Mapping
+
+from hopscope.comparison.decision import Decision, Standing
+from hopscope.comparison.verdicts import Verdict
+from hopscope.core.words import decimal, with_and
+
+Sentences = Mapping[str, Callable[..., str]]  # by a reason's code. Each takes its figures as keywords
+_MOST_NAMED = 3
+
+
+def verdict_on(
+    use: str, decision: Decision, purpose: str, sentences: Sentences, next_step: str = ""
+) -> Verdict:
+    """`purpose` completes "Use svd …", as "to recommend films" does."""
+
+    def said(effect: str) -> list[str]:
+        return [sentences[one.code](**one.figures) for one in decision.reasons if one.effect == effect]
+
+    pick = decision.pick
+    return Verdict(
+        use,
+        pick.model if pick else None,
+        pick.distance if pick else None,
+        list(dict.fromkeys(one.model for one in decision.tied if pick and one.model != pick.model)),
+        answer=" ".join(said("blocks")) or advice(decision, purpose),
+        certainty=evidence(decision),
+        coverage=" ".join(said("limits")),
+        alert=" ".join(said("voids")),
+        next_step=next_step,
+        decision=decision,
+    )
+
+
+def advice(decision: Decision, purpose: str) -> str:
+    pick, tied = decision.pick, [one.name for one in decision.tied]
+    if pick is None:
+        return f"Use none of these {purpose}."
+    chosen = f"{pick.name} ({pick.point})" if pick.point else pick.name
+    chosen = f"the baseline {chosen}" if pick.baseline else chosen
+    if not tied:
+        return f"Use {chosen} {purpose}."
+    others = with_and(tied) if len(tied) <= _MOST_NAMED else f"{tied[0]} and {len(tied) - 1} others"
+    return f"Use {chosen} {purpose}, though it is tied with {others}."
+
+
+def evidence(decision: Decision) -> str:
+    """The figures behind the pick: its own, the runner-up's, and the best baseline's."""
+    pick, second = decision.pick, decision.runner_up
+    if pick is None:
+        return ""
+    text = f"{decision.measure} is {shown(decision, pick.value)} for {pick.name}"
+    if second is None:
+        return f"{text}, and nothing else competed."
+    text += f" and {shown(decision, second.value)} for {_described(second)}"
+    if not math.isnan(decision.margin):
+        place = "within" if second.lead == "tied" else "beyond"
+        text += f", a gap {place} the 95% margin of {shown(decision, decision.margin)}"
+    baseline = next((one for one in decision.ranked if one.baseline), None)
+    if baseline is None or pick.baseline or second.baseline:
+        return f"{text}."
+    return f"{text}. The best baseline, {baseline.name}, has {shown(decision, baseline.value)}."
+
+
+def shown(decision: Decision, value: float) -> str:
+    """One of a decision's figures, to as many places as all of them are shown with."""
+    largest = max((abs(one.value) for one in decision.ranked if not math.isnan(one.value)), default=1)
+    return decimal(value, 3 if largest >= 0.02 else 4)
+
+
+def _described(one: Standing) -> str:
+    return f"the baseline {one.name}" if one.baseline else one.name
