@@ -19,8 +19,9 @@ from hopscope.data.settings import BasketFilters
 
 LOW_REPLICABILITY = 0.5  # under it, figures of a network describe its own rows alone
 FEWEST_BASKETS = 25  # in a half
-_PERMUTATIONS = 5
-_LEVEL = 0.99
+_FEWEST_PERMUTATIONS, _MOST_PERMUTATIONS = 4, 20
+_LEVEL = 0.995
+_SETTLED = 3  # times as far from chance as the bound, where more permutations would change nothing
 _MOST_PAIR_OCCURRENCES = 2e7  # past it, a sample of the items is counted
 
 Linker = Callable[[Baskets, float], Network]  # the number is the share of the items that were sampled
@@ -32,7 +33,7 @@ class Replicability:
 
     value: float = np.nan
     chance: float = np.nan  # its mean with the items permuted among the rows
-    bound: float = np.nan  # which it then stays under 99 times in 100
+    bound: float = np.nan  # which it then stays under 199 times in 200
 
     @property
     def at_chance(self) -> bool:
@@ -83,11 +84,19 @@ def replicability_of(rows: Interactions, filters: BasketFilters, link: Linker) -
             except InputError:  # a half links no items
                 return 0.0
 
-        value = agreement(rows)
-        chances = [agreement(with_items_permuted(rows, seed)) for seed in range(_PERMUTATIONS)]
-    scatter = np.std(chances, ddof=1) * np.sqrt(1 + 1 / _PERMUTATIONS)
-    chance = float(np.mean(chances))
-    return Replicability(value, chance, float(chance + stdtrit(_PERMUTATIONS - 1, _LEVEL) * scatter))
+        value, chances = agreement(rows), []
+        for seed in range(_MOST_PERMUTATIONS):
+            chances.append(agreement(with_items_permuted(rows, seed)))
+            if len(chances) >= _FEWEST_PERMUTATIONS:
+                found = _beside_chance(value, chances)
+                if not 0 < value - found.chance < _SETTLED * (found.bound - found.chance):
+                    break
+    return found
+
+
+def _beside_chance(value: float, chances: list[float]) -> Replicability:
+    chance, scatter = np.mean(chances), np.std(chances, ddof=1) * np.sqrt(1 + 1 / len(chances))
+    return Replicability(value, float(chance), float(chance + stdtrit(len(chances) - 1, _LEVEL) * scatter))
 
 
 def _of_items(baskets: Baskets, items: np.ndarray) -> Baskets:
