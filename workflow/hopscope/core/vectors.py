@@ -14,3 +14,5 @@ class Vectors:
     source: str
     notes: tuple[str, ...] = ()
     side: str | None = None  # of a two-sided graph: user, item or both
+    # From a model that is served by dot product: how much each row counts in the mean that is a query.
+    weights: np.ndarray | None = None

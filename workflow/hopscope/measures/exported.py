@@ -10,7 +10,7 @@ from scipy import sparse
 
 from hopscope.measures.guard_settings import ServingSettings
 from hopscope.measures.recipes import Recipe, Shrinker
-from hopscope.measures.retrieval.embeddings import Points, rank_points
+from hopscope.measures.retrieval.embeddings import Points, mean_queries, rank_points
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
 
@@ -45,8 +45,7 @@ class Exported:
         centres = points.queries
         if self.settings.query != "user":
             makers = self.queries.members(self.settings.query)
-            with_vector = makers @ points.members.any(axis=1).astype(np.float32)
-            centres = (makers @ members) / np.maximum(with_vector, 1)[:, None]
+            centres = mean_queries(makers, members, points.members.any(axis=1), points.weights)[0]
             if self.settings.distance == "euclidean":
                 centres = _ending_in_one(centres)
             if self.covariance is not None:

@@ -42,15 +42,15 @@ class ServingSettings(Settings):
         "which is the default where there is one.",
     )
 
-    def serving(self, users: bool) -> Self:
-        """These settings, with the defaults that user vectors bring."""
+    def serving(self, users: bool, weighted: bool = False) -> Self:
+        """These settings, with the defaults that user vectors bring, or item vectors with weights."""
         query = "user" if users and "query" not in self.model_fields_set else self.query
         if query == "user" and not users:
             raise InputError("The query `user` needs user vectors. Give them with `users` (--users FILE).")
         if query != "user" and users:
             raise InputError(f"The query `{query}` uses no user vectors. Leave out `users` or `query`.")
-        distance = "dot" if users and "distance" not in self.model_fields_set else self.distance
-        return self.model_copy(update={"query": query, "distance": distance})
+        by_dot = (users or weighted) and "distance" not in self.model_fields_set
+        return self.model_copy(update={"query": query} | ({"distance": "dot"} if by_dot else {}))
 
 
 class ExportSettings(ServingSettings):

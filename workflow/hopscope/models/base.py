@@ -6,7 +6,7 @@ heavier inside their functions.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import Field, PositiveFloat, PositiveInt
@@ -136,6 +136,8 @@ class Embedding:
     ids: np.ndarray | None = None  # of the rows, from a model that knows items beyond the network
     notes: tuple[str, ...] = ()  # on vectors that the user gave
     users: Vectors | None = None  # a vector for each basket, from a user's file
+    weights: np.ndarray | None = None  # as those of `Vectors`
+    chosen: dict[str, float | None] = field(default_factory=dict)  # the parameters that it tuned
 
 
 class Unchecked(NamedTuple):

@@ -57,4 +57,5 @@ def train(method: str, params: ModelParams, training: Training, *, allow_missing
 def _network_first(trained: Embedding, nodes: np.ndarray) -> Embedding:
     ids = np.asarray(trained.ids, object)
     rows = np.append(positions(nodes, ids), np.flatnonzero(~are_among(ids, nodes)))
-    return replace(trained, vectors=trained.vectors[rows], ids=ids[rows])
+    weights = None if trained.weights is None else trained.weights[rows]
+    return replace(trained, vectors=trained.vectors[rows], ids=ids[rows], weights=weights)

@@ -1,5 +1,6 @@
 """Embeddings as npz. A row of NaN marks a node that has no vector."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,10 @@ def save_embedding(path: str | Path, nodes: np.ndarray, embedding: Embedding) ->
         arrays |= {"extra_ids": embedding.ids[count:].astype(str), "extra_vectors": embedding.vectors[count:]}
     if embedding.notes:
         arrays["notes"] = np.array(embedding.notes, str)
+    if embedding.weights is not None:
+        arrays["query_weights"] = embedding.weights
+    if embedding.chosen:
+        arrays["chosen"] = np.array(json.dumps(embedding.chosen))
     if (users := embedding.users) is not None:
         arrays["user_vectors"] = users.values
         arrays |= {} if users.ids is None else {"user_ids": users.ids.astype(str)}
@@ -27,21 +32,23 @@ def load_embedding(path: str | Path) -> np.ndarray:
     return load_arrays(path)["vectors"]
 
 
-def rows_with_vectors(stored: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The vectors and ids among a stored embedding's arrays, in the network or not."""
+def rows_with_vectors(stored: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
+    """The vectors, ids and any weights among a stored embedding's arrays, in the network or not."""
     values, ids = (
         np.concatenate([stored[name], stored.get(f"extra_{name}", stored[name][:0])])
         for name in ("vectors", "ids")
     )
     has_vector = ~np.isnan(values).all(axis=1)
-    return values[has_vector], ids[has_vector]
+    weights = stored["query_weights"][has_vector] if "query_weights" in stored else None
+    return values[has_vector], ids[has_vector], weights
 
 
 def load_all_vectors(path: str | Path) -> Vectors:
     """Every vector that there is, in the network or not."""
     stored = load_arrays(path)
-    values, ids = rows_with_vectors(stored)
-    return Vectors(values, ids.astype(object), str(path), tuple(map(str, stored.get("notes", ()))))
+    values, ids, weights = rows_with_vectors(stored)
+    notes = tuple(map(str, stored.get("notes", ())))
+    return Vectors(values, ids.astype(object), str(path), notes, weights=weights)
 
 
 def load_user_vectors(path: str | Path) -> Vectors | None:

@@ -94,6 +94,14 @@ def vectors_of_users(queries: Queries, vectors: Vectors) -> np.ndarray | None:
     return values if (rows >= 0).any() else None
 
 
+def item_weights(queries: Queries, vectors: Vectors) -> np.ndarray | None:
+    """The weight of each of `queries.items` in a query, if the model gave any."""
+    if vectors.weights is None or queries.graph:
+        return None
+    named = named_by_side(queries.two_sided, vectors) if queries.two_sided else vectors
+    return np.append(vectors.weights, 0).astype(np.float32)[positions(queries.items, row_ids(named))]
+
+
 def item_vectors(queries: Queries, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """Ids and vectors for `retrieve`. An item outside the catalogue needs no vector."""
     if graph := queries.two_sided or (queries.graph and Network(queries.catalogue, queries.train)):

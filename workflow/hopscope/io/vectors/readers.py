@@ -136,7 +136,8 @@ def _array_vectors(arrays: dict[str, np.ndarray], name: str, path: Path) -> Vect
     is_own = "format_version" in arrays and values.ndim == 2 and values.dtype.kind == "f"
     if is_own and ids is not None and len(ids) == len(values):
         beside = arrays if name == "vectors" else {}  # the extra rows belong to that array alone
-        values, ids = rows_with_vectors(beside | {"vectors": values, "ids": ids})
+        values, ids, weights = rows_with_vectors(beside | {"vectors": values, "ids": ids})
+        return replace(checked_vectors(values, ids, str(path)), weights=weights)
     return checked_vectors(values, ids, str(path))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed, places_among
@@ -31,6 +32,7 @@ class Points(NamedTuple):
     strangers: int  # the vectors of items that only the test has: a sign that the model saw the test
     scale: float  # but under cosine, a member is its vector / scale - origin
     origin: np.ndarray
+    weights: np.ndarray | None = None  # how much each member counts in a query, if not all alike
 
 
 def retrieve(
@@ -40,13 +42,14 @@ def retrieve(
     distance: Distance,
     settings: RetrievalSettings,
     users: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
 ) -> pd.DataFrame:
     """The results of `rank_points` for every prior of the settings, with `distance`, `query` and `at_chance`.
 
     The query is the one that the settings name, or with `users`, each basket's own vector.
     """
     query = settings.query if users is None else "user"
-    points = prepared_points(queries, ids, vectors, distance, query, users)
+    points = prepared_points(queries, ids, vectors, distance, query, users, weights)
     results = rank_points(queries, points, settings, settings.priors)
     chance = at_chance(queries, results["matched_auc"], points.offerable, points.answerable)
     return results.assign(distance=distance, query="node" if queries.graph else query, at_chance=chance)
@@ -59,11 +62,12 @@ def prepared_points(
     distance: Distance,
     query: Query = "mean",
     users: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
 ) -> Points:
     """The points of these items' `vectors`. The query `user` takes `users`, which has a row for each query.
 
     Ids must be spelled as the items are. A row of NaN is no vector. Nor is a row of zeros for an item under
-    cosine, or for a user under cosine or dot.
+    cosine, or for a user under cosine or dot. `weights`, one for each of `queries.items`, count under dot.
     """
     size, rows = len(queries.counts), places_among(queries.items, ids)
     members = vectors[rows].astype(np.result_type(vectors, np.float32), copy=False)
@@ -87,17 +91,27 @@ def prepared_points(
         members[present] -= origin
     members = members.astype(np.float32, copy=False)
 
+    weights = weights if distance == "dot" and query == "mean" else None
     if query == "user":
         centres, answerable = _user_points(users, distance, peaks.max(), origin)
     else:
-        makers = queries.members(query)
-        with_vector = makers @ present.astype(np.float32)
-        centres, answerable = (makers @ members) / np.maximum(with_vector, 1)[:, None], with_vector > 0
+        centres, answerable = mean_queries(queries.members(query), members, present, weights)
     items, strangers = members[:size], int(np.count_nonzero(peaks[queries.test_only]))
     if distance == "euclidean":  # minus half the squared distance, but for a term that all items share
         items = np.column_stack([items, -0.5 * np.einsum("ij,ij->i", items, items)])
         centres = np.column_stack([centres, np.ones(len(centres), np.float32)])
-    return Points(items, centres, present[:size], answerable, members, strangers, float(peaks.max()), origin)
+    scale = float(peaks.max())
+    return Points(items, centres, present[:size], answerable, members, strangers, scale, origin, weights)
+
+
+def mean_queries(
+    makers: sparse.csr_array, members: np.ndarray, present: np.ndarray, weights: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each row of `makers`, the mean of its `members` that are `present`, and whether there is any."""
+    if weights is not None:
+        makers = makers @ sparse.diags_array(weights)
+    totals = makers @ present.astype(np.float32)
+    return (makers @ members) / np.where(totals > 0, totals, 1)[:, None], totals > 0
 
 
 def rank_points(

@@ -7,7 +7,7 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among
-from hopscope.io.vectors.items import item_vectors, vectors_of_users
+from hopscope.io.vectors.items import item_vectors, item_weights, vectors_of_users
 from hopscope.io.vectors.users import user_vectors
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import Queries
@@ -35,9 +35,12 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
         ]
     if users is None or settings.query != "user":
         by_items = settings.model_copy(update={"query": "last" if settings.query == "last" else "mean"})
-        nodes = vectors_of_users(queries, candidate.items)
-        found = retrieve(queries, ids, values, candidate.key.distance, by_items, nodes)
-        results.append(found.assign(served=False))
+        nodes, weights = vectors_of_users(queries, candidate.items), item_weights(queries, candidate.items)
+        own = [] if weights is None else ["dot"]
+        results += [
+            retrieve(queries, ids, values, distance, by_items, nodes, weights).assign(served=distance in own)
+            for distance in dict.fromkeys([candidate.key.distance, *own])
+        ]
     return pd.concat(results, ignore_index=True)
 
 
