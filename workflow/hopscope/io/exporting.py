@@ -18,7 +18,7 @@ from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.io.store.files import save_record, save_table
 from hopscope.io.store.owned import owned_folder, require_replaceable
-from hopscope.io.vectors.items import item_vectors, vectors_of_users
+from hopscope.io.vectors.items import item_vectors, item_weights, vectors_of_users
 from hopscope.io.vectors.matching import align
 from hopscope.measures.exported import Exported, exported
 from hopscope.measures.guard_settings import ServingSettings
@@ -64,11 +64,12 @@ def export_vectors(
         raise InputError(
             "In a graph each node is searched with its own vector. Leave out `users` and `query`."
         )
-    ids, values = item_vectors(queries, items)
+    (ids, values), weights = item_vectors(queries, items), item_weights(queries, items)
+    settings = settings.serving(users is not None, weights is not None)
     towers = vectors_of_users(queries, items) if users is None else users_of(queries.keys, users)
     if towers is not None:  # in a two-sided graph, the users may be among the nodes
         settings = settings.model_copy(update={"query": "user"})
-    points = prepared_points(queries, ids, values, settings.distance, settings.query, towers)
+    points = prepared_points(queries, ids, values, settings.distance, settings.query, towers, weights)
     found = exported(queries, points, settings)
     return found if recipe is None else found.shrunk(recipe_named(recipe, found.points.items.shape[1]))
 
@@ -113,11 +114,12 @@ def save_export(folder: str | Path, found: Exported, top: pd.DataFrame | None = 
     """Write the files, in the place of an earlier export's. `about` goes into the record."""
     points = found.points
     with owned_folder(folder, "export") as partial:
-        _save_vectors(partial / "items.parquet", item_frame(found))
+        weights = None if points.weights is None else pd.Series(points.weights, found.queries.items)
+        _save_vectors(partial / "items.parquet", item_frame(found), weights)
         _save_vectors(partial / "queries.parquet", query_frame(found))
         unoffered = pd.DataFrame(points.members, found.queries.items).iloc[len(points.items) :]
         if found.settings.query != "user" and unoffered.any(axis=None):
-            _save_vectors(partial / "unoffered.parquet", unoffered[unoffered.any(axis=1)])
+            _save_vectors(partial / "unoffered.parquet", unoffered[unoffered.any(axis=1)], weights)
         if top is not None:
             save_table(partial / "top.parquet", top)
         if found.index is not None:
@@ -125,9 +127,12 @@ def save_export(folder: str | Path, found: Exported, top: pd.DataFrame | None = 
         save_record(partial / RECORD, about | _record(found))
 
 
-def _save_vectors(path: Path, frame: pd.DataFrame) -> None:
+def _save_vectors(path: Path, frame: pd.DataFrame, weights: pd.Series | None = None) -> None:
     vectors = pa.FixedSizeListArray.from_arrays(frame.to_numpy().ravel(), frame.shape[1])
-    pq.write_table(pa.table({"id": pa.array(frame.index, pa.string()), "vector": vectors}), path)
+    columns = {"id": pa.array(frame.index, pa.string()), "vector": vectors}
+    pq.write_table(
+        pa.table(columns if weights is None else columns | {"weight": weights[frame.index].to_numpy()}), path
+    )
 
 
 def _record(found: Exported) -> dict[str, Any]:
@@ -142,6 +147,8 @@ def _record(found: Exported) -> dict[str, Any]:
     }
     query = "node" if found.queries.graph else settings.query
     steps, numbers = [start[query]], dict[str, Any]()
+    if points.weights is not None:
+        steps.append("In that mean, each item counts as much as its `weight`.")
     if settings.distance == "euclidean":
         steps.append("Append 1 to q.")
         numbers |= {"scale": float(points.scale), "origin": points.origin.tolist()}

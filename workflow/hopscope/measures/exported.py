@@ -45,7 +45,7 @@ class Exported:
         centres = points.queries
         if self.settings.query != "user":
             makers = self.queries.members(self.settings.query)
-            centres = mean_queries(makers, members, points.members.any(axis=1), points.weights)[0]
+            centres = mean_queries(makers, members, np.any(points.members, axis=1), points.weights)[0]
             if self.settings.distance == "euclidean":
                 centres = _ending_in_one(centres)
             if self.covariance is not None:

@@ -11,6 +11,7 @@ from hopscope.io.vectors.items import item_vectors, item_weights, vectors_of_use
 from hopscope.io.vectors.users import user_vectors
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import Queries
+from hopscope.measures.settings import Distance
 from hopscope.models import registry
 from hopscope.uses.recommending import RecommendingSettings
 from hopscope.uses.values import Candidate, Key
@@ -36,7 +37,7 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
     if users is None or settings.query != "user":
         by_items = settings.model_copy(update={"query": "last" if settings.query == "last" else "mean"})
         nodes, weights = vectors_of_users(queries, candidate.items), item_weights(queries, candidate.items)
-        own = [] if weights is None else ["dot"]
+        own: list[Distance] = [] if weights is None else ["dot"]
         results += [
             retrieve(queries, ids, values, distance, by_items, nodes, weights).assign(served=distance in own)
             for distance in dict.fromkeys([candidate.key.distance, *own])
