@@ -86,7 +86,7 @@ def test_smaller_bots_get_a_note(monkeypatch):
     monkeypatch.setattr(cooccurrence, "_MANY_PAIRS", 1000)
     with listening() as notes:
         cooccurrence.count_pairs(filtered_baskets(log_with_bots(200), BasketFilters(), Funnel()), 2)
-    assert ["'bot1', 'bot2'" in note for note in notes] == [True]
+    assert [("2 baskets" in note, "bot1" in note) for note in notes] == [(True, False)]
 
 
 def test_the_degree_filter_makes_one_pass_and_drops_the_nodes_it_strands():

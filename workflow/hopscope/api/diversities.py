@@ -15,7 +15,7 @@ from hopscope.api.notes import warning_of_notes
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
-from hopscope.core.ids import counted, id_array, listed
+from hopscope.core.ids import counted, id_array
 from hopscope.core.interactions import Interactions
 from hopscope.core.notes import tell
 from hopscope.core.nouns import Nouns
@@ -220,7 +220,7 @@ def _grouped(rows: pd.DataFrame, session_keys: Mapping[str, Any], nouns: Nouns) 
     owner = "user" if "user" in rows else "basket"
     if owner in rows and len(lost := rows[owner].cat.categories.difference(interactions.ids(owner))):
         had = counted(len(lost), f"{nouns.owner} has", f"{nouns.owner}s have")
-        tell(f"{had} only blank items or skipped plays, and so no row: {listed(lost)}.")
+        tell(f"{had} only blank items or skipped plays, and so no row.")
     if "context" in rows and (blank := interactions.rows["context"].isna().sum()):
         rows_have = counted(blank, "row has", "rows have")
         tell(f"{rows_have} no context, and count only in their {nouns.owner}'s total.")

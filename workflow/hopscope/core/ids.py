@@ -85,6 +85,12 @@ def listed(values: Collection[object], limit: int = 5) -> str:
     return ", ".join(shown) + (" and others" if len(values) > limit else "")
 
 
+def listed_nodes(ids: Iterable[str]) -> str:
+    """The end of a note: a colon and the first few ids, but for the users of a two-sided graph."""
+    others = [one for one in ids if not one.startswith("user:")]
+    return f": {listed(others)}" if others else ""
+
+
 def counted(count: int | np.integer, singular: str, plural: str) -> str:
     return f"{count:,} {singular if count == 1 else plural}"
 

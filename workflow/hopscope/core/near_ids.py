@@ -31,10 +31,10 @@ _DIFFERENCES: dict[str, Callable[[pd.Index], pd.Index]] = {
 }
 
 
-def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, str]) -> str:
+def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, str] | None) -> str:
     """A sentence to append, on how many unmatched `ids` differ from unmatched `others` in one way, or "".
 
-    `sides` says where each of the two are, as in "in the rows".
+    `sides` says where each of the two are, as in "in the rows". Without it, no id is given as an example.
     """
     own, other = (pd.Index(texts, dtype="str")[:_MOST_IDS] for texts in (ids, others))
     for difference, plain in _DIFFERENCES.items() if len(own) and len(other) else ():
@@ -45,9 +45,10 @@ def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, s
         )
         met = np.flatnonzero((partners >= 0) & (spelled != "") & ~spelled.duplicated())
         if len(met) * 4 >= min(len(own), len(other)) and len(met):
+            first, second = own[met[0]], other[partners[met[0]]]
+            example = f": {first!r} {sides[0]} is {second!r} {sides[1]}" if sides else ""
             return (
-                f" {counted(len(met), 'id', 'ids')} would match but for {difference}: "
-                f"{own[met[0]]!r} {sides[0]} is {other[partners[met[0]]]!r} {sides[1]}. "
+                f" {counted(len(met), 'id', 'ids')} would match but for {difference}{example}. "
                 "Spell them alike on both sides."
             )
     return ""

@@ -40,9 +40,9 @@ class Baskets:
         times = None if self.times is None else self.times[np.repeat(mask, self.distinct_items)]
         return Baskets(self.items, self.contents[mask], self.weights[mask], self.numbers[mask], times=times)
 
-    def advice_on_largest(self, largest: np.ndarray) -> str:
-        """Name the baskets that `largest` marks, and the `max_items` that leaves just them out."""
-        sizes, keys = self.distinct_items, self.largest_keys[: largest.sum()]
+    def advice_on_largest(self, largest: np.ndarray, *, named: bool = True) -> str:
+        """The baskets that `largest` marks, and the `max_items` that leaves just them out."""
+        sizes, keys = self.distinct_items, self.largest_keys[: largest.sum() if named else 0]
         bound = max(int(sizes[~largest].max(initial=0)), 2)
         return (
             f"{counted(largest.sum(), 'basket has', 'baskets have up to')} {sizes.max():,} distinct items, "

@@ -68,11 +68,12 @@ def _check_largest_baskets(baskets: Baskets, min_count: int, pairs: float) -> No
     rest = _estimated_pairs(_counter(baskets.only(~largest), min_count), len(baskets.items))
     if rest > pairs / 4:
         return
+    refused = pairs > _MOST_PAIRS_OF_FEW_BASKETS  # a note goes into the report, so it names nobody
     message = (
         f"The network has about {pairs:,.0f} pairs, and {1 - rest / pairs:.0%} of them come from its largest "
-        f"baskets. {baskets.advice_on_largest(largest)}"
+        f"baskets. {baskets.advice_on_largest(largest, named=refused)}"
     )
-    if pairs > _MOST_PAIRS_OF_FEW_BASKETS:
+    if refused:
         raise InputError(message)
     tell(message)
 

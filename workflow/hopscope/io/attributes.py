@@ -69,11 +69,11 @@ def as_attributes(
     if (rows < 0).any():
         lacking = counted((rows < 0).sum(), "owner has", "owners have")
         tell(
-            f"{source}: {lacking} no row there, and went uncompared: {listed(owners[rows < 0])}."
-            + near_miss(owners[rows < 0], np.delete(ids, rows[rows >= 0]), ("in the rows", "in this table"))
+            f"{source}: {lacking} no row there, and went uncompared."
+            + near_miss(owners[rows < 0], np.delete(ids, rows[rows >= 0]), None)
         )
-    if len(strangers := np.delete(ids, rows[rows >= 0])):
-        tell(f"{source}: {counted(len(strangers), 'id is', 'ids are')} no owner's: {listed(strangers)}.")
+    if strangers := len(ids) - np.count_nonzero(rows >= 0):
+        tell(f"{source}: {counted(strangers, 'id is', 'ids are')} no owner's.")
     for place, name in enumerate(names, start=1):
         values = _typed(frame.iloc[:, place], f"{source}, column {name!r}", options)
         if name in columns:

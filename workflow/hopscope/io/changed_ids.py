@@ -24,10 +24,12 @@ def changed_id_notes(ids: pd.Index, columns: Sequence[pd.Index]) -> Iterator[str
     for pattern, damage in _REFORMATTED.items():
         changed = sample.str.fullmatch(pattern)
         if changed.any() and sample[~changed].str.fullmatch(r"\d{1,11}|#.*").all():
-            yield f"Ids such as {sample[changed][0]!r} seem to be numbers that {damage}. Save them as text."
+            shape = re.sub(r"\d", "9", sample[changed][0])  # the id itself may be a person's
+            yield f"Ids of the form {shape!r} seem to be numbers that {damage}. Save them as text."
     odd = ids[ids.str.contains(_LOOK_ALIKE)]
     plain = pd.Index(
         [unicodedata.normalize("NFKC", re.sub(_INVISIBLE, "", text)) for text in odd], dtype="str"
     )
     if len(odd) and (twins := are_among(plain, np.concatenate(columns))).any():
-        yield f"Ids such as {odd[twins][0]!r} and {plain[twins][0]!r} look alike, but count as two."
+        character = ord(re.findall(_LOOK_ALIKE, odd[twins][0])[0])
+        yield f"Some ids look alike but for a character such as U+{character:04X}, and count as two."

@@ -10,7 +10,7 @@ import pandas as pd
 from hopscope.comparison.checking import Findings, Today, check_candidate, check_lists
 from hopscope.comparison.serving import Model, Models, compare_lists, fit_queries
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, listed, places_among
+from hopscope.core.ids import counted, listed_nodes, places_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.notes import tell
@@ -127,8 +127,8 @@ def _lined_up(network: Network, items: np.ndarray, embeddings: Sequence[Vectors]
         )
     if len(gone := unused[0].difference(unused[-1], sort=False)):
         subject = counted(len(gone), "item outside the graph is", "items outside the graph are")
-        tell(f"{subject} in the baseline only, which fails nothing: {listed(gone)}.")
+        tell(f"{subject} in the baseline only, which fails nothing{listed_nodes(gone)}.")
     if len(unused[-1]):
         subject = counted(len(unused[-1]), "id of the candidate is", "ids of the candidate are")
-        tell(f"{subject} not in the graph, and went unchecked: {listed(unused[-1])}.")
+        tell(f"{subject} not in the graph, and went unchecked.")
     return found

@@ -13,6 +13,7 @@ from hopscope.core.ids import (
     id_array,
     is_numbering,
     listed,
+    listed_nodes,
     places_among,
     whole_numbers,
     without_float_spelling,
@@ -182,7 +183,8 @@ def _missing_note(network: Network, ids: np.ndarray, rows: np.ndarray, source: s
     missing = network.ids[rows < 0]
     unused = np.delete(ids, rows[rows >= 0])
     count = f"{len(missing):,} of the graph's {len(rows):,} nodes {'has' if len(missing) == 1 else 'have'}"
-    spelling = near_miss(missing, unused, ("in the graph", "among the vectors"))
+    names_users = allowed and any(side_of(node) == "user" for node in missing)
+    spelling = near_miss(missing, unused, None if names_users else ("in the graph", "among the vectors"))
     if _is_off_by_one(network, ids):
         fix = "One side counts from 0 and the other from 1. Renumber one of them."
         if not is_numbering(ids):
@@ -196,7 +198,7 @@ def _missing_note(network: Network, ids: np.ndarray, rows: np.ndarray, source: s
             "and `id_column` (--id-column) or `ids_column` (--ids-column)."
         )
     elif allowed:
-        return f"{count} no vector, and went unscored: {listed(missing)}.{spelling}"
+        return f"{count} no vector, and went unscored{listed_nodes(missing)}.{spelling}"
     else:
         fix = spelling.strip() or "Spell the ids alike on both sides."
         fix += " Or set `allow_missing` (--allow-missing) to score the rest."

@@ -59,8 +59,5 @@ def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
     if users.ids is None:
         tell("The user vectors have no ids, so row i was taken for the basket named i.")
     if missing := np.count_nonzero(rows < 0):
-        tell(
-            f"{counted(missing, 'test basket has', 'test baskets have')} no user vector, "
-            f"which scores 0: {listed(queries.keys[rows < 0])}."
-        )
+        tell(f"{counted(missing, 'test basket has', 'test baskets have')} no user vector, which scores 0.")
     return values

@@ -46,7 +46,4 @@ def _owner_notes(owners: pd.DataFrame, zero_vectors: int, nouns: Nouns) -> Itera
         ),
     ):
         if total := chosen.sum():
-            yield (
-                f"{total:,} of {len(owners):,} {nouns.owner}s {'has' if total == 1 else 'have'} {fact}: "
-                f"{listed(list(owners['owner'][chosen].iloc[:6]))}."
-            )
+            yield f"{total:,} of {len(owners):,} {nouns.owner}s {'has' if total == 1 else 'have'} {fact}."
