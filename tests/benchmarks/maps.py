@@ -11,10 +11,10 @@ from hopscope.io.store.classes import load_classes
 from hopscope.io.store.embeddings import load_embedding
 from hopscope.io.store.files import load_table, save_table
 from hopscope.io.store.networks import load_network
-from hopscope.measures.maps import lay_out, map_table
 from hopscope.measures.score import score_vectors
 from hopscope.measures.settings import ScoreSettings
-from hopscope.report.maps import NodeMap
+from hopscope.uses.reading.map_data import NodeMap
+from hopscope.uses.reading.map_nodes import lay_out, map_table
 from tests.datasets import ROOT
 from tests.workflows import Project
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 import hopscope
 from hopscope.data.labels import tidy_labels
 from hopscope.io.graphs.readers import read_graph
-from hopscope.measures.details import detail_table
 from hopscope.measures.score import score_vectors
 from hopscope.measures.settings import ScoreSettings
 from hopscope.uses.reading.attraction_figure import attraction_figure
+from hopscope.uses.reading.details import detail_table
 from hopscope.uses.reading.orders import order_cards
 from hopscope.uses.reading.remarks import warnings_of
 from hopscope.uses.reading.results import assemble_results, rank_models

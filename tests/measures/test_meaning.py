@@ -4,9 +4,9 @@ import pytest
 from scipy import sparse
 
 import hopscope
-from hopscope.measures.decoder import _calibration
-from hopscope.measures.explain import Explainer, carriers, find_node
-from hopscope.measures.nodes import PLACEMENTS, summarise_nodes
+from hopscope.uses.reading.decoder import _calibration
+from hopscope.uses.reading.explain import Explainer, carriers, find_node
+from hopscope.uses.reading.nodes import PLACEMENTS, summarise_nodes
 from tests import reference
 from tests.graphs import from_edges, ring_world
 

@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 from scipy.stats import ks_2samp
 
-from hopscope.measures.details import detail_table
 from hopscope.measures.interpretability import ranks
 from hopscope.measures.interpretability.separation import class_distances
 from hopscope.measures.score import score_vectors
@@ -17,6 +16,7 @@ from hopscope.measures.settings import ScoreSettings
 from hopscope.proximity.classify import classify
 from hopscope.proximity.rare import inclusion_chances
 from hopscope.proximity.settings import ProximitySettings
+from hopscope.uses.reading.details import detail_table
 from tests.graphs import network_of
 
 NODES, HUBS, TARGETS = 1200, 30, 400

@@ -8,8 +8,8 @@ import pytest
 
 import hopscope
 from hopscope.io.provenance import Provenance
-from hopscope.measures import maps
 from hopscope.uses.page import render_outcome
+from hopscope.uses.reading import map_nodes as maps
 from tests import reference
 from tests.graphs import ring_world
 

@@ -20,13 +20,13 @@ from hopscope.data.labels import labels_of
 from hopscope.io.labels import ById, as_labels
 from hopscope.io.naming import named_inputs
 from hopscope.io.vectors.matching import match
-from hopscope.measures.explain import Explainer, find_node
-from hopscope.measures.explain_settings import ExplainSettings
 from hopscope.measures.settings import Distance
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.relations import RELATIONS
-from hopscope.report.explanations import Findings, nearest_text, pair_text
+from hopscope.uses.reading.explain import Explainer, find_node
+from hopscope.uses.reading.explain_settings import ExplainSettings
+from hopscope.uses.reading.explanations import Findings, nearest_text, pair_text
 from hopscope.uses.values import Dataset
 
 if TYPE_CHECKING:

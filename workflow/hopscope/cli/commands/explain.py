@@ -12,10 +12,10 @@ from hopscope.cli.loading import beside_run_network, load_labels, load_network, 
 from hopscope.cli.options import add_graph, add_reading_options
 from hopscope.core.network import Network
 from hopscope.io.store.classes import load_classes
-from hopscope.measures.explain_settings import ExplainSettings
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
+from hopscope.uses.reading.explain_settings import ExplainSettings
 
 USAGE = "[--baskets] GRAPH VECTORS... NODE [OTHER] [options]"
 

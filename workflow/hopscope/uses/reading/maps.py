@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from hopscope.core.lazy import Lazy
-from hopscope.measures.maps import lay_out
-from hopscope.report.maps import NodeMap
 from hopscope.report.sections import Section, Widget
+from hopscope.uses.reading.map_data import NodeMap
+from hopscope.uses.reading.map_nodes import lay_out
 from hopscope.uses.values import Key, Outcome, Parts
 
 _EMBEDDING = ["model", "distance"]

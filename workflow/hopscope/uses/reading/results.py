@@ -9,10 +9,10 @@ from hopscope.comparison.verdicts import verdict_table
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.measures import registry
 from hopscope.measures.base import Metric
-from hopscope.measures.nodes import summarise_nodes
 from hopscope.measures.score import without_replicates
 from hopscope.uses.reading.differences import compare_models, over_seeds
 from hopscope.uses.reading.merit import with_merit
+from hopscope.uses.reading.nodes import summarise_nodes
 from hopscope.uses.reading.selection import CANDIDATE, mark_selected, rank_grid
 from hopscope.uses.reading.standing import with_standing
 from hopscope.uses.reading.verdict import reading_verdict

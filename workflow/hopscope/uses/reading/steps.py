@@ -10,13 +10,13 @@ from hopscope.comparison.verdicts import verdict_of, verdict_table
 from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
 from hopscope.io.vectors.matching import align
-from hopscope.measures.details import detail_table
-from hopscope.measures.maps import map_table
 from hopscope.measures.own import own_column
 from hopscope.measures.score import score_vectors
 from hopscope.report import tables
 from hopscope.report.sections import Section
 from hopscope.uses.reading import USE, ReadingSettings
+from hopscope.uses.reading.details import detail_table
+from hopscope.uses.reading.map_nodes import map_table
 from hopscope.uses.reading.maps import map_sections, with_map
 from hopscope.uses.reading.results import RUN, ReadingResults, assemble_results, rank_models
 from hopscope.uses.reading.sections import reading_sections

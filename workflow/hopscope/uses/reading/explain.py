@@ -9,12 +9,12 @@ from scipy import sparse
 
 from hopscope.core.compute import map_in_threads
 from hopscope.core.errors import InputError
-from hopscope.measures.decoder import DECODER_TARGETS, Decoder, fit_decoder
 from hopscope.measures.distances import distances_of
 from hopscope.measures.settings import Distance
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import codes_of
 from hopscope.proximity.relations import RELATION_OF_OUTCOME, RELATIONS, STRENGTHS, outcome_of_code
+from hopscope.uses.reading.decoder import DECODER_TARGETS, Decoder, fit_decoder
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from hopscope.data.labels import labels_of
-from hopscope.measures.decoder import REAL_COLUMNS, fit_decoder
-from hopscope.measures.nodes import PLACEMENTS
 from hopscope.measures.subject import Subject
 from hopscope.proximity.settings import CLASSES, ORDERS
+from hopscope.uses.reading.decoder import REAL_COLUMNS, fit_decoder
+from hopscope.uses.reading.nodes import PLACEMENTS
 
 _TEXT_COLUMNS = {"attraction": ["id", "order", "class"], "nodes": ["id", "name", "group"], "decoder": []}
 _WHOLE_COLUMNS = {"attraction": ["neighbours"], "nodes": ["degree"], "decoder": ["pairs", "held_out_pairs"]}

@@ -9,10 +9,10 @@ import pandas as pd
 from hopscope.core.ids import counted
 from hopscope.core.network import Network
 from hopscope.core.words import one_line, with_and
-from hopscope.measures.decoder import Decoder
-from hopscope.measures.explain import Pair, carriers, related_shares
 from hopscope.proximity.relations import RELATIONS, STRENGTHS, WORDING
 from hopscope.report.markup import Column, Table, as_terminal, wrapped
+from hopscope.uses.reading.decoder import Decoder
+from hopscope.uses.reading.explain import Pair, carriers, related_shares
 
 _CARRIERS_SHOWN = 8
 _MARKS = {"unrelated": "!", "higher": "?"}
