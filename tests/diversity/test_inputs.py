@@ -122,7 +122,7 @@ def test_a_log_gives_sessions_without_its_skips(run):
         ("user,item\n1,x\n1,y\n", "x.csv svd.npz", "no item has a vector"),
         ("user,age\nann,3\nbob,4\n", "plays.csv svd.npz --by x.csv", "none of the ids in its first column"),
         ("user,age\n1,3\n1,4\n", "plays.csv svd.npz --by x.csv", "repeated: '1'"),
-        ("user,age\n1,3\n", "plays.csv svd.npz --per-owner x.csv", "is not a table of owners"),
+        ("user,age\n1,3\n", "plays.csv svd.npz --per-owner x.csv", "x.csv exists"),
         ("", "plays.csv svd.npz --per-owner svd.npz", "should end in .csv or .parquet"),
         ("", "plays.csv svd.npz --max-pause-minutes 5", "is for sessions made from times"),
         ("", "plays.csv svd.npz --adjust mainstream", "leaves nothing to compare"),

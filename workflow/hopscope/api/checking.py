@@ -26,7 +26,7 @@ from hopscope.io.labels import ById, as_labels
 from hopscope.io.naming import named_inputs
 from hopscope.io.provenance import provenance
 from hopscope.io.ranked_lists import as_lists
-from hopscope.io.store.files import save_text
+from hopscope.io.store.owned import save_page
 from hopscope.io.vectors.objects import with_ids
 from hopscope.io.vectors.users import as_side
 from hopscope.measures.guard_settings import CheckSettings
@@ -75,7 +75,7 @@ class Check:
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
-        save_text(path, self._report.page(provenance([], self._report.settings, notes=self.notes)))
+        save_page(path, self._report.page(provenance([], self._report.settings, notes=self.notes)))
 
     def __bool__(self) -> bool:
         return self.passed

@@ -29,7 +29,7 @@ from hopscope.io.interactions import as_interactions
 from hopscope.io.labels import ById, as_labels
 from hopscope.io.provenance import provenance
 from hopscope.io.ranked_lists import as_lists
-from hopscope.io.store.files import save_text
+from hopscope.io.store.owned import save_page
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.io.vectors.row_ids import with_ids
 from hopscope.io.vectors.users import as_side
@@ -77,7 +77,7 @@ class Retrieval:
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
-        save_text(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
+        save_page(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
 
     def __repr__(self) -> str:
         table = retrieval_table(self._outcome.tables["table"], nouns_of(self._outcome))

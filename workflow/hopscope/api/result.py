@@ -10,7 +10,7 @@ import pandas as pd
 from hopscope.comparison.verdicts import verdict_table
 from hopscope.core.notes import listening
 from hopscope.io.provenance import provenance
-from hopscope.io.store.files import save_text
+from hopscope.io.store.owned import save_page
 from hopscope.measures.score import without_replicates
 from hopscope.uses.page import render_outcome, verdict_text
 from hopscope.uses.reading import USE, ReadingSettings
@@ -76,7 +76,7 @@ class Result:
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page."""
-        save_text(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
+        save_page(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
 
     def __repr__(self) -> str:
         table = self._overview().to_string(float_format="{:.3f}".format)

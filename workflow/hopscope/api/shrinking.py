@@ -21,7 +21,7 @@ from hopscope.io.catalogues import as_catalogue
 from hopscope.io.exporting import export_vectors, serving_queries
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.provenance import Provenance, provenance
-from hopscope.io.store.files import save_text
+from hopscope.io.store.owned import save_page
 from hopscope.measures.guard_settings import ShrinkSettings
 from hopscope.measures.recipes import load_faiss
 from hopscope.measures.retrieval.queries import Queries
@@ -75,7 +75,7 @@ class Shrunk:
 
     def save_report(self, path: str | Path) -> None:
         """Write the report, one self-contained HTML page, which draws bytes against NDCG."""
-        save_text(path, self._page(provenance([], self._settings, notes=self.notes)))
+        save_page(path, self._page(provenance([], self._settings, notes=self.notes)))
 
     def _page(self, made_from: Provenance) -> str:
         return shrink_page(self.verdict, self._trial, self._settings, self._nouns, made_from)

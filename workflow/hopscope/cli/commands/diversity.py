@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -24,12 +23,11 @@ from hopscope.cli.options import DetailColumns, add_interaction_options, add_out
 from hopscope.cli.output import check_report_path, print_records
 from hopscope.cli.reports import command_provenance, save_report
 from hopscope.core.errors import InputError
-from hopscope.core.table_options import TableOptions
 from hopscope.data.settings import SessionRules
 from hopscope.io.plays import column_names_of
 from hopscope.io.sources import Files
 from hopscope.io.store.files import save_table, save_text
-from hopscope.io.tables.readers import open_table
+from hopscope.io.store.owned import owned_file, require_replaceable_file
 from hopscope.measures.diversity.settings import DiversitySettings
 from hopscope.report.tables import spreadsheet_csv
 from hopscope.uses.diversity import USE
@@ -83,11 +81,13 @@ def run(arguments: Namespace) -> None:
     )
     result = as_diversity(outcome, arguments.notes, settings.model_dump())
     if arguments.per_owner:
-        _save(arguments.per_owner, result.owners)
+        with owned_file(arguments.per_owner) as path:
+            _save(path, result.owners)
     if arguments.figure:
         from hopscope.report.figures.files import save_figure
 
-        save_figure(result.figure(), [arguments.figure])
+        with owned_file(arguments.figure) as path:
+            save_figure(result.figure(), [str(path)])
     if arguments.report:
         made_from = command_provenance(arguments, [arguments.log, *arguments.vectors, arguments.by], settings)
         save_report(arguments.report, render_outcome(outcome, made_from))
@@ -121,16 +121,12 @@ def _check_outputs(arguments: Namespace) -> None:
     ):
         if path and Path(path).suffix not in suffixes:
             raise InputError(f"{flag}: {path} should end in {', '.join(suffixes[:-1])} or {suffixes[-1]}.")
-    # `--per-owner *.csv` would otherwise overwrite an input.
-    if arguments.per_owner and (file := Path(arguments.per_owner)).exists() and file.stat().st_size:
-        with suppress(InputError):
-            if (open_table(file, TableOptions(header=True)).names or [])[:3] == ["model", "owner", "gs"]:
-                return
-        raise InputError(f"--per-owner: {file} exists, and is not a table of owners. Name another file.")
+        if path:
+            require_replaceable_file(path, filter(None, [arguments.log, arguments.by]))
 
 
-def _save(path: str, owners: pd.DataFrame) -> None:
-    if Path(path).suffix == ".parquet":
+def _save(path: Path, owners: pd.DataFrame) -> None:
+    if path.suffix == ".parquet":
         save_table(path, owners)
     else:
         save_text(path, spreadsheet_csv(owners))
