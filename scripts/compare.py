@@ -7,7 +7,6 @@ from hopscope.io.store.files import load_table
 from hopscope.pipeline.job import Job, run_job
 from hopscope.pipeline.stages import grid_file
 from hopscope.pipeline.stored import input_notes, load_noted, opened, selected
-from hopscope.uses import registry
 from hopscope.uses.running import Noted, compare
 from hopscope.uses.store import save_outcome
 from hopscope.uses.values import Key
@@ -17,8 +16,7 @@ def main(job: Job) -> None:
     (use, data, settings), results = opened(job), Path(job.output.verdicts).parents[3]
     borrowed = {Key(**run["key"]): [results / path for path in run["borrowed"]] for run in job.params.runs}
     keys = list(borrowed)
-    # Under a measure of its own, a use chooses the grid point itself, on other queries than it reports.
-    if use is not registry.selecting_use() and data.select_by not in use.selects:
+    if not use.gets_every_point(data.select_by):
         keys = selected(keys, load_table(grid_file(str(results), data.name)))
     measured = {key: load_noted(results / key.details, use.measuring.parts, borrowed[key]) for key in keys}
     prepared = (

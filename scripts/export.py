@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from hopscope.io.store.embeddings import load_embedding
 from hopscope.io.store.exports import write_edge_list, write_word2vec
 from hopscope.io.store.files import load_table, whole_folder
 from hopscope.io.store.networks import load_network
 from hopscope.pipeline.job import Job, run_job
+from hopscope.pipeline.stored import load_items
 
 
 def main(job: Job) -> None:
@@ -16,8 +16,8 @@ def main(job: Job) -> None:
     with whole_folder(job.output.folder) as folder:
         write_edge_list(folder / "network.csv", network)
         for run in first_seeds.itertuples():
-            vectors = load_embedding(Path(job.input.scores).parent / run.embedding)
-            write_word2vec(folder / f"{run.model}.{run.distance}.emb", network.ids, vectors)
+            vectors = load_items(Path(job.input.scores).parent / run.embedding, run.method, job.input.baskets)
+            write_word2vec(folder / f"{run.model}.{run.distance}.emb", vectors)
 
 
 if __name__ == "__main__":

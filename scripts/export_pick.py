@@ -6,7 +6,6 @@ from hopscope.core.vectors import Vectors
 from hopscope.io.catalogues import read_catalogue
 from hopscope.io.exporting import export_vectors, save_export, serving_queries
 from hopscope.io.sources import Source
-from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.files import files_in, load_table, save_text
 from hopscope.io.store.interactions import load_interactions
 from hopscope.io.store.networks import load_baskets, load_network
@@ -15,6 +14,7 @@ from hopscope.io.vectors.items import item_vectors
 from hopscope.measures.guard_settings import ServingSettings
 from hopscope.measures.retrieval.queries import Queries, basket_queries
 from hopscope.pipeline.job import Job, run_job
+from hopscope.pipeline.stored import load_items
 from hopscope.uses.recommending.candidates import solved_users
 from hopscope.uses.values import Key
 
@@ -27,7 +27,8 @@ def main(job: Job) -> None:
         return
     pick, keys = picks.iloc[0], (Key(**own) for own in job.params.candidates)
     key = next(key for key in keys if (key.model, key.point) == (pick["model"], pick["point"]))
-    queries, items, users = _queries(job), load_all_vectors(folder.parents[1] / key.embedding), None
+    queries, users = _queries(job), None
+    items = load_items(folder.parents[1] / key.embedding, key.method, job.input.rows[:-1])
     query = pick["query"] if pick["query"] in ("last", "user") and not queries.two_sided else "mean"
     if query == "user":
         if (solved := solved_users(queries, key, *item_vectors(queries, items))) is None:

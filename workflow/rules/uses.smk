@@ -108,7 +108,11 @@ rule export:
     input:
         unpack(
             reuse.inputs(
-                "export", network=f"{DATA}/network.npz", scores=TABLES["scores"], embeddings=embeddings_of
+                "export",
+                network=f"{DATA}/network.npz",
+                scores=TABLES["scores"],
+                embeddings=embeddings_of,
+                baskets=lambda wildcards: stages.basket_file(plan, wildcards.dataset),
             )
         ),
     output:

@@ -38,7 +38,7 @@ class TopLevel(ScoreOptions):
     seeds: tuple[Seed, ...] = Field(default=(0,), min_length=1)
     distances: tuple[Distance, ...] = Field(default=("cosine",), min_length=1)
     measures: dict[str, OwnMeasure] = Field(default_factory=dict)
-    select_by: str = registry.headline().name
+    select_by: str | None = None
     targets: Targets = "auto"
     exclusive: bool = False
     scoring_seed: Seed = 0
@@ -66,8 +66,8 @@ class TopLevel(ScoreOptions):
 
     @field_validator("select_by")
     @classmethod
-    def _selects(cls, name: str, earlier: ValidationInfo) -> str:
-        if "measures" not in earlier.data:  # they have an error of their own
+    def _selects(cls, name: str | None, earlier: ValidationInfo) -> str | None:
+        if name is None or "measures" not in earlier.data:  # they have an error of their own
             return name
         choices = [key for key, column in registry.columns().items() if column.higher_is_better is not None]
         choices += earlier.data["measures"]
@@ -218,7 +218,7 @@ def _dataset(values: object, where: str) -> DatasetEntry:
 
 def _mismatches(config: Config) -> Iterable[str]:
     select_by = config.options.select_by
-    setting = "" if select_by in config.options.measures else registry.columns()[select_by].requires
+    setting = registry.columns()[select_by].requires if select_by in registry.columns() else ""
     if setting and not getattr(config.options, setting, True):
         yield f"select_by: {select_by} needs `{setting}` of 1 or more."
     for name, entry in config.datasets.items():

@@ -74,6 +74,8 @@ class StageRule:
         ]
         if self.step == "measure":
             inputs["embedding"] = self._embedding
+            if self.use is not registry.selecting_use():
+                inputs["trained_on"] = lambda one: basket_file(self.plan, self._trained_on(one))
             inputs["code"] = lambda one: self.use.code_files(
                 self.plan.config.settings_of(self.use, one.dataset), origin_of(one.dataset)
             )
@@ -125,12 +127,13 @@ class StageRule:
             if name.partition(".")[0] in self.stage.needs
         }
 
-    def _embedding(self, wildcards: Any) -> str:
-        names = dict(wildcards.items())
+    def _trained_on(self, wildcards: Any) -> str:
         if self.use.held_out:
-            names["dataset"] = self.plan.trained_without_holdout(
-                wildcards.dataset, wildcards.model, wildcards.point
-            )
+            return self.plan.trained_without_holdout(wildcards.dataset, wildcards.model, wildcards.point)
+        return wildcards.dataset
+
+    def _embedding(self, wildcards: Any) -> str:
+        names = dict(wildcards.items()) | {"dataset": self._trained_on(wildcards)}
         return f"{self.plan.results}/{EMBEDDING.format(**names)}.npz"
 
     def _runs(self, dataset: str) -> list[dict[str, Any]]:
@@ -176,7 +179,7 @@ class StageRule:
         for run in self._runs(dataset):
             files += [f"{results}/{run['key']['details']}/{name}.parquet" for name in names]
             files += [f"{results}/{path}" for path in run["borrowed"]]
-        if self.use is not registry.selecting_use():
+        if not self.use.gets_every_point(self.plan.config.options.select_by):
             files.append(grid_file(self.plan.results, dataset))
         return list(dict.fromkeys(files))
 
@@ -246,6 +249,12 @@ def gathered_tables(plan: Plan) -> dict[str, str]:
 def grid_file(results: str, dataset: str) -> str:
     """The table that says which of a dataset's grid points were selected."""
     return f"{results}/outcomes/{dataset}/{registry.selecting_use().name}/grid.parquet"
+
+
+def basket_file(plan: Plan, dataset: str) -> list[str]:
+    """The baskets that a dataset's network was counted from. A ready graph has none."""
+    is_graph = isinstance(plan.config.dataset(dataset), EdgesDataset)
+    return [] if is_graph else [f"{plan.results}/{DATASET.format(dataset=dataset)}/baskets.npz"]
 
 
 def data_files(plan: Plan, dataset: str, part: str) -> list[str]:

@@ -1,6 +1,7 @@
 """A job's files as the values that a use's steps take, and the steps' results as files again."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,13 +14,16 @@ from hopscope.core.interactions import Interactions
 from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
 from hopscope.core.nouns import Nouns
+from hopscope.core.vectors import Vectors
 from hopscope.data.build import Catalogue
 from hopscope.io.sources import Files
 from hopscope.io.store.classes import load_classes
+from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.files import files_in, load_record, load_table, save_table
 from hopscope.io.store.interactions import load_interactions
-from hopscope.io.store.networks import load_network
+from hopscope.io.store.networks import load_baskets, load_network
 from hopscope.io.store.splits import load_queries
+from hopscope.models.outside import with_every_item
 from hopscope.pipeline.job import Job
 from hopscope.uses import registry
 from hopscope.uses.base import Use
@@ -59,6 +63,12 @@ def load_noted(folder: Path, names: Iterable[str], borrowed: Sequence[Path] = ()
         )
 
     return Noted(Lazy({name: partial(table, name) for name in names}), list(table("notes")["note"]))
+
+
+def load_items(embedding: str | Path, method: str, baskets: Sequence[str]) -> Vectors:
+    """A stored embedding with a vector for every item of the `baskets` file, if there is one."""
+    vectors = replace(load_all_vectors(embedding), notes=())  # those are on how a file fits the network
+    return with_every_item(vectors, load_baskets(baskets[0]), method) if baskets else vectors
 
 
 def selected(keys: Iterable[Key], grid: pd.DataFrame) -> list[Key]:

@@ -89,11 +89,16 @@ class Use:
     every_seed: ClassVar[bool] = True  # False measures the first seed alone
     held_out: ClassVar[bool] = False  # its candidates must not have seen the held-out rows
     selects: ClassVar[tuple[str, ...]] = ()  # the columns of its part `scores` that `select_by` may name
+    chooses_point: ClassVar[bool] = False  # `compare` selects each model's grid point by its own measure
 
     @property
     def steps(self) -> Any:
         """The module of its `Steps`."""
         return import_module(f"{type(self).__module__}.steps")
+
+    def gets_every_point(self, select_by: str | None) -> bool:
+        """Whether `compare` selects among all grid points. If not, it gets those that reading selected."""
+        return not self.key or (select_by in self.selects if select_by else self.chooses_point)
 
     def revision(self) -> object:
         """Stored measurements are made again when this changes. No model is retrained."""

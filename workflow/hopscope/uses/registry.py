@@ -1,4 +1,4 @@
-"""The uses, in the order of their verdicts. The first selects the grid points that the others judge."""
+"""The uses, in the order of their verdicts. The first selects grid points for any that does not."""
 
 from functools import cache
 from importlib import import_module

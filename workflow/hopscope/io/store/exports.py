@@ -8,6 +8,7 @@ from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.network import Network
+from hopscope.core.vectors import Vectors
 from hopscope.io.store.files import whole_file
 
 
@@ -24,12 +25,12 @@ def write_edge_list(path: Path, network: Network) -> None:
         edge_table(network).to_csv(partial, index=False, lineterminator="\n")
 
 
-def write_word2vec(path: Path, ids: np.ndarray, vectors: np.ndarray) -> None:
-    has_vector = ~np.isnan(vectors[:, 0])
-    numbers = " %.9g" * vectors.shape[1]
+def write_word2vec(path: Path, vectors: Vectors) -> None:
+    count, dimensions = vectors.values.shape
+    numbers = " %.9g" * dimensions
     with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="\n") as file:
-        file.write(f"{has_vector.sum()} {vectors.shape[1]}\n")
-        for node, vector in zip(ids[has_vector], vectors[has_vector], strict=True):
+        file.write(f"{count} {dimensions}\n")
+        for node, vector in zip(np.asarray(vectors.ids), vectors.values, strict=True):
             if "\n" in node or "\r" in node:
                 raise InputError(
                     f"The id {node!r} holds a line break, which word2vec text cannot. Set `export: false`."

@@ -13,6 +13,7 @@ YAML, and must give the old result.
 from typing import Any
 
 OLD_DEFAULTS: dict[str, Any] = {
+    "select_by": "I",
     "datasets.playlists.max_length_sigmas": 2,
     "datasets.playlists.min_items": 10,
     "datasets.playlists.sample": 5000,

@@ -87,6 +87,7 @@ class Recommending(Use):
     per_distance = True
     held_out = True
     selects = RANKED
+    chooses_point = True
     preparing = Stage(
         needs=("queries", "catalogue_file"),
         parts=("baselines",),
