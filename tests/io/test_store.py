@@ -66,7 +66,7 @@ def test_a_failed_write_keeps_the_old_file_and_leaves_nothing_else(tmp_path):
 
 def test_exports_read_back_exactly(tmp_path):
     write_edge_list(tmp_path / "n.csv", NETWORK)
-    write_word2vec(tmp_path / "v.emb", as_vectors(VECTORS, IDS))
+    write_word2vec(tmp_path / "v.emb", as_vectors(VECTORS, ids=IDS))
     network, vectors = read_graph([tmp_path / "n.csv"]), read_vectors(tmp_path / "v.emb")
     assert list(network.ids) == list(vectors.ids) == list(IDS)
     np.testing.assert_array_equal(network.adjacency.toarray(), NETWORK.adjacency.toarray())
@@ -74,5 +74,5 @@ def test_exports_read_back_exactly(tmp_path):
 
 
 def test_gensim_reads_exported_vectors(tmp_path):
-    write_word2vec(tmp_path / "v.emb", as_vectors(VECTORS[:2], IDS[:2]))
+    write_word2vec(tmp_path / "v.emb", as_vectors(VECTORS[:2], ids=IDS[:2]))
     np.testing.assert_array_equal(KeyedVectors.load_word2vec_format(tmp_path / "v.emb")["007"], VECTORS[1])
