@@ -99,7 +99,7 @@ def _predictors(name):
     on a random held-out fifth. Every model's figures go to results/bench/predictors_NAME.csv."""
     network, baskets, queries = _training_part(name)
     classes, settings = classify(network, ProximitySettings()), RetrievalSettings()
-    untuned = RetrievalSettings(baselines={name: {} for name in settings.baseline_grids(queries.graph)})
+    untuned = RetrievalSettings(baselines={name: {} for name in settings.baseline_grids(queries.traits)})
     scores, results = {}, [retrieve_baselines(queries, untuned)]
     for model, (method, keys) in MODELS.items():
         params = registry.load(method).Params(**{"dimensions": 64} | keys)

@@ -164,7 +164,7 @@ def test_too_few_queries_give_figures_but_no_winner(count):
 def test_slices_measure_their_own_items_against_the_best_baseline():
     groups = pd.Series({"c": "pop", "r": "jazz", "a": "never wanted"})
     found = compared(run("m", NUMBER >= 150), run("ease", NUMBER < 200), POPULARITY, groups=groups)
-    own = found.slices.query("model == 'm'").set_index(["by", "slice"])
+    own = found.slices.query("model == 'm' and by != 'among'").set_index(["by", "slice"])
     assert own["recall"].to_dict() == {
         ("popularity", "1–400"): 1,
         ("popularity", "401–800"): 0.25,

@@ -110,7 +110,7 @@ def test_what_was_left_out_or_looks_like_a_leak_is_said():
         ({"baselines": {"EASE": {}}}, "Did you mean `ease`"),
         ({"baselines": {"ease": {"penalty": []}}}, "baselines.ease.penalty"),
         ({"baselines": {"ease": {"lambda": 3}}}, "unknown key"),
-        ({"baselines": {"resource_allocation": {}}}, "not for baskets"),
+        ({"baselines": {"resource_allocation": {}}}, "needs a graph"),
         ({"k": 0}, "^k: "),
         ({"prior": float("nan")}, "^prior: "),
         ({"prior": 1e300}, "^prior: "),
@@ -180,7 +180,7 @@ def test_a_graph_is_split_and_evaluated(hopscope, flags):
         == edges["weight"].sum()
     )
     table = json.loads(hopscope("evaluate out/train.csv out/test.csv --graph --k 5 --format json").out)
-    assert [row["model"] for row in table] == ["popularity", "resource_allocation"]
+    assert [row["model"] for row in table] == ["popularity", "resource_allocation", "adamic_adar"]
     assert table[1]["ndcg"] > 2 * table[0]["ndcg"]
 
 

@@ -12,8 +12,9 @@ from hopscope.data.splits import own_split, split_baskets
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
 from hopscope.io.store.files import load_table, save_table
-from hopscope.measures.retrieval.baselines import _ease, retrieve_baselines
+from hopscope.measures.retrieval.baselines import retrieve_baselines
 from hopscope.measures.retrieval.chance import chance_auc
+from hopscope.measures.retrieval.ease import ease
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import basket_queries, edge_queries
 from hopscope.measures.retrieval.ranking import per_query
@@ -233,7 +234,7 @@ def test_ease_scores_a_given_item_by_the_other_given_items_alone(baskets, items)
     queries = Case(baskets, items, repeats=True).queries
     matrix, given = queries.train.toarray().astype(float), queries.given[:, : len(queries.counts)]
     inverse = np.linalg.inv(matrix.T @ matrix + 7 * np.eye(matrix.shape[1]))
-    scores = _ease(queries, given, Ease(penalty=7))[0](slice(0, 40))
+    scores = ease(queries, given, Ease(penalty=7))[0](slice(0, 40))
     np.testing.assert_allclose(
         scores, given @ (np.eye(len(inverse)) - inverse / inverse.diagonal()), atol=1e-5
     )

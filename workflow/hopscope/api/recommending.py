@@ -237,7 +237,7 @@ def with_every_baseline(settings: RecommendingSettings, queries: Queries) -> Rec
     """The settings with the default baselines and their grids written out, as a report should show them."""
     if settings.baselines is not None:
         return settings
-    names = settings.baseline_grids(queries.graph, queries.repeats)
+    names = settings.baseline_grids(queries.traits)
     return settings.model_copy(update={"baselines": {name: BASELINES[name].grid for name in names}})
 
 
@@ -250,7 +250,7 @@ def evaluate_embeddings(
     users: Mapping[str, Vectors],
     lists: Mapping[str, Interactions],
 ) -> Outcome:
-    baselines = settings.baseline_grids(queries.graph, queries.repeats)
+    baselines = settings.baseline_grids(queries.traits)
     if not (embeddings or lists or baselines):
         raise InputError("There is nothing to evaluate. Give an embedding, lists or a baseline.")
     if clashes := sorted(baselines.keys() & {*embeddings, *lists}):

@@ -36,6 +36,11 @@ class Network:
         return all(map(side_of, self.ids)) and len(set(map(side_of, self.ids))) == len(SIDES)
 
     @property
+    def links(self) -> sparse.csr_array:
+        """What link prediction predicts: the arcs of a directed graph, and else the adjacency."""
+        return self.adjacency if self.arcs is None else self.arcs
+
+    @property
     def degrees(self) -> np.ndarray:
         return np.diff(self.adjacency.indptr)
 

@@ -13,7 +13,7 @@ from hopscope.data.holdout import Holdout
 
 @dataclass(frozen=True, eq=False)
 class EdgeSplit:
-    """The two parts of a graph. No wanted edge is in train."""
+    """The two parts of a graph. No wanted edge is in train, though the reverse of a wanted arc may be."""
 
     train: Network
     wanted: Network
@@ -27,10 +27,10 @@ def split_edges(graph: Network, holdout: Holdout) -> EdgeSplit:
             "A split by time needs times, and these edges have none. "
             "Name their column with `columns.time` (--time), or split at random."
         )
-    edges = sparse.triu(graph.adjacency, format="coo")
+    edges = _listed(graph)
     order = np.random.default_rng(holdout.seed).permutation(edges.nnz)
     aim = missing = max(1, round(holdout.share * edges.nnz))
-    held, degrees = np.zeros(edges.nnz, bool), graph.degrees.tolist()
+    held, degrees = np.zeros(edges.nnz, bool), np.bincount(np.concatenate(edges.coords)).tolist()
     for edge, one, other in zip(order, edges.row[order], edges.col[order], strict=True):
         if degrees[one] > 1 and degrees[other] > 1:
             held[edge] = True
@@ -48,15 +48,17 @@ def split_edges(graph: Network, holdout: Holdout) -> EdgeSplit:
 
 
 def own_edge_split(train: Network, test: Network) -> EdgeSplit:
+    """The user's own split. The test has a direction if, and only if, train has."""
     numbers = places_among(test.ids, train.ids)
     if (numbers < 0).all():
         raise InputError(
             f"No node of the test edges is in train.\nTest: {listed(test.ids)}\nTrain: {listed(train.ids)}\n"
             "Check that the two belong together, with ids spelled alike."
         )
-    edges = sparse.triu(test.adjacency, format="coo")
+    test = replace(test, arcs=None if train.arcs is None else test.links)
+    edges = _listed(test)
     one, other = numbers[edges.row], numbers[edges.col]
-    leaked = (one >= 0) & (other >= 0) & (train.adjacency[one, other] > 0)
+    leaked = (one >= 0) & (other >= 0) & (train.links[one, other] > 0)
     if leaked.all():
         raise InputError("Every test edge is also a training edge. Take the test edges out of the graph.")
     note = (
@@ -65,10 +67,16 @@ def own_edge_split(train: Network, test: Network) -> EdgeSplit:
     return EdgeSplit(train, _with_edges(test, edges, ~leaked), ((note,) if leaked.any() else ()))
 
 
+def _listed(graph: Network) -> sparse.coo_array:
+    """Each edge or arc once."""
+    return sparse.triu(graph.adjacency, format="coo") if graph.arcs is None else graph.arcs.tocoo()
+
+
 def _with_edges(graph: Network, edges: sparse.coo_array, kept: np.ndarray) -> Network:
-    upper = sparse.csr_array((edges.data[kept], (edges.row[kept], edges.col[kept])), shape=edges.shape)
-    adjacency = upper + upper.T
+    one_way = sparse.csr_array((edges.data[kept], (edges.row[kept], edges.col[kept])), shape=edges.shape)
+    adjacency = one_way.maximum(one_way.T)  # a held-out arc adds nothing to the weight of its reverse
     linked = np.flatnonzero(np.diff(adjacency.indptr))
     rows = None if graph.row_numbers is None else graph.row_numbers[linked]
     adjacency = adjacency[linked][:, linked].sorted_indices()
-    return replace(graph, ids=graph.ids[linked], adjacency=adjacency, row_numbers=rows)
+    arcs = None if graph.arcs is None else one_way[linked][:, linked].sorted_indices()
+    return replace(graph, ids=graph.ids[linked], adjacency=adjacency, row_numbers=rows, arcs=arcs)

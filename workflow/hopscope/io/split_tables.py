@@ -8,9 +8,9 @@ from hopscope.core.network import Network
 
 
 def edges_in(network: Network, table: pd.DataFrame) -> np.ndarray:
-    """Which rows of a table of `source`, `target` and `weight` are edges of the network, either way round."""
+    """Which rows of a table of `source`, `target` and `weight` are edges, or arcs, of the network."""
     sources, targets = (places_among(table[end], network.ids) for end in ("source", "target"))
-    linked = network.adjacency[sources, targets] > 0
+    linked = network.links[sources, targets] > 0
     return (sources >= 0) & (targets >= 0) & linked & (table["weight"].to_numpy() > 0)
 
 

@@ -6,7 +6,6 @@ import pandas as pd
 from hopscope.core.errors import InputError
 from hopscope.core.ids import is_numbering, listed, whole_numbers
 from hopscope.core.near_ids import near_miss
-from hopscope.core.network import Network
 from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.matching import align, positions, row_ids
@@ -96,7 +95,7 @@ def vectors_of_users(queries: Queries, vectors: Vectors) -> np.ndarray | None:
 
 def item_weights(queries: Queries, vectors: Vectors) -> np.ndarray | None:
     """The weight of each of `queries.items` in a query, if the model gave any."""
-    if vectors.weights is None or queries.graph:
+    if vectors.weights is None or "baskets" not in queries.traits:
         return None
     named = named_by_side(queries.two_sided, vectors) if queries.two_sided else vectors
     return np.append(vectors.weights, 0).astype(np.float32)[positions(queries.items, row_ids(named))]
@@ -104,7 +103,7 @@ def item_weights(queries: Queries, vectors: Vectors) -> np.ndarray | None:
 
 def item_vectors(queries: Queries, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
     """Ids and vectors for `retrieve`. An item outside the catalogue needs no vector."""
-    if graph := queries.two_sided or (queries.graph and Network(queries.catalogue, queries.train)):
+    if graph := queries.two_sided or queries.network:
         vectors = named_by_side(graph, vectors)
     others = queries.items[len(queries.counts) :]
     known = positions(others, row_ids(vectors)) >= 0 if len(others) else np.zeros(0, bool)

@@ -43,8 +43,11 @@ def read_user_vectors(
 
 def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
     """A row for each query, of NaN where it has no vector. Without ids, row i is the basket named i."""
-    if queries.graph or queries.two_sided:
-        raise InputError("In a graph each node is searched with its own vector. Leave out `users` (--users).")
+    if (queries.graph and not queries.directed) or queries.two_sided:
+        raise InputError(
+            "In an undirected graph each node is searched with its own vector. Leave out `users` (--users), "
+            "or set `directed` (--directed) if they are the vectors of the arcs' sources."
+        )
     values, rows, _ = align(queries.keys, users)
     if (rows < 0).all():
         found = "The rows have no ids."

@@ -1,42 +1,78 @@
 """Recommenders that need no embedding, and are hard to beat."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.linalg import lapack
 
 from hopscope.core.compute import kernel, map_in_threads, slices
-from hopscope.core.errors import InputError
-from hopscope.core.memory import require_memory
 from hopscope.core.progress import progress
+from hopscope.measures.retrieval.ease import ease
 from hopscope.measures.retrieval.kernels import NEVER
+from hopscope.measures.retrieval.links import roc_auc
 from hopscope.measures.retrieval.queries import Queries
-from hopscope.measures.retrieval.ranking import Scorer, rank_catalogue
-from hopscope.measures.retrieval.settings import Ease, ItemKnn, RetrievalSettings
+from hopscope.measures.retrieval.ranking import Scorer, half_totals, rank_catalogue
+from hopscope.measures.retrieval.settings import Baseline, ItemKnn, RetrievalSettings, Trending
 
-_BLOCK_ENTRIES = 2**23
+_QUICK_EASE = 2000  # a matrix of this many rows is inverted in a fraction of a second
+_TRIAL_SHARE = 1 / 3  # of the matrix's rows, which takes a 27th of the time to invert
 
 
 def retrieve_baselines(queries: Queries, settings: RetrievalSettings) -> pd.DataFrame:
     """The results of `rank_catalogue` for each baseline and its parameters, with `model` and `params`."""
-    results, sees_one = [], settings.query == "last"
-    grids = settings.baseline_grids(queries.graph, queries.repeats)
-    trials = [(name, params) for name, grid in grids.items() for params in grid]
-    members = queries.members(settings.query)
-    sources = (queries.given - members if queries.graph else members)[:, queries.train_places]
-    for name, params in progress(trials, "Trying the baselines' settings"):
-        if name == "history":
-            scorer, lacking = _history(queries), None
-        else:
-            scorer, lacking = _on_catalogue(queries, *_BUILDERS[name](queries, sources, params))
-        ranked = rank_catalogue(queries, scorer, settings, lacking=lacking)
-        labels = {"model": name, "params": params.model_dump_json(), "baseline": True}
-        results.append(ranked.assign(**labels, query="last" if sees_one and name != "history" else ""))
-        del scorer  # its matrix makes room for the next
+    results = []
+    for name, grid in progress(settings.baseline_grids(queries.traits).items(), "Tuning the baselines"):
+        if name == "trending" and grid == [Trending()]:
+            tried = queries.half_lives if isinstance(settings.half_life, str) else [settings.half_life]
+            grid = [Trending(half_life=days) for days in tried]
+        rank = partial(_ranked, queries, settings, name)
+        found = _ease_search(queries, settings, grid) if name == "ease" else list(map(rank, grid))
+        for params, ranked in zip(grid, found, strict=True):
+            labels = {"model": name, "params": params.model_dump_json(), "baseline": True}
+            sees_one = settings.query == "last" and name != "history"
+            results.append(ranked.assign(**labels, query="last" if sees_one else ""))
     return pd.concat(results, ignore_index=True) if results else pd.DataFrame()
+
+
+def _ranked(queries: Queries, settings: RetrievalSettings, name: str, params: Baseline) -> pd.DataFrame:
+    if name == "history":
+        return rank_catalogue(queries, _history(queries), settings)
+    askers = queries.every_node if queries.graph else queries
+    sources = askers.neighbours if queries.graph else askers.members(settings.query)
+    scorer, lacking = _on_catalogue(
+        queries, *_BUILDERS[name](queries, sources[:, queries.train_places], params)
+    )
+    ranked = rank_catalogue(queries, scorer, settings, lacking=lacking)
+    if isinstance(params, Trending):
+        ranked["half_life"] = params.half_life
+    return ranked.assign(roc_auc=roc_auc(askers, scorer, lacking, settings.seed)) if queries.graph else ranked
+
+
+def _ease_search(queries: Queries, settings: RetrievalSettings, grid: list[Any]) -> list[pd.DataFrame]:
+    """Each setting's results, where only the best on each half of the queries are solved in full.
+
+    All are tried on the most popular items. Each result has that trial's `merit` on the two halves, so that
+    nothing is chosen by the queries that it is measured on.
+    """
+    rank = partial(_ranked, queries, settings, "ease")
+    rows = [min(*queries.train.shape, params.max_items) for params in grid]
+    if len(grid) <= 2 or max(rows) <= _QUICK_EASE:
+        return list(map(rank, grid))
+    trials = [
+        rank(params.model_copy(update={"max_items": max(1, int(_TRIAL_SHARE * size))}))
+        for params, size in zip(grid, rows, strict=True)
+    ]
+    merits = half_totals(queries, [trial["ranks"][0] for trial in trials], "ndcg", settings)
+    chosen = merits.argmax(axis=0)
+    solved = {number: rank(grid[number]) for number in set(chosen)}
+    reach = solved[chosen[0]][["offerable", "can_offer"]]
+    return [
+        solved.get(number, trial.assign(**reach)).assign(merit=[merit])
+        for number, (trial, merit) in enumerate(zip(trials, merits, strict=True))
+    ]
 
 
 def _on_catalogue(queries: Queries, scorer: Scorer, reach: int) -> tuple[Scorer, np.ndarray]:
@@ -58,13 +94,21 @@ def _history(queries: Queries) -> Scorer:
     return scores
 
 
-def _popularity(queries: Queries, *_: object) -> tuple[Scorer, int]:
-    counts = queries.train_counts.astype(np.float32)
-    return lambda block: np.tile(counts, (block.stop - block.start, 1)), len(counts)
+def _popularity(queries: Queries, given: sparse.csr_array, params: Baseline) -> tuple[Scorer, int]:
+    days = getattr(params, "half_life", None)
+    counts = (queries.train_counts if days is None else queries.recent_counts(days)).astype(np.float32)
+    # In a graph it is the product of both degrees, so that one node's scores compare with another's.
+    own = (given.sum(axis=1).clip(1) if queries.graph else np.ones(given.shape[0])).astype(np.float32)
+    return lambda block: np.outer(own[block], counts), len(counts)
 
 
-def _resource_allocation(queries: Queries, neighbours: sparse.csr_array, _: object) -> tuple[Scorer, int]:
-    shares = sparse.diags_array(1 / queries.train_counts, dtype=np.float32) @ queries.train
+def _shared_neighbours(
+    discount: Callable[[np.ndarray], np.ndarray], queries: Queries, neighbours: sparse.csr_array, _: object
+) -> tuple[Scorer, int]:
+    """The sum over paths of two steps, each discounted by the degree of the node between."""
+    onward = queries.train[: queries.train.shape[1]]
+    degrees = queries.train_counts + (np.diff(onward.indptr) if queries.directed else 0)
+    shares = sparse.diags_array(1 / discount(degrees.clip(2)), dtype=np.float32) @ onward
     return _through(neighbours, shares), shares.shape[1]
 
 
@@ -84,56 +128,6 @@ def _item_knn(queries: Queries, given: sparse.csr_array, params: ItemKnn) -> tup
 
 def _through(sources: sparse.csr_array, weights: sparse.csr_array) -> Scorer:
     return lambda block: (sources[block] @ weights).toarray()
-
-
-def _ease(queries: Queries, given: sparse.csr_array, params: Ease) -> tuple[Scorer, int]:
-    """EASE (Steck 2019). With P = (XᵀX + λ)⁻¹, an item j scores −Σᵢ P[i, j] / P[j, j] over the given i ≠ j.
-
-    With fewer baskets than items, λP = 1 − Xᵀ(XXᵀ + λ)⁻¹X needs only the smaller inverse.
-    """
-    baskets, size = queries.train.shape
-    if baskets < size and baskets <= params.max_items:
-        train, holders = queries.train, queries.train.T.tocsr()
-        inverse = _inverse_gram(train, params.penalty)
-        overlaps = np.concatenate(
-            [holders[part].multiply(holders[part] @ inverse).sum(axis=1) for part in _blocks(size, baskets)]
-        )
-
-        def by_baskets(block: slice) -> np.ndarray:
-            scores = ((given[block] @ holders).toarray() @ inverse) @ train
-            askers, own = given[block].nonzero()
-            scores[askers, own] -= overlaps[own]  # an item is no reason to offer itself
-            return np.divide(scores, 1 - overlaps, order="C")
-
-        return by_baskets, size
-
-    reach = min(size, params.max_items)
-    given = given[:, :reach]
-    weights = _inverse_gram(queries.train[:, :reach].T.tocsr(), params.penalty)
-    weights /= -weights.diagonal()
-    np.fill_diagonal(weights, 0)
-    return lambda block: np.pad(given[block] @ weights, ((0, 0), (0, size - reach))), reach
-
-
-def _inverse_gram(rows: sparse.csr_array, penalty: float) -> np.ndarray:
-    """(rows · rowsᵀ + penalty)⁻¹, made in place in one float32 matrix."""
-    size, columns = rows.shape[0], rows.T.tocsr()
-    require_memory(5 * size**2, f"EASE, with a matrix of {size:,} rows,", "Lower its `max_items`.")
-    matrix = np.empty((size, size), np.float32)
-    for part in _blocks(size, size):
-        (rows[part] @ columns).toarray(out=matrix[part])
-    matrix.flat[:: size + 1] += penalty
-    _, failed = lapack.spotrf(matrix.T, overwrite_a=True, clean=False)
-    if failed or lapack.spotri(matrix.T, overwrite_c=True)[1]:
-        raise InputError(f"EASE cannot be solved with a `penalty` as low as {penalty:g}. Raise it.")
-    for part in slices(size, 256):  # LAPACK filled the lower triangle
-        matrix[: part.start, part] = matrix[part, : part.start].T
-        matrix[part, part] = np.tril(matrix[part, part]) + np.tril(matrix[part, part], -1).T
-    return matrix
-
-
-def _blocks(rows: int, width: int) -> list[slice]:
-    return slices(rows, max(1, _BLOCK_ENTRIES // width))
 
 
 @kernel
@@ -189,7 +183,9 @@ def _count_from(values: np.ndarray, lowest: int) -> int:
 # From the items that make each query, each gives a scorer of train's items, and how many of them it scores.
 _BUILDERS: dict[str, Callable[[Queries, sparse.csr_array, Any], tuple[Scorer, int]]] = {
     "popularity": _popularity,
+    "trending": _popularity,
     "item_knn": _item_knn,
-    "ease": _ease,
-    "resource_allocation": _resource_allocation,
+    "ease": ease,
+    "resource_allocation": partial(_shared_neighbours, np.asarray),
+    "adamic_adar": partial(_shared_neighbours, np.log),
 }

@@ -10,6 +10,7 @@ from scipy import sparse
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed, places_among
 from hopscope.measures.retrieval.chance import at_chance
+from hopscope.measures.retrieval.links import roc_auc
 from hopscope.measures.retrieval.products import product_scorer
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import rank_catalogue
@@ -50,9 +51,41 @@ def retrieve(
     """
     query = settings.query if users is None else "user"
     points = prepared_points(queries, ids, vectors, distance, query, users, weights)
+    return _results(queries, points, settings, distance, query)
+
+
+def retrieve_links(
+    queries: Queries,
+    ids: np.ndarray,
+    vectors: np.ndarray,
+    distance: Distance,
+    settings: RetrievalSettings,
+    users: np.ndarray | None = None,
+    weights: np.ndarray | None = None,
+) -> pd.DataFrame:
+    """What `retrieve` gives for a graph, with `roc_auc`. `users` has a row for each of `every_node`."""
+    query, count = settings.query if users is None else "user", len(queries.keys)
+    points = prepared_points(queries.every_node, ids, vectors, distance, query, users, weights)
+    asking = points._replace(queries=points.queries[:count], answerable=points.answerable[:count])
+    # Pairs of different nodes are compared, so what one node's ranking ignores is put back.
+    sources, targets = points.queries, points.items
+    if distance == "euclidean":
+        sources = np.column_stack([sources, -0.5 * np.square(sources[:, :-1]).sum(axis=1)])
+        targets = np.column_stack([targets, np.ones(len(targets), np.float32)])
+    elif distance == "dot" and users is not None:
+        sources = np.nan_to_num(users / np.nanmax(np.abs(users)))
+    scorer, lacking = product_scorer(sources, targets), np.flatnonzero(~points.offerable)
+    auc = roc_auc(queries.every_node, scorer, lacking, settings.seed, ~points.answerable)
+    return _results(queries, asking, settings, distance, query).assign(roc_auc=auc)
+
+
+def _results(
+    queries: Queries, points: Points, settings: RetrievalSettings, distance: Distance, query: str
+) -> pd.DataFrame:
     results = rank_points(queries, points, settings, settings.priors)
     chance = at_chance(queries, results["matched_auc"], points.offerable, points.answerable)
-    return results.assign(distance=distance, query="node" if queries.graph else query, at_chance=chance)
+    query = "node" if queries.graph and not queries.directed else query
+    return results.assign(distance=distance, query=query, at_chance=chance)
 
 
 def prepared_points(
@@ -74,9 +107,9 @@ def prepared_points(
     present = (rows >= 0) & ~np.isnan(members[:, 0])
     members[~present] = 0
     peaks = _peaks(members)
-    if not peaks[:size].any():
+    if not peaks.any():
         raise InputError(
-            "No item of the catalogue has a vector, other than of zeros.\n"
+            "No item has a vector, other than of zeros.\n"
             f"Items: {listed(queries.catalogue)}\nIds of vectors: {listed(ids)}\n"
             "Check that the two belong together, with ids spelled alike."
         )

@@ -1,7 +1,8 @@
 """From one block of scores to the ranks of the wanted items, under every prior.
 
-The catalogue is in order of falling count. So a band of like popularity is a range of columns, and a prior
-adds nearly the same to all of a chunk, whose highest score then rules most of the catalogue out unread.
+The catalogue is in order of falling count. So a band of like popularity is a range of columns, as the rare
+and the new items are, and a prior adds about the same to all of a chunk, whose highest score then rules most
+of the catalogue out unread.
 """
 
 import numpy as np
@@ -19,9 +20,11 @@ def rank_block(
     lacking: np.ndarray,
     given: tuple[np.ndarray, np.ndarray],
     wanted: tuple[np.ndarray, np.ndarray],
+    priors: tuple[np.ndarray, np.ndarray],
     log_counts: np.ndarray,
+    extremes: np.ndarray,
     bands: np.ndarray,
-    priors: np.ndarray,
+    subsets: np.ndarray,
     k: int,
     salts: np.ndarray,
     mute: np.ndarray,
@@ -32,36 +35,57 @@ def rank_block(
 
     `scores` is overwritten. Its `lacking` columns, of items without a vector, hold 0. `given` and `wanted`
     are CSR pointers and indices. `bands[item]` is the range of its band. A `mute` query has no vector.
+    A prior is a weight and a row of `log_counts`, and `extremes` has each row's least and most by chunk.
+    After a row for each prior, `ranks` has one for each range of `subsets`, which is ranked by itself.
     """
-    size = len(log_counts)
-    offered = np.full((len(priors), len(scores), k), -1, np.int32)
-    peaks, floors = np.empty(-(-size // CHUNK), np.float32), np.empty(-(-size // CHUNK))
-    place = np.zeros(size, np.uint16)
+    size, (weights, decays) = len(bands), priors
+    offered = np.full((len(weights), len(scores), k), -1, np.int32)
+    peaks = np.empty(-(-size // CHUNK), np.float32)
+    place, nothing = np.zeros(size, np.uint16), np.zeros(0, np.int32)
     for number in range(len(scores)):
         row = scores[number][:size]  # iterating would hide that it is contiguous, so no loop would vectorise
         query = first_query + number
         start = wanted[0][query]
         known = _in_catalogue(given[1][given[0][query] : given[0][query + 1]], size)
         sought = _in_catalogue(wanted[1][start : wanted[0][query + 1]], size)
-        spread = _spread(row, size - len(lacking)) if len(priors) > 1 or priors[0] else 1.0
+        spread = _spread(row, size - len(lacking)) if len(weights) > 1 or weights[0] else 1.0
         for item in lacking:
             row[item] = NEVER
         for item in known:
             row[item] = NEVER
         if not mute[query]:
             _chunk_peaks(row, peaks)
-            for variant, prior in enumerate(priors):
-                top = _top(row, peaks, floors, log_counts, prior * spread, k, salts[query])
+            top = nothing
+            for variant, decay in enumerate(decays):
+                weight = weights[variant] * spread
+                top = _top(row, peaks, log_counts[decay], extremes[decay], weight, k, salts[query], top)
                 for rank, item in enumerate(top):
-                    place[item], offered[variant, number, rank] = rank + 1, item
-                for entry, item in enumerate(sought):
-                    ranks[variant, start + entry] = place[item]
-                for item in top:
-                    place[item] = 0
+                    offered[variant, number, rank] = item
+                _fill_ranks(ranks[variant, start:], top, 0, sought, place)
+            for subset in range(len(subsets)):
+                first, stop = subsets[subset, 0], subsets[subset, 1]
+                if _within(sought, first, stop):
+                    part, own = row[first:stop], peaks[: -((first - stop) // CHUNK)]
+                    _chunk_peaks(part, own)
+                    top = _top(part, own, log_counts[0], extremes[0], 0.0, k, salts[query], nothing)
+                    _fill_ranks(ranks[len(weights) + subset, start:], top, first, sought, place)
         shares = _matched_auc(row, known, sought, log_counts, bands, priors, spread)
         for variant, share in enumerate(shares):
             matched_auc[variant, query] = 0.0 if mute[query] and not np.isnan(share) else share
     return offered
+
+
+@kernel
+def _fill_ranks(
+    ranks: np.ndarray, top: np.ndarray, first: int, sought: np.ndarray, place: np.ndarray
+) -> None:
+    """`top` counts items from `first`. `place` is scratch space, and holds zeros before and after."""
+    for rank, item in enumerate(top):
+        place[first + item] = rank + 1
+    for entry, item in enumerate(sought):
+        ranks[entry] = place[item]
+    for item in top:
+        place[first + item] = 0
 
 
 @kernel
@@ -112,23 +136,30 @@ def _chunk_peaks(row: np.ndarray, peaks: np.ndarray) -> None:
 def _top(
     row: np.ndarray,
     peaks: np.ndarray,
-    floors: np.ndarray,
     log_counts: np.ndarray,
+    extremes: np.ndarray,
     weight: float,
     k: int,
     salt: np.uint64,
+    rivals: np.ndarray,
 ) -> np.ndarray:
-    """Up to k items, best first. Ties go by a hash of the query's salt and the item."""
+    """Up to k items, best first. Ties go by a hash of the query's salt and the item.
+
+    `rivals` are the best under a like prior, which spare it from reading the items that score less.
+    """
     last = len(row) - 1
-    low, high = (CHUNK - 1, 0) if weight >= 0 else (0, CHUNK - 1)  # where the prior adds least and most
+    low, high = extremes[int(weight < 0)], extremes[int(weight >= 0)]  # where the prior adds least and most
     values, draws, items = np.full(k, -np.inf), np.zeros(k, np.uint64), np.zeros(k, np.int32)
+    floors, weakest = np.empty(len(peaks)), np.inf if len(rivals) == k else -np.inf
     for chunk, peak in enumerate(peaks):
-        floors[chunk] = peak + weight * log_counts[min(chunk * CHUNK + low, last)]
-    bar = _kth_highest(floors, k)  # k items score at least this
+        floors[chunk] = peak + weight * low[chunk]
+    for item in rivals:
+        weakest = min(weakest, row[item] + weight * log_counts[item])
+    bar = max(_kth_highest(floors, k), weakest - 1e-9 * abs(weakest))  # k items score at least this
     filled = 0
     for chunk, peak in enumerate(peaks):
         start = chunk * CHUNK
-        if peak == NEVER or peak + weight * log_counts[min(start + high, last)] < bar:
+        if peak == NEVER or peak + weight * high[chunk] < bar:
             continue
         for item in range(start, min(start + CHUNK, last + 1)):
             value = row[item] + weight * log_counts[item]
@@ -174,7 +205,7 @@ def _matched_auc(
     sought: np.ndarray,
     log_counts: np.ndarray,
     bands: np.ndarray,
-    priors: np.ndarray,
+    priors: tuple[np.ndarray, np.ndarray],
     spread: float,
 ) -> np.ndarray:
     """Under each prior; NaN if no wanted item shares its band with another. It overwrites the row."""
@@ -183,18 +214,18 @@ def _matched_auc(
         own[entry], row[item] = row[item], np.nan  # neither above, below nor tied
     for item in known:
         row[item] = np.nan
-    totals, judged = np.zeros(len(priors)), 0
+    weights, decays = priors
+    totals, judged = np.zeros(len(weights)), 0
     for entry, item in enumerate(sought):
         start, stop = bands[item, 0], bands[item, 1]
         others = stop - start - _within(known, start, stop) - _within(sought, start, stop)
         if others:
             judged += 1
-            halves = 0
-            for variant, prior in enumerate(priors):
-                if variant == 0 or log_counts[start] != log_counts[stop - 1]:
-                    halves = _halves_below(
-                        row[start:stop], log_counts[start:stop], own[entry], log_counts[item], prior * spread
-                    )
+            halves, level = 0, log_counts[0, start] == log_counts[0, stop - 1]
+            for variant, decay in enumerate(decays):
+                if variant == 0 or decay or not level:  # or else the prior adds the same to all
+                    logs, weight = log_counts[decay], weights[variant] * spread
+                    halves = _halves_below(row[start:stop], logs[start:stop], own[entry], logs[item], weight)
                 totals[variant] += halves / (2 * others)
     for variant in range(len(totals)):
         totals[variant] /= judged

@@ -4,7 +4,7 @@ from hopscope.core.cautions import CautionKind
 from hopscope.measures.base import Metric
 
 NEEDS = "holdout"
-REVISION = 2
+REVISION = 3
 COLUMNS = (
     Metric(
         "ndcg",

@@ -14,8 +14,12 @@ from hopscope.core.interactions import Interactions
 from hopscope.core.near_ids import near_miss
 from hopscope.core.network import Network, on_side, side_of
 from hopscope.core.notes import tell
-from hopscope.data.baskets import Baskets
+from hopscope.data.baskets import Baskets, all_baskets
+from hopscope.data.recency import decayed_counts, half_lives
 from hopscope.data.splits import last_rows, own_split
+
+RARE = 5  # the most baskets that hold a rare item
+_SMOOTHING = 0.01  # added to a decayed count, or its logarithm would sink without bound as an item ages
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,20 +32,37 @@ class Queries:
 
     keys: np.ndarray
     items: np.ndarray
-    # Training baskets × the items that they hold, in order of falling count; in a graph, the adjacency.
+    # Training baskets × the items that they hold, in order of falling count; in a graph, its edges.
     train: sparse.csr_array
     given: sparse.csr_array  # queries × items
     wanted: sparse.csr_array  # queries × items
-    nodes: np.ndarray | None = None  # in a graph, each query's own item
+    network: Network | None = None  # the training graph, if each query is one of its nodes
     given_rows: Interactions | None = None  # of baskets, with their order and their repeats
     repeats: bool = False  # given items may be offered
     # For each item of the user's own catalogue, its column of `train`, or -1 for a new item.
     train_columns: np.ndarray | None = None
     two_sided: Network | None = None  # the training graph, if the baskets are the users of one
+    dated: tuple[np.ndarray, np.ndarray] | None = None  # the column and the time of each entry of `train`
 
     @property
     def graph(self) -> bool:
-        return self.nodes is not None
+        return self.network is not None
+
+    @property
+    def directed(self) -> bool:
+        """Whether a node is the basket of its arcs' targets."""
+        return self.network is not None and self.network.arcs is not None
+
+    @property
+    def traits(self) -> set[str]:
+        """What decides which baselines apply."""
+        traits = {"baskets": self.directed or not self.graph, "graph": self.graph, "repeats": self.repeats}
+        return {name for name, holds in (traits | {"times": self.half_lives}).items() if holds}
+
+    @cached_property
+    def half_lives(self) -> list[float]:
+        """The half-lives to try, beside none."""
+        return [days for days in half_lives(self.dated[1]) if days] if self.dated else []
 
     @cached_property
     def train_counts(self) -> np.ndarray:
@@ -54,6 +75,30 @@ class Queries:
         if self.train_columns is None:
             return self.train_counts
         return np.append(self.train_counts, 1)[self.train_columns]
+
+    def recent_counts(self, half_life: float) -> np.ndarray:
+        """The `train_counts`, where a basket counts half after each `half_life` of days."""
+        if self.dated is None:
+            raise InputError(
+                "`half_life` needs times, and the training rows have none. Name them with `time`."
+            )
+        return decayed_counts(*self.dated, half_life, self.train.shape[1])
+
+    def log_counts(self, half_life: float | None = None) -> np.ndarray:
+        """What a prior of weight 1 adds to each item of the catalogue."""
+        if half_life is None:
+            return np.log(self.counts)
+        recent = np.append(self.recent_counts(half_life), 1)
+        return np.log(
+            _SMOOTHING + (recent[:-1] if self.train_columns is None else recent[self.train_columns])
+        )
+
+    @property
+    def subsets(self) -> dict[str, tuple[int, int]]:
+        """The ranges of the catalogue whose items are also ranked among themselves."""
+        size = len(self.counts)
+        trained = size - int(np.count_nonzero(self.new[:size]))
+        return {"rare": (int(np.count_nonzero(self.counts > RARE)), trained), "new": (trained, size)}
 
     @cached_property
     def train_places(self) -> np.ndarray:
@@ -77,8 +122,7 @@ class Queries:
         """Whether each of the `items` is known from the test alone, so that knowing it suggests a leak."""
         unknown = self.new.copy()
         unknown[: len(self.counts)] = False
-        if not self.graph:  # a node is given itself
-            unknown[self.given.indices] = False
+        unknown[places_among(self.network.ids, self.items) if self.network else self.given.indices] = False
         return unknown
 
     @property
@@ -100,10 +144,26 @@ class Queries:
         """The items that are left out of each query's ranking."""
         return _ones(np.zeros(0), np.zeros(0), self.given.shape) if self.repeats else self.given
 
+    @property
+    def neighbours(self) -> sparse.csr_array:
+        """In a graph, what each node is given beside itself."""
+        return self.given - _itself(self.keys, self.items)
+
+    @cached_property
+    def every_node(self) -> "Queries":
+        """A graph's queries, followed by the other nodes of train, which want nothing."""
+        assert self.network is not None
+        keys = np.append(self.keys, self.network.ids[places_among(self.network.ids, self.keys) < 0])
+        given = _links(self.network, keys, self.items) + _itself(keys, self.items)
+        return replace(self, keys=keys, given=given, wanted=_ones(*self.wanted.nonzero(), given.shape))
+
     def members(self, query: str) -> sparse.csr_array:
-        """The items that make each query: a node itself, the `last` given item, or else all given items."""
-        if self.nodes is not None:
-            return _ones(np.arange(len(self.keys)), self.nodes, self.given.shape)
+        """The items that make each query: a node itself, the `last` given item, or else all given items.
+
+        In a directed graph, the query `node` is the node itself, and any other is its targets.
+        """
+        if self.graph:
+            return self.neighbours if self.directed and query != "node" else _itself(self.keys, self.items)
         if query != "last" or self.given_rows is None:
             return self.given
         return _pairs(self.given_rows.subset(last_rows(self.given_rows)), self.keys, self.items)
@@ -130,13 +190,14 @@ def basket_queries(
     catalogue: np.ndarray | None = None,
 ) -> Queries:
     """The queries of the parts of a `Split`. `train` may have passed a dataset's filters since."""
-    ids, contents = (
-        (train.items, train.contents) if isinstance(train, Baskets) else (train.ids("item"), train.counts())
-    )
+    train = train if isinstance(train, Baskets) else all_baskets(train)
+    ids, contents = train.items, train.contents
     order = _by_falling_count(ids, np.bincount(contents.indices, minlength=len(ids)))
     items = _extended(ids[order], given.names("item"), wanted.names("item"))
     keys = wanted.names("basket").sort_values()
-    baskets, held = contents[:, order].nonzero()
+    columns = np.zeros(len(ids), np.int32)
+    columns[order] = np.arange(len(order))
+    baskets, held = np.repeat(np.arange(contents.shape[0]), train.distinct_items), columns[contents.indices]
     queries = Queries(
         keys.to_numpy(object),
         items.to_numpy(object),
@@ -145,6 +206,7 @@ def basket_queries(
         _pairs(wanted, keys, items),
         given_rows=given,
         repeats=repeats,
+        dated=None if train.times is None else (held, train.times),
     )
     return with_catalogue(queries, catalogue)
 
@@ -152,23 +214,22 @@ def basket_queries(
 def edge_queries(train: Network, wanted: Network, catalogue: np.ndarray | None = None) -> Queries:
     """Each node with a wanted edge is a query, and is given itself and its training neighbours.
 
+    In a directed graph those are its targets, and only nodes that some arc points to are offered.
     In a two-sided graph only the users ask, and only items are offered: each user is a basket.
     """
     if train.is_bipartite:
         split = own_split(as_baskets(train), as_baskets(wanted))
         queries = replace(basket_queries(split.train, split.given, split.wanted), two_sided=train)
         return with_catalogue(queries, catalogue)
-    order = _by_falling_count(train.ids, train.degrees)
-    items = _extended(train.ids[order], wanted.ids)
-    rows, columns = train.adjacency[order][:, order].nonzero()
-    by_key = np.argsort(wanted.ids, kind="stable")
-    numbers = places_among(wanted.ids, items)
-    nodes = numbers[by_key]
-    itself = np.arange(len(items))
-    given = _ones(np.append(rows, itself), np.append(columns, itself), (len(items),) * 2)[nodes]
-    askers, asked = wanted.adjacency[by_key].nonzero()
-    matrices = _ones(rows, columns, (len(order),) * 2), given, _ones(askers, numbers[asked], given.shape)
-    return with_catalogue(Queries(wanted.ids[by_key], items.to_numpy(object), *matrices, nodes), catalogue)
+    targets = train.ids[
+        _by_falling_count(train.ids, np.bincount(train.links.indices, minlength=len(train.ids)))
+    ]
+    nodes = _extended(targets, train.ids).to_numpy(object)
+    items = _extended(nodes, wanted.ids).to_numpy(object)
+    keys = np.sort(wanted.ids[np.diff(wanted.links.indptr) > 0])
+    given = _links(train, keys, items) + _itself(keys, items)
+    queries = Queries(keys, items, _links(train, nodes, targets), given, _links(wanted, keys, items), train)
+    return with_catalogue(queries, catalogue)
 
 
 def with_catalogue(queries: Queries, catalogue: np.ndarray | None) -> Queries:
@@ -197,7 +258,6 @@ def with_catalogue(queries: Queries, catalogue: np.ndarray | None) -> Queries:
         items=items.to_numpy(object),
         given=renumbered(queries.given),
         wanted=renumbered(queries.wanted),
-        nodes=None if queries.nodes is None else places[queries.nodes],
         train_columns=np.append(np.flatnonzero(offered), np.full(len(new), -1)),
     )
     return _checked(restricted)
@@ -212,6 +272,17 @@ def as_baskets(graph: Network) -> Interactions:
 
 def _pairs(part: Interactions, keys: Collection[str], items: Collection[str]) -> sparse.csr_array:
     return _ones(part.places("basket", keys), part.places("item", items), (len(keys), len(items)))
+
+
+def _links(graph: Network, keys: Collection[str], items: Collection[str]) -> sparse.csr_array:
+    """Which of the `items` each of the nodes `keys` links to."""
+    sources, targets = graph.links.nonzero()
+    rows, columns = places_among(graph.ids, keys)[sources], places_among(graph.ids, items)[targets]
+    return _ones(rows[rows >= 0], columns[rows >= 0], (len(keys), len(items)))
+
+
+def _itself(keys: np.ndarray, items: Collection[str]) -> sparse.csr_array:
+    return _ones(np.arange(len(keys)), places_among(keys, items), (len(keys), len(items)))
 
 
 def _by_falling_count(ids: np.ndarray, counts: np.ndarray) -> np.ndarray:

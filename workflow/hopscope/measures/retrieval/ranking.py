@@ -2,8 +2,9 @@
 
 The results are a table with a row for each prior, which can be stored as parquet:
 
-- `k`, `prior`, and `offerable`, the share of the catalogue that has a vector;
+- `k`, `prior`, its `half_life` or NaN, and `offerable`, the share of the catalogue that has a vector;
 - `ranks`: for each entry of `queries.wanted`, its rank from 1, or 0 if it is not in the top k;
+- `ranks_among`: likewise for a rare or a new item, among its own kind alone and with no prior;
 - `matched_auc`: for each query, or NaN if no wanted item shares its band with another;
 - `offered`: for each item of the catalogue, bit h is set if a query of half h was offered it;
 - `can_offer`: for each item of the catalogue, whether it has a vector;
@@ -11,7 +12,7 @@ The results are a table with a row for each prior, which can be stored as parque
 - `lists`, if they are kept: queries × k places in the catalogue, best first and padded with -1.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from scipy import sparse
 
 from hopscope.core.compute import map_in_threads, slices
 from hopscope.core.progress import progress
-from hopscope.measures.retrieval.kernels import rank_block
+from hopscope.measures.retrieval.kernels import CHUNK, rank_block
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import RANKED, RetrievalSettings
 
@@ -47,17 +48,19 @@ def rank_catalogue(
     size, count = len(queries.counts), len(queries.keys)
     lacking = np.zeros(0, np.int64) if lacking is None else lacking
     mute = np.zeros(count, bool) if mute is None else mute
-    ranks = np.zeros((len(priors), queries.wanted.nnz), np.uint16)
+    priors, half_lives = zip(*settings.prior_grid(priors, queries.half_lives), strict=True)
+    subsets = np.array(list(queries.subsets.values()))
+    ranks = np.zeros((len(priors) + len(subsets), queries.wanted.nnz), np.uint16)
     matched_auc = np.zeros((len(priors), count), np.float32)
     salts = np.random.default_rng([settings.seed, 1]).integers(0, 2**64, count, dtype=np.uint64)
     given, wanted = ((part.indptr, part.indices) for part in (queries.hidden, queries.wanted))
-    log_counts, bands = np.log(queries.counts).astype(np.float32), popularity_bands(queries.counts)
-    options = log_counts, bands, np.array(priors, float), min(settings.k, size), salts, mute
+    popularity = *_prior_tables(queries, priors, half_lives), popularity_bands(queries.counts), subsets
+    options = *popularity, min(settings.k, size), salts, mute
 
     def rank(block: slice) -> np.ndarray:
         return rank_block(scorer(block), block.start, lacking, given, wanted, *options, ranks, matched_auc)
 
-    blocks = slices(count, int(np.clip(_BLOCK_BYTES // (4 * size), 12, _BLOCK_QUERIES)))
+    blocks = query_blocks(queries)
     halves = queries.halves(settings.seed)
     offered = np.zeros((len(priors), 2, size + 1), np.uint8)  # the spare place takes the padding
     ranked = progress(map_in_threads(rank, blocks), "Ranking blocks of queries", len(blocks))
@@ -73,15 +76,34 @@ def rank_catalogue(
         {
             "k": settings.k,
             "prior": priors,
+            "half_life": np.array(half_lives, float),
             "offerable": 1 - len(lacking) / size,
             "queries_without_vector": np.count_nonzero(mute),
             "can_offer": [can_offer] * len(priors),
-            "ranks": list(ranks),
+            "ranks": list(ranks[: len(priors)]),
+            "ranks_among": [ranks[len(priors) :].max(axis=0)] * len(priors),
             "matched_auc": list(matched_auc),
             "offered": list(offered[:, 0, :size] + 2 * offered[:, 1, :size]),
             **kept,
         }
     )
+
+
+def query_blocks(queries: Queries) -> list[slice]:
+    return slices(
+        len(queries.keys), int(np.clip(_BLOCK_BYTES // (4 * len(queries.counts)), 12, _BLOCK_QUERIES))
+    )
+
+
+def _prior_tables(
+    queries: Queries, priors: Sequence[float], half_lives: Sequence[float | None]
+) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray, np.ndarray]:
+    """The `priors`, `log_counts` and `extremes` of `rank_block`."""
+    distinct = list(dict.fromkeys([None, *half_lives]))
+    logs = np.array([queries.log_counts(half_life) for half_life in distinct], np.float32)
+    starts = np.arange(0, logs.shape[1], CHUNK)
+    extremes = np.stack([extreme.reduceat(logs, starts, axis=1) for extreme in (np.minimum, np.maximum)], 1)
+    return (np.array(priors, float), np.array([distinct.index(one) for one in half_lives])), logs, extremes
 
 
 def gains(ranks: np.ndarray, measure: str) -> np.ndarray:
@@ -98,6 +120,15 @@ def averaging(queries: Queries, measure: str, k: int, entries: np.ndarray | None
     if measure == "ndcg":
         ideal = np.cumsum(1 / np.log2(np.arange(2, k + 2)))[np.minimum(ideal, k) - 1]
     return sparse.csr_array((1 / ideal, (askers[entries], entries)), shape=(len(queries.keys), len(askers)))
+
+
+def half_totals(
+    queries: Queries, ranks: Iterable[np.ndarray], measure: str, settings: RetrievalSettings
+) -> np.ndarray:
+    """For each of these `ranks`, the sum of the measure over each half of the queries."""
+    halves = queries.halves(settings.seed)
+    to_halves = np.stack([halves == 0, halves == 1]) @ averaging(queries, measure, settings.k)
+    return np.array([to_halves @ gains(one, measure) for one in ranks])
 
 
 def per_query(queries: Queries, result: Mapping[str, Any] | pd.Series, measure: str) -> np.ndarray:

@@ -17,7 +17,8 @@ def wanted_slices(
 ) -> Iterator[tuple[str, str, np.ndarray]]:
     """The kind of each slice, its name, and its entries of `queries.wanted`.
 
-    `groups` is indexed by id. `common` says which items of the catalogue every model can offer.
+    `groups` is indexed by id. `common` says which items of the catalogue every model can offer. The
+    slices of the kind `among` are measured by `ranks_among`.
     """
     items, size = queries.wanted.indices, len(queries.counts)
     counts = np.zeros(len(queries.items), int)
@@ -36,6 +37,11 @@ def wanted_slices(
     if queries.new[:size].any():
         new, inside = queries.new[items], items < size
         yield from _named("catalogue", {"new": inside & new, "in train": inside & ~new})
+    if queries.subsets["rare"][0] or queries.new[:size].any():  # or else all items are rare
+        ranges = queries.subsets.items()
+        yield from _named(
+            "among", {name: (items >= first) & (items < stop) for name, (first, stop) in ranges}
+        )
     if queries.repeats:
         again = queries.given[queries.askers, items] > 0
         yield from _named("repeat", {"repeated": again, "first time": ~again})

@@ -10,7 +10,7 @@ from hopscope.core.validation import validated
 from hopscope.data.holdout import Holdout
 from hopscope.io.sources import Source
 from hopscope.measures import registry
-from hopscope.measures.retrieval.settings import RANKED, Query, RetrievalSettings
+from hopscope.measures.retrieval.settings import RANKED, HalfLife, Query, RetrievalSettings
 from hopscope.measures.settings import OneOrSeveral
 from hopscope.models.base import Cost
 from hopscope.uses.base import Sizes, Stage, Use, modest_cost
@@ -30,6 +30,7 @@ class HoldoutBlock(Holdout):
 
     k: int = RetrievalSettings.model_fields["k"].default
     prior: Literal["auto"] | float = "auto"
+    half_life: HalfLife = "auto"
     baselines: dict[str, dict[str, Any]] | None = None
     query: Query = "mean"
     user_distance: OneOrSeveral = ("dot",)
@@ -91,7 +92,7 @@ class Recommending(Use):
     preparing = Stage(
         needs=("queries", "catalogue_file"),
         parts=("baselines",),
-        keys=("k", "baselines", "seed", "query", "repeats"),
+        keys=("k", "half_life", "baselines", "seed", "query", "repeats"),
         cost=baselines_cost,
         rule="baselines",
         folder="splits",
@@ -99,7 +100,7 @@ class Recommending(Use):
     measuring = Stage(
         needs=("queries", "catalogue_file"),
         parts=("ranks", "scores"),
-        keys=("k", "prior", "seed", "query", "repeats", "user_distance", "user_factors"),
+        keys=("k", "prior", "half_life", "seed", "query", "repeats", "user_distance", "user_factors"),
         cost=ranking_cost,
         rule="retrieve",
         folder="retrieval",
@@ -135,7 +136,8 @@ class Recommending(Use):
             yield "by: a graph has no last items and no repeats. Split its edges at random, or by time."
         try:
             settings = self.settings_of(entry.holdout, {"distance": "cosine", "seed": 0})
-            baselines = settings.baseline_grids(graph, settings.repeats)
+            traits = {"graph": graph, "baskets": True, "times": True, "repeats": settings.repeats}
+            baselines = settings.baseline_grids([name for name, possible in traits.items() if possible])
         except InputError as error:
             yield str(error)
             return

@@ -9,7 +9,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among
 from hopscope.io.vectors.items import item_vectors, item_weights, vectors_of_users
 from hopscope.io.vectors.users import user_vectors
-from hopscope.measures.retrieval.embeddings import retrieve
+from hopscope.measures.retrieval.embeddings import retrieve, retrieve_links
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.settings import Distance
 from hopscope.models import registry
@@ -21,25 +21,29 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
     """The results of one embedding under its key's distance, and with any user vectors as they are served."""
     ids, values = item_vectors(queries, candidate.items)
     users, results = None, []
+    search, askers = (retrieve_links, queries.every_node) if queries.graph else (retrieve, queries)
     if candidate.users is not None:
         if np.array_equal(candidate.users.values, candidate.items.values):
             raise InputError(f"{candidate.users.source}: these are the item vectors again. Give the users'.")
-        users = user_vectors(queries, candidate.users)
+        users = user_vectors(askers, candidate.users)
     elif settings.user_factors or settings.query == "user":
-        users = solved_users(queries, candidate.key, ids, values)
+        users = solved_users(askers, candidate.key, ids, values)
     if users is not None:
         fixed = settings.model_copy(update={"prior": 0.0}) if settings.prior == "auto" else settings
         served = "dot" if "dot" in settings.user_distance else settings.user_distance[0]
         results += [
-            retrieve(queries, ids, values, distance, fixed, users).assign(served=distance == served)
+            search(queries, ids, values, distance, fixed, users).assign(served=distance == served)
             for distance in dict.fromkeys(settings.user_distance)
         ]
     if users is None or settings.query != "user":
-        by_items = settings.model_copy(update={"query": "last" if settings.query == "last" else "mean"})
+        ways = ["node", "mean"] if queries.directed else ["last" if settings.query == "last" else "mean"]
         nodes, weights = vectors_of_users(queries, candidate.items), item_weights(queries, candidate.items)
         own: list[Distance] = [] if weights is None else ["dot"]
         results += [
-            retrieve(queries, ids, values, distance, by_items, nodes, weights).assign(served=distance in own)
+            search(queries, ids, values, distance, by_items, nodes, weights).assign(
+                served=distance in own and by_items.query != "node"
+            )
+            for by_items in (settings.model_copy(update={"query": way}) for way in ways)
             for distance in dict.fromkeys([candidate.key.distance, *own])
         ]
     return pd.concat(results, ignore_index=True)
@@ -47,7 +51,8 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
 
 def solved_users(queries: Queries, key: Key, ids: np.ndarray, values: np.ndarray) -> np.ndarray | None:
     """Each query's user vector from its given items, if the workflow trained a model that can solve one."""
-    if key.method == "file":
+    if key.method == "file" or (queries.graph and not queries.directed):
         return None
     params, present = registry.load(key.method).Params(**json.loads(key.params)), ~np.isnan(values[:, 0])
-    return params.solved_users(values[present], queries.given[:, places_among(ids[present], queries.items)])
+    given = queries.neighbours if queries.graph else queries.given
+    return params.solved_users(values[present], given[:, places_among(ids[present], queries.items)])

@@ -19,7 +19,7 @@ from hopscope.uses.recommending.verdict import judge, standings
 
 ROW = ["model", "distance", "prior", "tuned", "query"]  # what tells the table's rows apart
 _FIRST = ["model", "distance", "prior", "k", "queries", *RANKED, "matched_auc", "catalogue_share"]
-_FIRST += ["precision", "hit_rate", "mrr", "query", "served"]
+_FIRST += ["precision", "hit_rate", "mrr", "half_life", "query", "served"]
 
 
 def compare_recommenders(
@@ -105,7 +105,7 @@ class Recommending:
         for kind, name, entries in wanted_slices(self._queries, self._groups, self._common):
             part = self.table[ROW].assign(by=kind, slice=name, wanted=len(entries))
             for measure in RANKED:
-                sample = self._sample_within(measure, entries)
+                sample = self._sample_within(measure, entries, among=kind == "among")
                 part["queries"], part[measure] = len(sample.values), sample.means
                 part[f"{measure}_low"], part[f"{measure}_high"] = sample.interval()
                 if measure == self._select_by:
@@ -113,7 +113,8 @@ class Recommending:
                     if len(baselines):
                         against["difference"] = sample.means - sample.means[baselines.idxmax()]
                         against["margin"] = sample.margins_against(baselines.idxmax())
-            parts.append(part.assign(**against))
+            part = part.assign(**against)
+            parts.append(part[part["query"] != "list"] if kind == "among" else part)  # a list has one order
         return pd.concat(parts, ignore_index=True)
 
     def _shared(self) -> Shared | None:
@@ -134,9 +135,10 @@ class Recommending:
         rows = np.flatnonzero(known.any(axis=0))
         yield "matched_auc", rows, resampled([aucs[np.ix_(known.any(axis=1), rows)]], self._settings.seed)[0]
 
-    def _sample_within(self, measure: str, entries: np.ndarray) -> Sample:
+    def _sample_within(self, measure: str, entries: np.ndarray, among: bool = False) -> Sample:
         means = averaging(self._queries, measure, self._settings.k, entries)
-        values = np.column_stack([means @ one.gains[measure] for one in self._recommenders])
+        key = f"{measure}_among" if among else measure
+        values = np.column_stack([means @ one.gains[key] for one in self._recommenders])
         return resampled([values[np.diff(means.indptr) > 0]], self._settings.seed)[0]
 
     def _margins(self, measure: str, rows: np.ndarray, sample: Sample) -> np.ndarray:

@@ -10,6 +10,7 @@ from hopscope.core.nouns import Nouns
 from hopscope.core.words import MISSING, count, decimal, with_and
 from hopscope.report.markup import Column, Strong, Table, filled
 from hopscope.report.sections import Part, Picture, Section
+from hopscope.uses.recommending.tuning import setting_of
 from hopscope.uses.recommending.words import BASELINE_MEANINGS, number, settings
 
 _SLICES = {
@@ -17,6 +18,7 @@ _SLICES = {
     "group": "by the group of the held-out {item}",
     "length": "by how many {item}s the {basket} was given",
     "catalogue": "for {item}s that are new, and for those in train",
+    "among": "for rare {item}s (in at most 5 {basket}s) and for new ones, each ranked among themselves",
     "repeat": "for {item}s that the {basket} had before, and for the others",
     "coverage": "for the {item}s that every model can offer",
 }
@@ -24,6 +26,7 @@ _QUERIES = {
     "mean": "is the mean of the {basket}'s {item}s",
     "last": "is the {basket}'s last {item}",
     "user": "is the {basket}'s own vector",
+    "node": "is the node's own vector as a target",
     "list": "is a ranked list from another system",
 }
 _SLICES_SHOWN = 6
@@ -78,15 +81,19 @@ def retrieval_table(table: pd.DataFrame, nouns: Nouns = _NOUNS) -> Table:
         Column("NDCG", ndcg),
         Column("Margin", [_margin(row) for row in rows.itertuples()]),
         _figures("Recall", rows["recall"]),
-        _figures("AUC", rows["matched_auc"]),
+        _figures("ROC-AUC", rows["roc_auc"])
+        if "roc_auc" in rows
+        else _figures("Matched AUC", rows["matched_auc"]),
         Column("Offers", offers),
     )
+    auc = f"Matched AUC is how often a held-out {item} ranks above another of like popularity"
+    if "roc_auc" in rows:
+        auc = "ROC-AUC is how often a held-out edge outscores a non-edge, with no prior"
     notes = [
         "* marks the row to use, and = the rows that are tied with the leader.",
         f"NDCG is 1 when the held-out {item}s top every list, and Margin is its 95% margin of error. Recall "
-        f"is the share of the held-out {item}s that the lists hold. AUC is how often a held-out {item} ranks "
-        f"above another of like popularity, where 0.5 is chance. Offers is the share of all {item}s that are "
-        "ever recommended.",
+        f"is the share of the held-out {item}s that the lists hold. {auc}, where 0.5 is chance. "
+        f"Offers is the share of all {item}s that are ever recommended.",
     ]
     if kinds := _explained(_QUERIES, rows["query"], nouns) if _queries_differ(rows) else "":
         notes.append(f"Query is what a model is asked with: {kinds}.")
@@ -116,7 +123,7 @@ def other_measures_table(table: pd.DataFrame, nouns: Nouns = _NOUNS) -> Table:
 
 def _with_later_columns(table: pd.DataFrame) -> pd.DataFrame:
     """A table of format 2, with the columns that it lacks."""
-    blank = dict.fromkeys(["precision", "hit_rate", "mrr"], float("nan"))
+    blank = dict.fromkeys(["precision", "hit_rate", "mrr", "half_life"], float("nan"))
     later = {"query": "mean", "tried": "{}", "at_edge": "{}"} | blank
     return table.assign(**{name: value for name, value in later.items() if name not in table})
 
@@ -140,7 +147,7 @@ def _tried_table(table: pd.DataFrame, nouns: Nouns) -> Table:
     rows = table[table["query"] != "list"].drop_duplicates(["model", "query", "distance"], keep="last")
     used, tried = [], []
     for row in rows.itertuples():
-        chosen = json.loads(row.params) | ({} if row.baseline else {"prior": row.prior})
+        chosen = json.loads(row.params) if row.baseline else setting_of(row)
         edges, grid = json.loads(row.at_edge), json.loads(row.tried)
         shown = chosen if row.baseline else {key: chosen[key] for key in (*grid, "prior")}
         used.append(settings(shown) + (f" (at the edge: {with_and(edges)})" if edges else ""))
@@ -177,7 +184,7 @@ def _naming_columns(rows: pd.DataFrame) -> list[Column]:
 
 def _queries_differ(rows: pd.DataFrame) -> bool:
     """Whether any row is queried in another way than the default."""
-    return bool(rows["query"].isin(["last", "user", "list"]).any())
+    return bool(rows["query"].isin(["last", "user", "list"]).any() or rows["query"].nunique() > 1)
 
 
 def _explained(meanings: dict[str, str], names: pd.Series, nouns: Nouns) -> str:

@@ -10,14 +10,17 @@ BASELINE_NAMES = {
     "item_knn": "item kNN",
     "ease": "EASE",
     "resource_allocation": "resource allocation",
+    "adamic_adar": "Adamic–Adar",
     "history": "the history baseline",
 }
 BASELINE_MEANINGS = {
     "popularity": "offers the commonest {item}s",
+    "trending": "offers the {item}s that were commonest of late",
     "item_knn": "offers what often comes with the {basket}'s {item}s",
     "ease": "learns which {item}s come together, by a linear model",
     "history": "offers the {basket}'s own {item}s again",
     "resource_allocation": "offers the neighbours of neighbours",
+    "adamic_adar": "offers them too, and discounts hubs less",
 }
 
 
@@ -63,7 +66,10 @@ def way(row: pd.Series, nouns: Nouns) -> str:
     if not row["prior"]:
         return text
     favoured = "popular" if row["prior"] > 0 else "rare"
-    return f"{text}, with a bonus for {favoured} {nouns.item}s (prior {row['prior']:g})"
+    days = ""
+    if pd.notna(row.get("half_life")):
+        favoured, days = "trending", f", half-life {row['half_life']:g} days"
+    return f"{text}, with a bonus for {favoured} {nouns.item}s (prior {row['prior']:g}{days})"
 
 
 def gap(difference: float, margin: float) -> str:
