@@ -155,7 +155,9 @@ class Queries:
         assert self.network is not None
         keys = np.append(self.keys, self.network.ids[places_among(self.network.ids, self.keys) < 0])
         given = _links(self.network, keys, self.items) + _itself(keys, self.items)
-        return replace(self, keys=keys, given=given, wanted=_ones(*self.wanted.nonzero(), given.shape))
+        return replace(
+            self, keys=keys, given=given, wanted=_ones(self.askers, self.wanted.indices, given.shape)
+        )
 
     def members(self, query: str) -> sparse.csr_array:
         """The items that make each query: a node itself, the `last` given item, or else all given items.

@@ -1,6 +1,7 @@
 """Every way in which one embedding is queried: by its item vectors, and by user vectors."""
 
 import json
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -39,13 +40,10 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
         ways = ["node", "mean"] if queries.directed else ["last" if settings.query == "last" else "mean"]
         nodes, weights = vectors_of_users(queries, candidate.items), item_weights(queries, candidate.items)
         own: list[Distance] = [] if weights is None else ["dot"]
-        results += [
-            search(queries, ids, values, distance, by_items, nodes, weights).assign(
-                served=distance in own and by_items.query != "node"
-            )
-            for by_items in (settings.model_copy(update={"query": way}) for way in ways)
-            for distance in dict.fromkeys([candidate.key.distance, *own])
-        ]
+        for way, distance in product(ways, dict.fromkeys([candidate.key.distance, *own])):
+            by_items = settings.model_copy(update={"query": way})
+            found = search(queries, ids, values, distance, by_items, nodes, weights)
+            results.append(found.assign(served=distance in own and way != "node"))
     return pd.concat(results, ignore_index=True)
 
 

@@ -111,7 +111,7 @@ def _grid(runs: pd.DataFrame, chosen: pd.Series) -> dict[str, str]:
     points = list(map(setting_of, runs.itertuples()))
     tried, at_edge = {}, {}
     for name, value in setting_of(chosen).items():
-        values = list({json.dumps(point.get(name)): point.get(name) for point in points}.values())
+        values = list({json.dumps(point[name]): point[name] for point in points if name in point}.values())
         numeric = all(type(one) in (int, float) for one in values)
         if len(values) > 1:
             tried[name] = sorted(values) if numeric else values
