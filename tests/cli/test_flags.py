@@ -1,5 +1,8 @@
 """Flags come from the settings, and one that would have no effect is refused."""
 
+import inspect
+import subprocess
+import sys
 from argparse import ArgumentParser
 from typing import Literal
 
@@ -8,6 +11,7 @@ import numpy as np
 import pytest
 from pydantic import Field, PositiveInt
 
+import hopscope
 from hopscope.cli.flags import add_flags, given
 from hopscope.cli.main import main
 from hopscope.cli.parser import build_parser
@@ -77,3 +81,22 @@ def test_a_flag_without_effect_is_an_error(tmp_path, monkeypatch, capsys, comman
     assert main(command.split()) == 1
     assert f"hopscope: {flag} " in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+# A flag that only shapes what is printed or saved, and a keyword that only objects in memory need.
+OUTPUT_FLAGS = {"help", "format", "report", "verbose"}
+PRINTING = {"classify": set()}
+IN_MEMORY = {"classify": set()}
+
+
+@pytest.mark.parametrize("command", PRINTING)
+def test_a_commands_arguments_are_its_functions_keywords(command):
+    parser = build_parser([command])._subparsers._group_actions[0].choices[command]
+    arguments = {action.dest for action in parser._actions} - OUTPUT_FLAGS - PRINTING[command]
+    assert arguments == set(inspect.signature(getattr(hopscope, command)).parameters) - IN_MEMORY[command]
+
+
+@pytest.mark.parametrize("command", PRINTING)
+def test_help_loads_no_numerical_library(command):
+    probe = "import sys, hopscope.cli.parser as p; p.build_parser(sys.argv); sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", probe, command]).returncode == 0

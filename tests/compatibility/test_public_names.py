@@ -24,7 +24,9 @@ def public_names():
         found = getattr(hopscope, name)
         if inspect.isclass(found):
             members = [*dir(found), *getattr(found, "__dataclass_fields__", ())]
-            members += re.findall(r"self\.(\w+)(?:: [^=]+)? =", inspect.getsource(found))
+            for kind in (one for one in found.__mro__ if one.__module__.startswith("hopscope")):
+                members += inspect.get_annotations(kind)
+                members += re.findall(r"self\.(\w+)(?:: [^=]+)? =", inspect.getsource(kind))
             names[name] = [member for member in members if member[0] != "_"]
         else:
             names[f"{name}()"] = inspect.signature(found).parameters

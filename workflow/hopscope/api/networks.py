@@ -13,7 +13,7 @@ from hopscope.core.frames import as_pandas
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.notes import tell
-from hopscope.core.nouns import GRAPH_NOUNS, Nouns, nouns_of
+from hopscope.core.nouns import GRAPH_NOUNS, Nouns, table_nouns
 from hopscope.core.table_options import ColumnKey
 from hopscope.core.validation import validated
 from hopscope.data.build import BuiltNetwork, Catalogue, network_from
@@ -77,18 +77,6 @@ def network_of_baskets(
             + (f" To keep more, {' and '.join(wider)}." if wider else "")
         )
     return built
-
-
-def table_nouns(columns: Mapping[str, Any], names: Any, basket: str = "basket") -> Nouns:
-    """The nouns of a table with these `names`. Its basket and item come first, unless `columns` says."""
-    names, places = list(names), {key: place for key, place in columns.items() if place is not None}
-    places = {key: place[0] if isinstance(place, list | tuple) else place for key, place in places.items()}
-    named = {
-        key: names[place] if isinstance(place, int) and place < len(names) else place
-        for key, place in places.items()
-    }
-    free = (name for name in names if name not in named.values())
-    return nouns_of({key: named.get(key) or next(free, None) for key in ("basket", "item")} | named, basket)
 
 
 def graph_dataset(

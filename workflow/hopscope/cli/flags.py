@@ -21,10 +21,14 @@ def add_flags(
     renamed: Mapping[str, str] | None = None,
 ) -> None:
     """A flag for each of the settings' `keys`, by default all. One that the command has already is shared."""
-    for key in settings.model_fields if keys is None else keys:
-        name = flag((renamed or {}).get(key, key))
-        if key not in without and name not in group._option_string_actions:
-            group.add_argument(name, default=None, **_declaration(settings.model_fields[key]))
+    chosen = [key for key in (settings.model_fields if keys is None else keys) if key not in without]
+    add_fields(group, {(renamed or {}).get(key, key): settings.model_fields[key] for key in chosen})
+
+
+def add_fields(group: ArgumentParser | _ArgumentGroup, fields: Mapping[str, FieldInfo]) -> None:
+    for key, field in fields.items():
+        if flag(key) not in group._option_string_actions:
+            group.add_argument(flag(key), default=None, **_declaration(field))
 
 
 def given(

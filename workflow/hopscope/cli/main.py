@@ -1,7 +1,10 @@
 """The entry point. Results go to standard output; notes and errors go to standard error."""
 
 import os
+import re
+import shlex
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
 from hopscope.cli.parser import build_parser
@@ -45,9 +48,40 @@ def _dispatch(words: list[str]) -> int:
         return 2
     else:
         with listening(lambda note: print(f"note: {note}", file=sys.stderr)) as arguments.notes:
-            if "encoding" in arguments:  # it reads tables
+            if "encoding" in arguments and "verbose" not in arguments:  # it reads tables
                 from hopscope.cli.options import refuse_idle_options
 
                 refuse_idle_options(arguments)
-            return arguments.run(arguments) or 0
+            return _run(arguments)
     return 0
+
+
+def _run(arguments: Namespace) -> int:
+    os.environ["HOPSCOPE_COMMAND"] = shlex.join(["hopscope", *arguments.words])  # for the report
+    try:
+        if page := vars(arguments).get("report"):
+            _require_page(page)
+        return arguments.run(arguments) or 0
+    except InputError as error:
+        raise InputError(_with_flags(str(error), arguments)) from None
+    finally:
+        del os.environ["HOPSCOPE_COMMAND"]
+
+
+def _require_page(path: str) -> None:
+    from hopscope.io.store.owned import require_replaceable_page
+
+    if not path.lower().endswith((".html", ".htm")):
+        raise InputError(f"--report: {path} should end in .html.")
+    require_replaceable_page(path)
+
+
+def _with_flags(message: str, arguments: Namespace) -> str:
+    """The message with the command's flags for the keywords that it names."""
+
+    def as_flag(found: re.Match[str]) -> str:
+        flag = f"--{(found[1] or found[2]).replace('_', '-')}"
+        return flag if flag in arguments.flags else found[0]
+
+    # "`header` (--header)" is for both a config and a command.
+    return re.sub(r"`(\w+)`(?: \(--[\w-]+\))?(?! \(--)|^(\w+)(?=: )", as_flag, message)

@@ -3,14 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import Field
-
+from hopscope.api.options import DetailColumns, GraphColumns, LabelFile, RowColumns, VectorIds
 from hopscope.cli.flags import add_flags, own_keys, refuse
-from hopscope.core.settings import Settings
 from hopscope.core.table_options import (
-    ColumnKey,
     GraphOptions,
     InteractionOptions,
     TableOptions,
@@ -21,51 +18,9 @@ from hopscope.io.files import format_suffix
 from hopscope.io.patterns import matching_files
 from hopscope.io.tables.readers import table_format
 
-FILE: dict[str, Any] = {"metavar": "FILE"}
 TABLE_FLAGS = {"format": "table_format"}  # --format is the output's
 VECTOR_FLAGS = {"separator": "vector_separator", "header": "vector_header"}
 _TIME_KEYS = ("date_order", "time_unit")
-
-
-class GraphColumns(Settings):
-    source: ColumnKey | None = Field(None, description="The column of each edge's first node.")
-    target: ColumnKey | None = Field(None, description="The column of each edge's second node.")
-    weight: ColumnKey | None = Field(None, description="The column of the weights, or none.")
-    repeated: Literal["max", "sum"] = Field("max", description="The weight of an edge that is listed twice.")
-
-
-class RowColumns(Settings):
-    basket: tuple[ColumnKey, ...] | None = Field(
-        None, description="The column of the baskets, by default the first. `file` makes each file a basket."
-    )
-    item: ColumnKey | None = Field(None, description="The column of the items, by default the second.")
-    lines: bool = Field(False, description="Each line of the file is a basket.")
-
-
-class DetailColumns(Settings):
-    user: ColumnKey | None = Field(None, description="The column of the users.")
-    time: ColumnKey | None = Field(None, description="The column of the times.")
-    duration: ColumnKey | None = Field(None, description="The column that says how long each play lasted.")
-    plays: ColumnKey | None = Field(None, description="The column that counts each row's plays, or none.")
-    context: ColumnKey | None = Field(None, description="The column of each play's setting, such as a year.")
-
-
-class VectorIds(Settings):
-    ids: str | None = Field(
-        None,
-        description="The ids of vectors that have none: one a line, or a map to row numbers.",
-        json_schema_extra=FILE,
-    )
-    id_column: ColumnKey | None = Field(None, description="The column of ids in a table of vectors, or none.")
-
-
-class LabelFile(Settings):
-    labels: str | None = Field(
-        None, description="A table of ids, display names and any groups.", json_schema_extra=FILE
-    )
-    group_column: ColumnKey | None = Field(
-        None, description="The labels' column of groups, or none. By default it is the one named group."
-    )
 
 
 GRAPH_KEYS = (*GraphColumns.model_fields, *own_keys(GraphOptions))

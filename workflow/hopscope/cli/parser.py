@@ -36,5 +36,5 @@ def build_parser(loaded: Collection[str] = COMMANDS) -> ArgumentParser:
             command = import_module(f"hopscope.cli.commands.{name}")
             own.usage = f"%(prog)s {command.USAGE}"
             command.add_arguments(own)
-            own.set_defaults(run=command.run)
+            own.set_defaults(run=command.run, flags=own._option_string_actions.keys())
     return parser

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from hopscope.cli.loading import files_read, network_filters
 from hopscope.io.provenance import Provenance, provenance
-from hopscope.io.store.files import save_text
+from hopscope.io.store.owned import save_page
 
-_NO_BEARING = ("run", "version", "format", "report", "filters_degrees", "notes", "words")
+_NO_BEARING = ("run", "version", "format", "report", "filters_degrees", "notes", "words", "flags")
 
 
 def command_provenance(
@@ -31,5 +31,5 @@ def command_provenance(
 
 
 def save_report(path: str, page: str) -> None:
-    save_text(path, page)
+    save_page(path, page)
     print(f"The report is in {path}.", file=sys.stderr)

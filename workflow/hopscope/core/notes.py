@@ -8,7 +8,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=lambda note: None)
+
+def _unheard(note: str) -> None:
+    pass
+
+
+_listener: ContextVar[Callable[[str], None]] = ContextVar("listener", default=_unheard)
+
+
+def is_heard() -> bool:
+    return _listener.get() is not _unheard
 
 
 def tell(*notes: str) -> None:

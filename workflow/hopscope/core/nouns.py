@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _GENERIC_ENDINGS = re.compile(r"[\s_.-]*(id|idx|key|uri|name|no|number)$")
 # A column's name is taken for a noun only if it is one of these: most others would read as nonsense.
@@ -37,3 +37,15 @@ def noun_of(column: object, otherwise: str) -> str:
     """The noun in a column's name, such as `artist` in `artistName`."""
     word = _GENERIC_ENDINGS.sub("", str(column).lower()).removesuffix("s")
     return word if word in _KNOWN else otherwise
+
+
+def table_nouns(columns: Mapping[str, Any], names: Any, basket: str = "basket") -> Nouns:
+    """The nouns of a table with these `names`. Its basket and item come first, unless `columns` says."""
+    names, places = list(names), {key: place for key, place in columns.items() if place is not None}
+    places = {key: place[0] if isinstance(place, list | tuple) else place for key, place in places.items()}
+    named = {
+        key: names[place] if isinstance(place, int) and place < len(names) else place
+        for key, place in places.items()
+    }
+    free = (name for name in names if name not in named.values())
+    return nouns_of({key: named.get(key) or next(free, None) for key in ("basket", "item")} | named, basket)

@@ -53,3 +53,9 @@ def partition_values(path: Path) -> dict[str, str]:
     """The columns that Spark and Arrow keep in the names of a file's folders, such as `user=17`."""
     pairs = (unquote(folder).split("=", 1) for folder in path.parent.parts if "=" in folder)
     return {name: value.replace("__HIVE_DEFAULT_PARTITION__", "") for name, value in pairs}
+
+
+def is_one_table(path: str | Path) -> bool:
+    """Whether the path is a folder of parts, as Spark, Dask and Arrow write them."""
+    folder = Path(path)
+    return folder.is_dir() and all(Path(file).name.startswith("part") for file in files_in_folder(folder))

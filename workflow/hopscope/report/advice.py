@@ -1,11 +1,13 @@
 """A decision in words. Every question's headline is made here, so none can pass a tie off as a win."""
 
 import math
+import textwrap
 from collections.abc import Callable, Mapping
 
 from hopscope.comparison.decision import Decision, Standing
 from hopscope.comparison.verdicts import Verdict
-from hopscope.core.words import decimal, with_and
+from hopscope.core.words import decimal, one_line, with_and
+from hopscope.report.markup import TERMINAL_WIDTH
 
 Sentences = Mapping[str, Callable[..., str]]  # by a reason's code. Each takes its figures as keywords
 _MOST_NAMED = 3
@@ -72,3 +74,12 @@ def shown(decision: Decision, value: float) -> str:
 
 def _described(one: Standing) -> str:
     return f"the baseline {one.name}" if one.baseline else one.name
+
+
+def verdict_lines(verdict: Verdict, *, verbose: bool = False) -> str:
+    """A verdict for a terminal. What may reverse the advice always shows."""
+    alert = verdict.alert and f"Beware: {verdict.alert}"
+    paragraphs = [verdict.answer, alert, verdict.certainty, verdict.coverage if verbose else ""]
+    return "\n".join(
+        textwrap.fill(one_line(text), TERMINAL_WIDTH, break_on_hyphens=False) for text in paragraphs if text
+    )

@@ -1,0 +1,66 @@
+"""The held-out rows, ranked lists and catalogue that come in at the door."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hopscope.api.door import Door, is_path
+from hopscope.core.errors import InputError
+from hopscope.core.interactions import Interactions
+from hopscope.core.notes import tell
+from hopscope.core.table_options import TableOptions
+from hopscope.data.edge_splits import own_edge_split
+from hopscope.data.splits import own_split
+from hopscope.io.catalogues import as_catalogue, read_catalogue
+from hopscope.io.ranked_lists import as_lists, read_lists
+from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
+
+
+def held_out_queries(
+    door: Door, train: Any, test: Any, given: Any = None, *, graph: bool = False, repeats: bool = False
+) -> Queries:
+    """The queries of a user's own split."""
+    offered = catalogue(door)
+    if graph:
+        door.require_graph()
+        if given is not None or repeats:
+            key = "repeats" if repeats else "given"
+            raise InputError(
+                f"`{key}` is for baskets. In a graph each node is given its training neighbours."
+            )
+        edges = own_edge_split(door.graph(train), door.graph(test))
+        tell(*edges.notes)
+        return edge_queries(edges.train, edges.wanted, offered)
+    door.require_rows()
+    if given is None and is_path(test) and Path(test).name == "test.csv":  # as `split` writes them
+        given = beside if (beside := Path(test).with_name("given.csv")).exists() else None
+    if is_path(given):
+        tell(f"Test baskets start from their rows in {given}.")
+    parts = [door.interactions(train, "train"), door.interactions(test, "test", time=None, plays=None)]
+    parts += [] if given is None else [door.interactions(given, "given")]
+    split = own_split(*parts, repeats=repeats, new_items=offered is not None)
+    tell(*split.notes)
+    return basket_queries(split.train, split.given, split.wanted, repeats=repeats, catalogue=offered)
+
+
+def ranked_lists(door: Door, lists: Any, name: str) -> Interactions:
+    """One system's lists. Under `lines` a file of them is lines too, each with its basket's key first."""
+    if not is_path(lists):
+        return as_lists(lists, f"The lists {name!r}")
+    layout = door.row_layout()
+    own = layout.model_copy(update={"where": ()}) if layout.format == "lines" else _shared_layout(door)
+    return read_lists(door.files_of(lists), own, door.columns())
+
+
+def catalogue(door: Door) -> np.ndarray | None:
+    items = door.options.get("catalogue")
+    if is_path(items):
+        return read_catalogue(door.files_of(items), _shared_layout(door), door.options.get("item"))
+    return None if items is None else as_catalogue(items)
+
+
+def _shared_layout(door: Door) -> TableOptions:
+    """The options of the rows that other files share. Their separator and header are their own."""
+    layout = door.row_layout()
+    return TableOptions(encoding=layout.encoding, decimal=layout.decimal)
