@@ -101,7 +101,7 @@ def test_explain_says_that_a_dropped_item_was_never_looked_at(run, asked):
         (["--item", "1"], "--item goes with --baskets"),
         (["--baskets", "--weight", "none"], "--weight is for a graph"),
         (["--baskets", "--min-count", "0"], "--min-count: got 0"),
-        (["--baskets", "--min-count", "99"], "Lower `min_count`"),
+        (["--baskets", "--min-count", "99"], "Lower --min-count"),
     ],
 )
 def test_flags_that_cannot_apply_are_refused(run, flags, message):
