@@ -1,10 +1,14 @@
 """Node classification on the real networks: the published figures, and how often luck gets a verdict."""
 
 import tempfile
+import time
 import warnings
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.preprocessing import normalize
 
 import hopscope
 from hopscope.io.graphs.readers import read_graph
@@ -64,6 +68,37 @@ def classifying_seeds():
         pairs = pairs[pairs["model"].isin(seeds) & pairs["other"].isin(seeds)]
         figures[f"{trial}_different"] = (pairs["result"] == "better").sum()
     return figures
+
+
+def classifying_many_labels():
+    """CPU seconds for 10 and for 100 labels of 10,000 nodes, and micro-F1's distance from scikit-learn's.
+
+    Its regressions are run to convergence, since its default tolerance stops short for a rare label.
+    """
+    figures = {}
+    for count in (10, 100):
+        random = np.random.default_rng(count)
+        classes = random.choice(count, 10_000, p=random.dirichlet(np.full(count, 2)))
+        vectors = random.standard_normal((10_000, 128)) + 0.3 * random.standard_normal((count, 128))[classes]
+        seconds = []
+        for _ in range(3):
+            start = time.process_time()
+            micro = _classify(classes, {"mine": vectors}).table.set_index("model")["micro_f1"]["mine"]
+            seconds.append(time.process_time() - start)
+        figures[f"{count}_labels_seconds"], start = min(seconds), time.process_time()
+        figures[f"{count}_labels_minus_scikit_learn"] = micro - _scikit_learns_micro_f1(classes, vectors)
+        figures[f"{count}_labels_scikit_learn_seconds"] = time.process_time() - start
+    return figures | {"ratio": figures["100_labels_seconds"] / figures["10_labels_seconds"]}
+
+
+def _scikit_learns_micro_f1(classes, vectors):
+    order, right = np.argsort(np.arange(len(classes)).astype(str)), []
+    features, classes = normalize(vectors - vectors.mean(axis=0))[order], classes[order]
+    for split in range(10):
+        known, tested = np.split(np.random.default_rng(split).permutation(len(classes)), 2)
+        fitted = OneVsRestClassifier(LogisticRegression(tol=1e-7)).fit(features[known], classes[known])
+        right.append(fitted.score(features[tested], classes[tested]))
+    return np.mean(right)
 
 
 def _labels(name):

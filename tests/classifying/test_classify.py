@@ -7,12 +7,17 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
+from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import normalize
 
 import hopscope
 from hopscope.cli.main import main
+from hopscope.io.node_labels import as_node_labels
+from hopscope.io.vectors.objects import as_vectors
+from hopscope.uses.classifying import USE
+from hopscope.uses.running import run
+from hopscope.uses.values import Candidate, Dataset, Key
 from tests.models.graphs import grouped_network
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -38,7 +43,7 @@ def test_the_figures_are_those_of_scikit_learn_under_the_published_protocol():
     truth = vectors[:, :3] + 40 * noise(1, 120, 3) > 10
     truth[~truth.any(axis=1), 0] = True
     order = np.argsort(np.arange(120).astype(str))
-    features, labels, expected = normalize(vectors)[order], truth[order], []
+    features, labels, expected = normalize(vectors - vectors.mean(axis=0))[order], truth[order], []
     for split in range(10):
         known, tested = np.split(np.random.default_rng(split).permutation(120), [36])
         fitted = OneVsRestClassifier(LogisticRegression()).fit(features[known], labels[known])
@@ -46,20 +51,25 @@ def test_the_figures_are_those_of_scikit_learn_under_the_published_protocol():
         given = places < labels[tested].sum(axis=1, keepdims=True)
         expected.append([f1_score(labels[tested], given, average=way) for way in ("micro", "macro")])
     found = by_model(hopscope.classify(truth, {"mine": vectors}, share=0.3)).loc["mine"]
-    assert [found["micro_f1"], found["macro_f1"]] == pytest.approx(np.mean(expected, axis=0))
+    assert [found["micro_f1"], found["macro_f1"]] == pytest.approx(np.mean(expected, axis=0), abs=0.002)
 
 
 def test_a_clear_lead_is_named_and_neither_a_bystander_nor_the_order_of_rows_changes_it():
     pair = {"strong": telling(2), "weak": telling(0.7)}
     alone = hopscope.classify(CLASSES, pair)
     assert (alone.verdict.model, alone.verdict.tied) == ("strong", [])
-    assert alone.verdict.answer.startswith("Use strong to predict the labels of the nodes.")
+    assert "label_counts" in alone.verdict.decision.codes
     crowded = hopscope.classify(pd.Series(CLASSES)[::-1], {"junk": noise(5), **pair, "twin": telling(2, 1)})
     pd.testing.assert_frame_equal(
         alone.differences, alone.differences[["model", "other"]].merge(crowded.differences)
     )
     assert {crowded.verdict.model, *crowded.verdict.tied} == {"strong", "twin"}
-    assert "The vectors of junk do not clearly beat guessing." in crowded.verdict.certainty
+    assert [one.model for one in crowded.verdict.decision.ranked if one.caveat] == ["junk"]
+
+
+def test_moving_every_vector_alike_changes_nothing():
+    found = by_model(hopscope.classify(CLASSES, {"plain": telling(1), "moved": telling(1) + 50}))["micro_f1"]
+    assert found["moved"] == pytest.approx(found["plain"], abs=0.002)
 
 
 def test_vectors_that_know_nothing_are_never_chosen():
@@ -67,8 +77,8 @@ def test_vectors_that_know_nothing_are_never_chosen():
     useless |= {"constant": np.ones((NODES, 2)), "shuffled": np.random.default_rng(0).permutation(telling(3))}
     verdict = hopscope.classify(CLASSES, useless).verdict
     assert verdict.model is None
-    assert verdict.answer.startswith("Use none of these embeddings")
-    assert "too few to tell" in hopscope.classify(CLASSES[:12], {"noise": noise(0, 12)}).verdict.answer
+    assert "at_chance" in verdict.decision.codes
+    assert "few_nodes" in hopscope.classify(CLASSES[:12], {"noise": noise(0, 12)}).verdict.decision.codes
 
 
 def test_equally_good_vectors_are_rarely_called_different():
@@ -78,25 +88,49 @@ def test_equally_good_vectors_are_rarely_called_different():
     assert (pairs["result"] != "tied").sum() <= 10
 
 
-def test_a_node_without_a_vector_counts_as_wrong():
-    result = hopscope.classify(CLASSES, {"all": telling(20), "most": dict(enumerate(telling(20)[:150]))})
-    assert by_model(result)["micro_f1"][["all", "most"]].tolist() == pytest.approx([1, 0.75], abs=0.02)
-    assert "most lacks 25%" in result.verdict.alert
-    assert any("no vector for 50 of the 200" in note for note in result.notes)
+def test_models_are_compared_on_the_nodes_that_all_have():
+    vectors = {"all": telling(1), "few": dict(enumerate(telling(1)[:80]))}
+    result = hopscope.classify(CLASSES, vectors)
+    alone = hopscope.classify(CLASSES[:80], {"all": telling(1)[:80]})
+    found = by_model(result).loc[["all", "few"]]
+    assert found["micro_f1"].tolist() == [by_model(alone)["micro_f1"]["all"]] * 2
+    assert found[["nodes", "left_out", "with_vector"]].to_numpy().tolist() == [[80, 120, 1], [80, 120, 0.4]]
+    assert (result.verdict.decision.result, result.verdict.decision.reasons[0].code) == ("tied", "left_out")
+    assert "120" in result.verdict.alert
+    with pytest.raises(hopscope.InputError, match="Leave out few"):
+        hopscope.classify(CLASSES, {"all": telling(1), "few": {0: [1, 0], 2: [0, 1]}})
 
 
-def test_good_vectors_for_few_nodes_are_not_called_poor():
-    good = hopscope.classify(CLASSES, {"few": dict(enumerate(telling(20)[:80]))}).verdict
-    assert good.model is None
-    assert good.answer.startswith("Get vectors for more of the nodes")
-    poor = hopscope.classify(CLASSES, {"few": dict(enumerate(noise(0)[:80]))}).verdict
-    assert poor.answer.startswith("Use none of these")
+def test_a_rare_class_is_judged_by_roc_auc():
+    rare = np.arange(500) % 25 == 0
+    vectors = {"good": noise(0, 500) + rare[:, None]} | {str(seed): noise(seed, 500) for seed in range(1, 9)}
+    result = hopscope.classify(rare, vectors)
+    assert (result.verdict.model, result.verdict.decision.measure) == ("good", "ROC-AUC")
+    assert list(result.table["model"][result.table["above_chance"]]) == ["good"]
+    order, expected = np.argsort(np.arange(500).astype(str)), []
+    features, rare = normalize(vectors["good"] - vectors["good"].mean(axis=0))[order], rare[order]
+    for split in range(10):
+        known, tested = np.split(np.random.default_rng(split).permutation(500), [250])
+        fitted = LogisticRegression().fit(features[known], rare[known])
+        expected.append(roc_auc_score(rare[tested], fitted.decision_function(features[tested])))
+    assert by_model(result)["roc_auc"]["good"] == pytest.approx(np.mean(expected), abs=0.002)
 
 
-def test_a_tie_shows_in_the_advice():
-    verdict = hopscope.classify(CLASSES, {"one": telling(2), "twin": telling(2, 1)}).verdict
-    (other,) = verdict.tied
-    assert f", though {other} may be as good." in verdict.answer
+def classified_grid(points, labels=CLASSES):
+    """The table's row for one model with these grid points."""
+    data = Dataset(labels=as_node_labels(labels), network=None)
+    candidates = [Candidate(Key("m", point=str(name)), as_vectors(own)) for name, own in points.items()]
+    return run(USE, data, candidates, USE.settings()).tables["table"].set_index("model").loc["m"]
+
+
+def test_a_grid_finds_its_best_point_and_gains_nothing_from_luck():
+    found = classified_grid({"weak": telling(0.3), "strong": telling(1.5), "junk": noise(1)})
+    assert (found["point"], found["micro_f1"]) == ("strong", classified_grid({"": telling(1.5)})["micro_f1"])
+    lucky = {seed: noise(seed, 100) for seed in range(20)}
+    best_alone = by_model(hopscope.classify(CLASSES[:100], lucky))["micro_f1"].max()
+    found = classified_grid(lucky, CLASSES[:100])
+    assert not found["above_chance"]
+    assert found["micro_f1"] < best_alone - 0.03
 
 
 def test_propagation_wins_where_the_edges_follow_the_labels():
@@ -105,7 +139,7 @@ def test_propagation_wins_where_the_edges_follow_the_labels():
     assert by_model(result)["micro_f1"]["propagation"] > 0.95
     assert not by_model(result)["above_chance"]["degree"]
     assert result.verdict.model == "propagation"
-    assert result.verdict.answer.startswith("Use no embedding")
+    assert result.verdict.decision.pick.baseline
 
 
 def test_vectors_that_know_only_the_degree_lose_to_the_degree():
@@ -119,32 +153,19 @@ def test_vectors_that_know_only_the_degree_lose_to_the_degree():
     )
 
 
-def test_items_that_the_filters_dropped_are_not_classified():
-    baskets = {number: [f"i{item}" for item in range(number % 2, 60, 2)] for number in range(6)}
-    labels = {f"i{item}": item % 2 for item in range(NODES)}
-    vectors = {f"i{item}": row for item, row in enumerate(telling(20)[:60])}
-    result = hopscope.classify(labels, {"mine": vectors}, hopscope.network(baskets))
-    assert by_model(result).loc["mine", ["nodes", "micro_f1"]].tolist() == [60, 1]
-    assert any("lacks 140 of the 200 labelled items" in note for note in result.notes)
-
-
 @pytest.mark.parametrize(
     ("labels", "keys", "cause"),
     [
-        ({f"x{node}": node % 2 for node in range(NODES)}, {}, "^The embedding 'mine': no item has a vector"),
-        (
-            {"x": 0, "y": 0, "z": 1, "w": 1},
-            {"graph": np.ones((3, 3))},
-            "^The labels do not meet the graph's ids",
-        ),
-        (pd.Series(CLASSES, np.arange(NODES) + 1), {}, "counts from 0 and the other from 1"),
-        (np.zeros(NODES), {}, "^Classifying takes at least two classes, but every node has the same label"),
-        ({}, {}, "no node has a label"),
-        (np.arange(NODES), {}, "200 of the 200 classes are too small to split"),
-        (np.arange(NODES) == 0, {}, "1 of the 2 classes are too small to split"),
-        (np.ones((NODES, 2)), {}, "Every node has every label"),
-        (np.arange(4_200) // 2, {}, "2,100 labels, and classifying takes at most 2,000"),
-        (CLASSES, {"share": 0.005}, "too few to learn from"),
+        ({f"x{node}": node % 2 for node in range(NODES)}, {}, "'mine': no item"),
+        (dict(enumerate(CLASSES)), {"graph": pd.DataFrame({"from": ["x", "y"], "to": "z"})}, "graph's ids"),
+        (pd.Series(CLASSES, np.arange(NODES) + 1), {}, "counts from 0"),
+        (np.zeros(NODES), {}, "the same label"),
+        ({}, {}, "no node"),
+        (np.arange(NODES), {}, "200 of the 200"),
+        (np.arange(NODES) == 0, {}, "1 of the 2"),
+        (np.ones((NODES, 2)), {}, "every label"),
+        (np.arange(4_200) // 2, {}, "2,100 labels"),
+        (CLASSES, {"share": 0.005}, "too few"),
         (CLASSES, {"share": 50}, "share"),
     ],
 )
@@ -154,7 +175,7 @@ def test_labels_that_cannot_be_classified_are_refused_with_the_cause(labels, key
 
 
 def test_a_class_of_one_is_named_once_and_a_baselines_name_is_refused():
-    with pytest.warns(UserWarning, match="^1 class is too small to split, with one node only: '7'"):
+    with pytest.warns(UserWarning, match="^1 class .*'7'"):
         assert len(hopscope.classify(np.append(CLASSES[1:], 7), {"a": noise(0), "b": noise(1)}).notes) == 1
     with pytest.raises(hopscope.InputError, match="name of a baseline"):
         hopscope.classify(CLASSES, {"majority": noise(0)})

@@ -64,10 +64,10 @@ for stage in stages.stage_rules(plan, "compare"):
             f"{LOGS}/{stage.log}.log",
         benchmark:
             f"{BENCHMARKS}/{stage.log}.tsv"
-        localrule: True
+        localrule: not stage.stage.heavy
         conda:
             ENVIRONMENT
-        threads: 1
+        threads: threads_by_size if stage.stage.heavy else 1
         resources:
             **asks_for(stage.cost),
         params:

@@ -5,11 +5,12 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import are_among, places_among, respelled
+from hopscope.core.ids import are_among, listed, places_among, respelled
 from hopscope.core.near_ids import near_miss
 
 LABEL_COLUMNS = ["id", "name", "group"]
 GROUP_JOINT = "|"
+_PARTS = {"train": "train", "valid": "valid", "test": "test", "val": "valid", "validation": "valid"}
 
 
 def tidy_labels(rows: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -30,6 +31,32 @@ def tidy_labels(rows: pd.DataFrame | None = None) -> pd.DataFrame:
     groups = pd.concat([rows.loc[~spread, ["id", "group"]], joined])
     labels = rows[["id"]].drop_duplicates().merge(names, how="left").merge(groups, how="left")
     return labels.astype("str").sort_values("id", ignore_index=True)
+
+
+def with_split(labels: pd.DataFrame, split: pd.DataFrame) -> pd.DataFrame:
+    """The labels with a column `split`, from rows of `id` and `group`, which is that node's part."""
+    pairs = group_pairs(split)
+    parts = pairs.assign(split=pairs["group"].str.casefold().map(_PARTS))
+    if len(unknown := parts["group"][parts["split"].isna()].unique()):
+        raise InputError(
+            f"A split has the values train, valid and test, but this has {listed(unknown)}. "
+            "Leave a node that is in no part blank."
+        )
+    parts = parts[["id", "split"]].drop_duplicates()
+    if len(twice := parts["id"][parts["id"].duplicated()]):
+        raise InputError(f"The split puts {len(twice):,} node(s) in more than one part: {listed(twice)}.")
+    places = places_among(labels["id"], parts["id"])
+    return labels.assign(split=parts["split"].array.take(places, allow_fill=True))
+
+
+def training_labels(labels: pd.DataFrame) -> pd.DataFrame:
+    """A row of `id` and `label` for each label that a model may learn from."""
+    if "split" not in labels:
+        raise InputError(
+            "A model may see labels only under a fixed split, or it would be tested on them. "
+            "Give the dataset `labels`, with a column `split`."
+        )
+    return group_pairs(labels[labels["split"] == "train"]).rename(columns={"group": "label"})
 
 
 def group_pairs(labels: pd.DataFrame) -> pd.DataFrame:

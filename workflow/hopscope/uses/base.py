@@ -63,6 +63,7 @@ class Stage:
     cost: Callable[[Sizes, Any], Cost] = modest_cost
     rule: str = ""  # by default STEP_USE, such as measure_diversity
     folder: str = ""  # where its tables lie, under the results; by default in one named after the use
+    heavy: bool = False  # a `compare` that fits models, and so gets threads and a cluster's node
 
 
 class Use:

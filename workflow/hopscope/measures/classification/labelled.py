@@ -1,26 +1,19 @@
-"""The labelled nodes, their splits, and the F1 of any way to score their labels."""
+"""The nodes to classify."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from hopscope.core.compute import map_in_threads, thread_count
+from hopscope.core.compute import thread_count
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed
 from hopscope.core.memory import require_memory
 from hopscope.core.notes import tell
-from hopscope.core.progress import progress
 from hopscope.data.labels import group_members
 
-SPLITS = 10
-MOST_LABELS = 2_000  # each takes a regression of its own in every split
+MOST_LABELS = 2_000
 _BYTES_PER_SCORE = 30
-
-# From the rows that are known and the rows to test, a score for each tested node and label.
-Scorer: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +22,7 @@ class Labelled:
 
     ids: np.ndarray
     truth: np.ndarray  # whether each node has each label
-
-
-class Scores(NamedTuple):
-    """How well one model predicted the labels."""
-
-    splits: pd.DataFrame  # `micro_f1` and `macro_f1` in each split
-    nodes: pd.DataFrame  # each node's part of the mean micro-F1, `right`, and its most, `weight`
+    parts: np.ndarray | None = None  # each node's part of a fixed split
 
 
 def labelled_nodes(labels: pd.DataFrame) -> Labelled:
@@ -68,59 +55,11 @@ def labelled_nodes(labels: pd.DataFrame) -> Labelled:
             f"There are {len(names):,} labels, and classifying takes at most {MOST_LABELS:,}. {fewer}"
         )
     work = f"Classifying {len(ids):,} nodes by {len(names):,} labels"
-    require_memory(_BYTES_PER_SCORE * len(ids) * len(names) * min(thread_count(), SPLITS), work, fewer)
+    require_memory(_BYTES_PER_SCORE * len(ids) * len(names) * thread_count(), work, fewer)
     if len(lone):
         tell(
             f"{counted(len(lone), 'class is', 'classes are')} too small to split, with one node only: "
-            f"{listed(lone)}. No model can get such a label right, which lowers every model's macro-F1."
+            f"{listed(lone)}. That lowers every model's macro-F1."
         )
-    return Labelled(ids, members.astype(bool).toarray())
-
-
-def known_count(nodes: int, share: float) -> int:
-    """How many nodes each split learns from."""
-    known = int(share * nodes)
-    if known < 2:
-        raise InputError(
-            f"A share of {share:g} of {nodes:,} labelled nodes is too few to learn from. Raise `share`."
-        )
-    return known
-
-
-def split_scores(labelled: Labelled, share: float, scorer: Scorer, usable: np.ndarray, work: str) -> Scores:
-    """The scorer's results. A node that is not `usable` teaches nothing, and counts as wrong."""
-    nodes = len(labelled.ids)
-    known = known_count(nodes, share)
-
-    def one_split(split: int) -> tuple[dict[str, float], np.ndarray]:
-        order = np.random.default_rng(split).permutation(nodes)
-        learned, tested = order[:known], order[known:]
-        truth, answered = labelled.truth[tested], usable[tested]
-        given = np.zeros_like(truth)
-        if answered.any() and usable[learned].any():
-            scores = scorer(learned[usable[learned]], tested[answered])
-            given[answered] = top_labels(scores, truth[answered].sum(axis=1))
-        right, by_node = given & truth, np.zeros((nodes, 2))
-        by_node[tested] = np.column_stack([right.sum(axis=1), truth.sum(axis=1)]) / truth.sum()
-        by_label = 2 * right.sum(axis=0) / np.maximum(given.sum(axis=0) + truth.sum(axis=0), 1)
-        # Each node gets as many labels as it has, so precision and recall are one share.
-        return {"micro_f1": right.sum() / truth.sum(), "macro_f1": by_label.mean()}, by_node
-
-    splits, by_node = zip(*progress(map_in_threads(one_split, range(SPLITS)), work, SPLITS), strict=True)
-    return Scores(pd.DataFrame(splits), pd.DataFrame(np.mean(by_node, axis=0), columns=["right", "weight"]))
-
-
-def top_labels(scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Whether each label is among a node's `counts` best."""
-    chosen = np.zeros(scores.shape, bool)
-    order = np.argsort(-scores, axis=1, kind="stable")
-    np.put_along_axis(chosen, order, np.arange(scores.shape[1]) < counts[:, None], axis=1)
-    return chosen
-
-
-def best_guess(truth: np.ndarray) -> tuple[float, float]:
-    """The micro-F1 of the best answer that ignores the node, and the standard error of a guess so good."""
-    counts = truth.sum(axis=1)
-    hits = (top_labels(np.broadcast_to(truth.sum(axis=0), truth.shape), counts) & truth).sum(axis=1)
-    micro = hits.sum() / counts.sum()
-    return micro, np.sqrt(np.square(hits - micro * counts).sum()) / counts.sum()
+    parts = labels.set_index("id")["split"][ids].fillna("").to_numpy(str) if "split" in labels else None
+    return Labelled(ids, members.astype(bool).toarray(), parts)

@@ -4,18 +4,18 @@ import warnings
 from functools import partial
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from scipy.stats import rankdata
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from hopscope.core.ids import places_among
 from hopscope.core.network import Network
-from hopscope.measures.classification.labelled import Labelled, Scorer, Scores, split_scores
+from hopscope.measures.classification.figures import Scorer
+from hopscope.measures.classification.labelled import Labelled
+from hopscope.measures.classification.regression import log_odds
 from hopscope.models.matrices.solvers import row_shares
 
 _PROPAGATION_STEPS = 20
@@ -23,55 +23,31 @@ _DEGREE_PIECES = 8
 _REGIONS = 20
 
 
-def classify_vectors(labelled: Labelled, vectors: np.ndarray, share: float, model: str) -> Scores:
-    """One embedding's scores, with each node's `region`. A node without a vector has a row of NaN."""
-    usable = ~np.isnan(vectors[:, 0])
-    # Scaling by the largest entry first keeps very long and very short vectors within range.
-    features = np.nan_to_num(vectors).astype(np.float64)
-    peaks = abs(features).max(axis=1, keepdims=True)
-    features /= np.where(peaks > 0, peaks, 1)
-    scorer = partial(_regression, normalize(features, copy=False), labelled.truth)
-    scores = split_scores(labelled, share, scorer, usable, f"Classifying with {model}")
-    return scores._replace(nodes=scores.nodes.assign(has_vector=usable, region=_regions(features)))
+def features_of(vectors: np.ndarray) -> np.ndarray:
+    """The vectors centred, and then of unit length."""
+    # Dividing by the largest entry first keeps very long and very short vectors within range.
+    scaled = vectors.astype(np.float64) / (abs(vectors).max() or 1)
+    return normalize(scaled - scaled.mean(axis=0), copy=False).astype(np.float32)
 
 
-def classify_baselines(labelled: Labelled, network: Network | None, share: float) -> pd.DataFrame:
-    """Each split's F1 for `majority` and, given the network, for `degree` and `propagation`."""
+def baseline_scorers(labelled: Labelled, network: Network | None) -> dict[str, Scorer]:
+    """`majority` and, given the network, `degree` and `propagation`."""
     scorers: dict[str, Scorer] = {"majority": partial(_majority, labelled.truth)}
     if network is not None:
         rows = places_among(labelled.ids, network.ids)
         degrees = np.where(rows >= 0, network.degrees[rows], 0)
         step = row_shares(network.adjacency).astype(np.float32)
-        scorers["degree"] = partial(_regression, _degree_features(degrees), labelled.truth)
+        scorers["degree"] = partial(log_odds, _degree_features(degrees).astype(np.float32), labelled.truth)
         scorers["propagation"] = partial(_propagation, step, rows, labelled.truth)
-    everyone = np.ones(len(labelled.ids), bool)
-    tables = [
-        split_scores(labelled, share, scorer, everyone, f"Classifying by {name}").splits.assign(model=name)
-        for name, scorer in scorers.items()
-    ]
-    return pd.concat(tables, ignore_index=True)
+    return scorers
 
 
-def _regions(features: np.ndarray) -> np.ndarray:
+def regions_of(features: np.ndarray) -> np.ndarray:
     """A rough partition into nodes with like vectors, whose predictions go right or wrong together."""
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # that there are fewer distinct vectors
         means = KMeans(min(_REGIONS, len(features)), n_init=1, max_iter=10, random_state=0)
         return means.fit_predict(features)
-
-
-def _regression(features: np.ndarray, truth: np.ndarray, known: np.ndarray, tested: np.ndarray) -> np.ndarray:
-    """The log-odds of a logistic regression for each label against the rest."""
-    examples, questions = features[known], features[tested]
-    scores = np.empty((len(tested), truth.shape[1]))
-    for label, has in enumerate(truth[known].T):
-        if has.all() or not has.any():
-            scores[:, label] = np.inf if has.all() else -np.inf
-        else:
-            scores[:, label] = (
-                LogisticRegression(max_iter=1000).fit(examples, has).decision_function(questions)
-            )
-    return scores
 
 
 def _majority(truth: np.ndarray, known: np.ndarray, tested: np.ndarray) -> np.ndarray:

@@ -8,14 +8,15 @@ from hopscope.models.base import Cost
 from hopscope.uses.base import Sizes, Stage, Use
 
 BASELINES = ("majority", "degree", "propagation")
-_NEEDS = ("labels", "network", "catalogue")
 
 
 def classifying_cost(sizes: Sizes, settings: ClassificationSettings) -> Cost:
-    """The cost of a step with 128 dimensions and 50 labels, since neither is known when jobs are planned."""
+    """The cost with 128 dimensions and 50 labels, since neither is known when jobs are planned."""
     return Cost(
-        megabytes=500 + 1e-4 * sizes.edges + sizes.nodes * (4e-3 + 3e-3 * sizes.threads),
-        seconds=120 + 1e-2 * sizes.nodes + 5e-5 * sizes.edges,
+        megabytes=500
+        + 1e-4 * sizes.edges
+        + sizes.nodes * (4e-3 + 3e-3 * sizes.threads + 2e-3 * sizes.candidates),
+        seconds=120 + 2e-3 * sizes.nodes * sizes.candidates + 5e-5 * sizes.edges,
     )
 
 
@@ -23,16 +24,16 @@ class Classifying(Use):
     name = "classifying"
     title = "Predicting labels"
     question = "Which model predicts each {item}'s label best?"
-    introduction = (
-        "A classifier learned from the vectors of some labelled nodes, and then predicted the labels of the "
-        "others. A baseline predicts the same labels without any embedding."
-    )
     key = "classification"
     settings = ClassificationSettings
-    preparing = Stage(needs=_NEEDS, parts=("baselines",), cost=classifying_cost)
-    measuring = Stage(needs=_NEEDS, parts=("splits", "nodes"), cost=classifying_cost)
-    comparing = Stage(needs=_NEEDS)
+    chooses_point = True
+    measuring = Stage(needs=("labels",), parts=("vectors",), keys=(), cost=classifying_cost)
+    # The classifiers are fitted here, on the nodes that every embedding has a vector for.
+    comparing = Stage(needs=("labels", "network"), cost=classifying_cost, heavy=True)
     tables: ClassVar = {"table": "classification", "differences": "classification_differences"}
+
+    def revision(self) -> object:
+        return 2
 
     def problems(self, entry: Any, models: Iterable[str]) -> Iterable[str]:
         if entry.labels is None or (entry.labels.columns and entry.labels.columns.group is None):

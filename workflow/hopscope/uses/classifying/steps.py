@@ -1,84 +1,102 @@
 """The steps of classifying. In Python and the command, the dataset's `network` may be None."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
+import numpy as np
 import pandas as pd
 
+from hopscope.comparison.decision import Reason
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among, listed
 from hopscope.core.near_ids import near_miss
 from hopscope.core.notes import listening, tell
+from hopscope.core.progress import progress
 from hopscope.io.vectors.items import match_items
-from hopscope.measures.classification.labelled import Labelled, Scores, labelled_nodes
-from hopscope.measures.classification.scorers import classify_baselines, classify_vectors
+from hopscope.measures.classification.figures import suitable_measure
+from hopscope.measures.classification.labelled import Labelled, labelled_nodes
+from hopscope.measures.classification.scorers import baseline_scorers, features_of
 from hopscope.measures.classification.settings import ClassificationSettings
-from hopscope.report.sections import Section
-from hopscope.uses.classifying import BASELINES, USE
-from hopscope.uses.classifying.comparison import Entry, compare_classifiers
-from hopscope.uses.classifying.sections import classification_table
-from hopscope.uses.classifying.verdict import judge, standings
+from hopscope.measures.classification.splits import splits_of
+from hopscope.uses.classifying.comparison import Protocol
+from hopscope.uses.classifying.sections import sections
+from hopscope.uses.classifying.verdict import decision_on, verdict_of
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 
-
-def prepare(data: Dataset, settings: ClassificationSettings) -> Parts:
-    """Each baseline's F1 in each split. This step alone tells the notes on the labels."""
-    return {"baselines": classify_baselines(labelled_of(data), data.network, settings.share)}
+__all__ = ["compare", "measure", "sections"]
 
 
 def measure(data: Dataset, candidate: Candidate, settings: ClassificationSettings) -> Parts:
-    """One embedding's F1 in each split, and each node's part in that."""
-    model = candidate.key.model
-    if model in (BASELINES if data.network else BASELINES[:1]):
-        raise InputError(f"{model!r} is the name of a baseline. Give the embedding or its file another name.")
-    labelled = data.once(labelled_in_silence)
-    vectors = match_items(pd.Index(labelled.ids, dtype=object), candidate.items)
-    return classify_vectors(labelled, vectors, settings.share, model)._asdict()
+    """The vectors of the labelled nodes, with a row of NaN where there is none."""
+    vectors = match_items(pd.Index(data.once(labelled_in_silence).ids, dtype=object), candidate.items)
+    return {"vectors": pd.DataFrame(vectors).rename(columns=str)}
 
 
 def compare(
     data: Dataset, prepared: Parts, measured: Mapping[Key, Parts], settings: ClassificationSettings
 ) -> Outcome:
-    seeds = defaultdict[tuple[str, str], list[Scores]](list)
+    """Classify the nodes that every embedding has a vector for."""
+    has_vector = {key: parts["vectors"]["0"].notna().to_numpy() for key, parts in measured.items()}
+    shared = np.all(list(has_vector.values()), axis=0)
+    coverage = {key.model: own.mean() for key, own in has_vector.items()}
+    labelled = _shared_nodes(data, shared, coverage)
+    protocol = Protocol(labelled, splits_of(labelled, settings.share), suitable_measure(labelled.truth))
+    baselines = baseline_scorers(labelled, data.network)
+    for model in coverage.keys() & baselines:
+        raise InputError(f"{model!r} is the name of a baseline. Give the embedding or its file another name.")
+
+    models = defaultdict[str, dict[str, list[Callable[[], np.ndarray]]]](dict)
     for key, parts in measured.items():
-        seeds[key.model, key.point].append(Scores(**parts))
-    entries = [Entry(model, own, point=point) for (model, point), own in seeds.items()] + [
-        Entry(str(name), [Scores(splits, pd.DataFrame())], baseline=True)
-        for name, splits in prepared["baselines"].groupby("model")
-    ]
-    table, differences = compare_classifiers(data.once(labelled_in_silence), entries, settings.share)
-    verdict = judge(table, differences, data.nouns)
-    table = table.assign(best=table["model"] == verdict.model, tied=table["model"].isin(verdict.tied))
-    return Outcome({"table": table, "differences": differences}, verdict, standings(table, data.nouns))
+        models[key.model].setdefault(key.point, []).append(partial(_features, parts, shared))
+    entries = [protocol.embedding(*model) for model in progress(models.items(), "Classifying")]
+    entries += [protocol.baseline(*baseline) for baseline in progress(baselines.items(), "Baselines")]
+    differences = protocol.differences(entries)
+    table = protocol.table(entries, differences)
 
-
-def sections(outcome: Outcome) -> list[Section]:
-    return [Section(USE.title, [classification_table(outcome.tables["table"], outcome.nouns)])]
-
-
-def labelled_of(data: Dataset) -> Labelled:
-    """The nodes to classify. An item that the filters kept out of a network is not one of them."""
-    labels, network, items = data.labels.dropna(subset="group"), data.network, f"{data.nouns.item}s"
-    if network is None or labels.empty:
-        return labelled_nodes(labels)
-    inside = are_among(labels["id"], network.ids)
-    spelling = near_miss(labels["id"][~inside], network.ids, ("in the labels", "in the graph"))
-    if inside.sum() < min(2, len(labels)):
-        raise InputError(
-            f"The labels do not meet the graph's ids.\nLabelled ids: {listed(labels['id'])}\n"
-            f"Nodes: {listed(network.ids)}\n"
-            + (spelling.strip() or "Check that the two belong together, and the labels' column of ids.")
-        )
-    if inside.all():
-        return labelled_nodes(labels)
-    outside = f"{(~inside).sum():,} of the {len(labels):,} labelled {items}"
-    if pd.isna(data.catalogue.items):
-        tell(f"The graph has no edge for {outside}: {listed(labels['id'][~inside])}.{spelling}")
-        return labelled_nodes(labels)
-    tell(f"The network lacks {outside}, so only the other {inside.sum():,} were classified.{spelling}")
-    return labelled_nodes(labels[inside])
+    (nodes, labels), (known, tested) = labelled.truth.shape, map(len, protocol.splits[0])
+    fixed = None
+    if labelled.parts is not None:
+        fixed = Reason("fixed_split", "limits", {"item": data.nouns.item, "known": known, "tested": tested})
+    table.insert(3, "share", known / nodes if fixed else settings.share)
+    table = table.assign(
+        with_vector=table["model"].map(coverage), nodes=nodes, left_out=sum(~shared), labels=labels
+    )
+    decision = decision_on(table, differences, data.nouns, fixed)
+    leads = table.index.map(decision.leads())
+    tables = {"table": table.assign(best=leads == "best", tied=leads == "tied"), "differences": differences}
+    return Outcome(tables, verdict_of(decision, data.nouns, has_graph=data.network is not None))
 
 
 def labelled_in_silence(data: Dataset) -> Labelled:
     with listening(lambda note: None):
-        return labelled_of(data)
+        return labelled_nodes(data.labels)
+
+
+def _features(parts: Parts, shared: np.ndarray) -> np.ndarray:
+    return features_of(parts["vectors"].to_numpy()[shared])
+
+
+def _shared_nodes(data: Dataset, shared: np.ndarray, coverage: Mapping[str, float]) -> Labelled:
+    ids = data.once(labelled_in_silence).ids[shared]
+    try:
+        labelled = labelled_nodes(data.labels[are_among(data.labels["id"], ids)])
+    except InputError as error:
+        narrowest = min(coverage, key=lambda model: coverage[model])
+        raise InputError(
+            f"Only {len(ids):,} labelled {data.nouns.item}s have a vector in every embedding. Leave out "
+            f"{narrowest}, which covers {coverage[narrowest]:.0%} of them.\n{error}"
+        ) from None
+    if data.network is not None and len(outside := ids[~are_among(ids, data.network.ids)]):
+        spelling = near_miss(outside, data.network.ids, ("in the labels", "in the graph"))
+        if len(ids) - len(outside) < 2:
+            raise InputError(
+                f"The labels do not meet the graph's ids.\nLabelled ids: {listed(ids)}\n"
+                f"Nodes: {listed(data.network.ids)}\n"
+                + (spelling.strip() or "Check that the two belong together, and the labels' column of ids.")
+            )
+        tell(
+            f"The graph has no edge for {len(outside):,} of the {len(ids):,} labelled {data.nouns.item}s, "
+            f"whose labels the baselines can only guess.{spelling}"
+        )
+    return labelled
