@@ -62,10 +62,10 @@ class Protocol:
         chosen, point = merits.argmax(axis=0), names[merits.sum(axis=1).argmax()]
         figures = []
         for seed in zip(*points.values(), strict=True):
-            found = {}
+            found: dict[int, dict[str, Figure]] = {}
             for place in np.unique(chosen):
                 own, scorer = (
-                    np.flatnonzero(chosen == place),
+                    np.flatnonzero(chosen == place).tolist(),
                     partial(log_odds, seed[place](), self.labelled.truth),
                 )
                 found |= dict(zip(own, self._figures(scorer, [self.splits[i] for i in own]), strict=True))

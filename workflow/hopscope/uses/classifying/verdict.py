@@ -43,7 +43,9 @@ def decision_on(
     standings = [
         Standing(
             row["model"],
-            *(row[measure + end] for end in ("", "_low", "_high")),
+            row[measure],
+            row[f"{measure}_low"],
+            row[f"{measure}_high"],
             baseline=row["baseline"],
             caveat=""
             if row["above_chance"] or row["model"] == "majority"
