@@ -119,7 +119,7 @@ def test_any_listing_gives_the_network_worked_out_densely(triples, repeated):
         (nx.Graph([(1, "1")]), {}, "repeated: '1'"),
         (nx.Graph([("a", "b", {"weight": -2})]), {}, "from 'a' to 'b': the weight is -2"),
         (nx.Graph([("a", "b", {"weight": "heavy"})]), {}, "'heavy' is not a number"),
-        (pd.DataFrame({"source": ["a", None], "target": ["b", "c"]}), {}, "row 1.*has no id"),
+        (pd.DataFrame({"source": ["a", None], "target": ["b", "c"]}), {}, "row 1.*blank"),
         (pd.DataFrame([[0, 1, 1], [1, 2, 1], [2, 0, 1]]), {}, "edges or an adjacency matrix"),
         (sparse.coo_array((10**13, 10**13)), {}, "GB of memory"),
         ({"a": ["b"]}, {}, "A dict cannot"),

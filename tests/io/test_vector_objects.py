@@ -80,7 +80,7 @@ def test_torch():
         ([[1, 2], [3, np.inf]], None, "row 1"),
         (np.ma.masked_equal([[1, 2], [3, 4]], 4), None, "row 1"),
         ({"a": [1, 2], "b": [np.nan, np.nan]}, None, "id 'b'"),
-        (pd.DataFrame({"x": [0.5, "oops"], "y": [1.5, 2.5]}, index=["a", "b"]), None, "id 'b'"),
+        (pd.DataFrame({"x": [0.5, "oops"], "y": [1.5, 2.5]}, index=["a", "b"]), None, "row 1.*oops"),
         (VALUES, ["a", "b"], "2 ids, but there are 3"),
         (VALUES, [7, "7", 8], "repeated: '7'"),
         (VALUES, {"a", "b", "c"}, "order of the rows"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
 from typing import TypeAlias
 
 import pyarrow.compute as pc
@@ -27,6 +28,7 @@ _OUTCOME = re.compile(
 )
 _SMALL_NUMBER = re.compile(r"-1|([0-9]|10)([.,][05]0*)?")
 _FIRST_POSITIONS = tuple(map(str, range(6)))  # where a table without names has its rating
+_WIDEST_LOG = 4  # user, item, rating and time
 _MOST_VALUES = 21  # half stars from 0 to 10
 
 
@@ -54,6 +56,11 @@ def first_columns(keys: list[str], places: Places, table: RawTable) -> Places:
             f"{table.path} needs a column for the basket and one for the item, but has {table.width}.\n"
             "Check its `separator` (--separator), or add --lines if each line is a basket."
         )
+    if not names and len(keys) == 2 and table.width > _WIDEST_LOG and has_distinct_keys(table):
+        raise InputError(
+            f"{table.path} has {table.width} fields a line, and the first differs on every line.\n"
+            "If each is a basket, add --lines or --first-field key. If not, give --basket and --item."
+        )
     # A name holds for every file, whatever the order of its columns.
     found: Places = {
         key: names[i] if names and names.count(names[i]) == 1 and column_names(names[i]) else i
@@ -74,6 +81,10 @@ def first_columns(keys: list[str], places: Places, table: RawTable) -> Places:
     taken_as = " and ".join(f"column {place!r} as the {key}" for key, place in found.items())
     tell(f"{table.path}: took {taken_as}{doubt}. Put the right ones first, or name them (--basket, --item).")
     return found
+
+
+def has_distinct_keys(table: RawTable) -> bool:
+    return all(len(pc.unique(keys)) == len(keys) for (keys,), _ in islice(table.batches([0]), 1))
 
 
 def tell_unused_outcome(table: RawTable, used: Collection[ColumnKey], where: Collection[str]) -> None:

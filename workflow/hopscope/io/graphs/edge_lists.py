@@ -25,7 +25,7 @@ from hopscope.io.tables.delimited import Rewrite, first_lines, open_delimited
 from hopscope.io.tables.headers import is_number_or_time
 from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.raw import Origin, RawTable, cell_place, collect
-from hopscope.io.tables.readers import column_names, open_table, table_format
+from hopscope.io.tables.readers import column_names, open_table, path_of, table_format
 from hopscope.io.tables.times import parse_times
 from hopscope.io.tables.where import refuse_where, tell_tallies
 
@@ -37,10 +37,10 @@ _SAMPLE_ROWS = 1000
 class Wanted(NamedTuple):
     """The columns that the user named."""
 
-    source: ColumnKey | None
-    target: ColumnKey | None
-    weight: ColumnKey | None
-    time: ColumnKey | None
+    source: ColumnKey | None = None
+    target: ColumnKey | None = None
+    weight: ColumnKey | None = None
+    time: ColumnKey | None = None
 
 
 class _Part(NamedTuple):
@@ -52,11 +52,12 @@ class _Part(NamedTuple):
     origin: Origin
 
 
-def read_edge_lists(paths: Sequence[Path], options: GraphOptions, wanted: Wanted) -> Listing:
+def read_edge_lists(paths: Sequence[Path | RawTable], options: GraphOptions, wanted: Wanted) -> Listing:
     texts, parts, times, notes, stated = (TextColumn(), TextColumn()), [], [], [], set()
     tallies = []
     for path in paths:
-        lines = first_lines(path, options.encoding) if table_format(path, options) == "csv" else []
+        is_text = isinstance(path, Path) and table_format(path, options) == "csv"
+        lines = first_lines(Path(path_of(path)), options.encoding) if is_text else []
         table, chosen = _open(path, lines, options, wanted)
         sample = _sample(table)
         tallies.append(table.tally())
@@ -67,13 +68,14 @@ def read_edge_lists(paths: Sequence[Path], options: GraphOptions, wanted: Wanted
         cells, origin = collect(table, list(zip(texts, columns[:2], strict=True)), positions)
         parts.append(_Part(table, columns, None if columns.weight is None else cells[0], origin))
         if chosen.time is not None:
-            times.append(parse_times(cells[-1], options, cell_place(origin, table.label(chosen.time))))
+            place = cell_place(origin, table.label(chosen.time))
+            times.append(parse_times(cells[-1], options, place, isinstance(path, RawTable)))
         notes += columns.notes + _numbered_header_notes(table, sample, lines, options)
         stated |= _stated_kinds(table, sample, lines)
-    name = files_name(paths)
+    name = files_name(list(map(path_of, paths)))
     tell_tallies(tallies, options, name)
     if not parts:
-        raise InputError(f"{name} has no edges, only a header. Export it again.")
+        raise InputError(f"{name} has no edges.")
     ends = [column.finish() for column in texts]
     if "" not in (options.missing or ()):
         _refuse_blank_ids(ends[0].isna() | ends[1].isna(), [part.origin for part in parts])
@@ -110,12 +112,18 @@ def _next_column(parts: Sequence[_Part]) -> pd.Index:
     return respelled(values.finish()).categories
 
 
-def _open(path: Path, lines: Sequence[str], options: TableOptions, wanted: Wanted) -> tuple[RawTable, Chosen]:
+def _open(
+    path: Path | RawTable, lines: Sequence[str], options: TableOptions, wanted: Wanted
+) -> tuple[RawTable, Chosen]:
     source, target, weight, time = wanted
     weighted = not means_none(weight)
     attribute, weight = weight, weight if weighted else None
     written = [line for line in lines if line.strip() and not line.startswith("#")]
-    if written and all(re.search(r"[\s,;]" + _ATTRIBUTES, line) for line in written):
+    if (
+        isinstance(path, Path)
+        and written
+        and all(re.search(r"[\s,;]" + _ATTRIBUTES, line) for line in written)
+    ):
         refuse_where(options, path)
         headerless = options.model_copy(update={"header": bool(options.header)})
         table = open_delimited(path, headerless, rewrite=_attribute_reader(written, attribute, path))
@@ -208,10 +216,10 @@ def _numbered_header_notes(
 ) -> list[str]:
     """A note if a first row 0,1 may be pandas' header. As an edge, the next would go on from it."""
     first, *rows = zip(*sample, strict=True) if all(sample) else [()]
-    if table.names or options.header is not None or first not in (("0", "1"), ("0", "1", "2")):
+    if table.names or options.header is not None or not lines or first not in (("0", "1"), ("0", "1", "2")):
         return []
     out_of_place = rows and (first[:2] in {row[:2] for row in rows} or {"0", "1"}.isdisjoint(rows[0][:2]))
-    if (len(first) == 2 and not out_of_place) or (lines and " " in lines[0].strip()):
+    if (len(first) == 2 and not out_of_place) or " " in lines[0].strip():
         return []
     return [
         f"{table.path}: the first row, {','.join(first)}, was read as an edge. "
@@ -225,5 +233,6 @@ def _refuse_blank_ids(blank: np.ndarray, origins: Sequence[Origin]) -> None:
         if here.any():
             raise InputError(
                 f"{origin.at(np.argmax(here))}: the edge has a blank source or target. "
-                'Fill it in, or leave such rows out with `missing: [""]` (--missing "").'
+                'Fill it in, or leave such rows out with `missing: [""]` (--missing ""). '
+                "pandas makes a blank of the ids NA and null, unless it reads with `keep_default_na=False`."
             )

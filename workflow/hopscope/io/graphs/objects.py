@@ -1,6 +1,6 @@
 """Graphs that are already in memory."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,15 +10,14 @@ from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
-from hopscope.core.ids import counted, id_array, listed, require_distinct
+from hopscope.core.ids import counted, id_array, id_text, listed, require_distinct
 from hopscope.core.network import Network
-from hopscope.core.table_options import ColumnKey, TableOptions
+from hopscope.core.table_options import GraphOptions
 from hopscope.core.validation import validated
 from hopscope.io.arrays import untensored
 from hopscope.io.columns import LIKELY_WEIGHT_NAMES, WEIGHT_NAMES, bare_name, means_none
-from hopscope.io.graphs.columns import Chosen, find_edge_columns
+from hopscope.io.graphs.edge_lists import Wanted, read_edge_lists
 from hopscope.io.graphs.edges import Edges, Repeated, check_weights, named_network
-from hopscope.io.graphs.listings import Listing
 from hopscope.io.graphs.matrices import (
     check_size,
     edge_index_network,
@@ -26,10 +25,9 @@ from hopscope.io.graphs.matrices import (
     matrix_network,
     two_sided,
 )
-from hopscope.io.graphs.roles import check_ends, check_unnamed_weights
-from hopscope.io.tables.frames import frame_numbers
-from hopscope.io.tables.raw import column_position
-from hopscope.io.tables.where import passing_rows, refuse_where
+from hopscope.io.tables.frames import frame_table
+from hopscope.io.tables.raw import RawTable
+from hopscope.io.tables.where import refuse_where
 
 _FRAME = "The graph's DataFrame"
 
@@ -40,15 +38,14 @@ def as_network(
     ids: Iterable[object] | None = None,
     repeated: Repeated = "max",
     bipartite: bool | None = None,
-    where: str | Sequence[str] | None = None,
-    missing: object = None,
+    **reading: Any,
 ) -> Network:
     """The network of an adjacency matrix, an `edge_index`, a NetworkX graph or a DataFrame of edges.
 
     `ids` names the rows of a matrix. `bipartite` says whether sources and targets, or rows and columns, are
-    different nodes. `where` and `missing` leave out rows of a DataFrame. The input is never changed.
+    different nodes. `reading` has the options for a DataFrame of edges. The input is never changed.
     """
-    graph, options = as_pandas(graph), validated(TableOptions, {"where": where, "missing": missing})
+    graph, options = as_pandas(graph), validated(GraphOptions, reading | {"bipartite": bipartite})
     if not is_edge_frame(graph, bipartite):
         refuse_where(options, "The graph")
     graph = untensored(graph) if getattr(graph, "shape", ())[:1] == (2,) else graph
@@ -67,9 +64,7 @@ def as_network(
     if isinstance(graph, Network):
         return graph
     if is_edge_frame(graph, bipartite):
-        return frame_listing(passing_rows(graph, options, "The graph"), bipartite, options)[0].network(
-            repeated
-        )
+        return read_edge_lists([edge_table(graph)], options, Wanted()).network(repeated)
     if isinstance(graph, pd.DataFrame):
         return _adjacency_frame_network(graph, id_array(graph.columns).tolist(), repeated, _FRAME)
     if bipartite:
@@ -149,40 +144,12 @@ def is_edge_frame(graph: object, bipartite: bool | None) -> bool:
     return not (square and not bipartite and set(id_array(graph.index)) == set(id_array(graph.columns)))
 
 
-def frame_listing(
-    frame: pd.DataFrame, bipartite: bool | None, options: TableOptions, time: ColumnKey | None = None
-) -> tuple[Listing, pd.DataFrame]:
-    """A DataFrame's edges, and the frame whose rows and columns they refer to."""
-    if isinstance(frame.index, pd.MultiIndex):
-        frame = frame.reset_index(allow_duplicates=True)
-    origin, names, missing = _FRAME, id_array(frame.columns).tolist(), options.missing
-    dates = None if time is None else column_position(time, names, len(names), origin)
-    columns = find_edge_columns(
-        None if names == [str(i) for i in range(len(names))] else names,
-        len(names),
-        lambda position: pd.to_numeric(frame.iloc[:1000, position], errors="coerce").notna().mean() >= 0.5,
-        Chosen(time=dates),
-        origin,
+def edge_table(frame: pd.DataFrame) -> RawTable:
+    """The frame with any ends in its index as columns. Objects are text, since a node may be a tuple."""
+    frame = frame.reset_index(allow_duplicates=True) if isinstance(frame.index, pd.MultiIndex) else frame
+    return frame_table(
+        frame.apply(lambda cells: cells.map(id_text) if cells.dtype == object else cells), _FRAME
     )
-    ends = [_id_column(frame.iloc[:, position], origin, missing) for position in columns[:2]]
-    if (third := columns.next_column) is not None:
-        check_ends(
-            [end.categories for end in ends],
-            lambda: pd.Index(id_array(frame.iloc[:, third].astype(str).unique()), dtype="str"),
-            [repr(names[i]) for i in (*columns[:2], third)],
-            origin,
-            "Pass only the two ends and any weight, named source, target and weight.",
-        )
-    weights, notes = np.ones(len(frame)), columns.notes
-    if columns.weight is not None:
-        weights = _weights(frame.iloc[:, columns.weight], lambda i: (ends[0][i], ends[1][i]), origin)
-        if columns.guessed_weight and len(weights):
-            place = f"{origin}, column {names[columns.weight]!r}"
-            notes += check_unnamed_weights(weights, place, False, "Drop the column, or name it weight.")
-    times = None if dates is None else frame_numbers(frame.iloc[:, dates], origin)
-    others = [i for i in range(len(names)) if i not in columns[:3]]
-    listing = Listing(ends, weights, origin, [names[i] for i in columns[:2]], False, notes, times, others)
-    return listing.tidied(bipartite, missing), frame
 
 
 def _adjacency_frame_network(
@@ -199,25 +166,12 @@ def _adjacency_frame_network(
     return matrix_network(matrix, ids, repeated, origin)
 
 
-def _id_column(column: pd.Series, origin: str, missing: Sequence[str] | None) -> pd.Categorical:
-    codes, values = pd.factorize(column, use_na_sentinel=False)
-    texts = pd.Categorical(pd.array(id_array(values), dtype="str"))[codes]
-    if "" in texts.categories and "" not in (missing or ()):
-        raise InputError(
-            f"{origin}, row {column.index[np.argmax(texts == '')]}: the column {column.name!r} has no id.\n"
-            "Remove the row. If the id was NA or null, read the file with `keep_default_na=False`."
-        )
-    return texts
-
-
 def _weights(values: pd.Series, ends: Callable[[int], tuple[str, str]], origin: str) -> np.ndarray:
     def place(index: int) -> str:
         return f"{origin}, edge {index + 1} from {ends(index)[0]!r} to {ends(index)[1]!r}"
 
     numbers = pd.to_numeric(values, errors="coerce")
-    junk = (numbers.isna() & values.notna()).to_numpy() | (
-        values.dtype.kind in "mM" or numbers.dtype.kind == "c"
-    )
+    junk = (numbers.isna() & values.notna()).to_numpy() | (numbers.dtype.kind == "c")
     if junk.any():
         index = int(np.argmax(junk))
         raise InputError(f"{place(index)}: the weight {values.iloc[index]!r} is not a number. Correct it.")

@@ -20,7 +20,6 @@ def check_ends(
     next_column: Callable[[], pd.Index],
     labels: Sequence[str],
     origin: str,
-    fix: str = "",
 ) -> None:
     """Refuse ends that were taken by position, if the next column shares far more ids with one of them."""
     between_ends = _overlap(*ends)
@@ -38,23 +37,21 @@ def check_ends(
             raise InputError(
                 f"{origin}: columns {label} and {labels[2]} hold the same ids, and column {other} holds "
                 "others, like the relation of a triple, a time or a row number.\n"
-                + (fix or f"Name the columns, as in --source {label} --target {labels[2]} --weight none.")
+                f"Name the columns, as in --source {label} --target {labels[2]} --weight none."
             )
 
 
-def check_unnamed_weights(
-    weights: np.ndarray, place: str, between_ends: bool, fix: str = _SET_WEIGHT
-) -> list[str]:
+def check_unnamed_weights(weights: np.ndarray, place: str, between_ends: bool) -> list[str]:
     """Refuse times and numbered relations in a column that nothing says is the weight."""
     low, high, whole = weights.min(), weights.max(), bool((weights == weights.round()).all())
     if low > _UNIX_TIMES or (len(weights) >= _FEWEST_ROWS and _are_times(weights, whole)):
-        raise InputError(f"{place}: {weights[-1]:.15g} looks like a timestamp, not a weight.\n{fix}")
+        raise InputError(f"{place}: {weights[-1]:.15g} looks like a timestamp, not a weight.\n{_SET_WEIGHT}")
     if whole and low == 0 and high > 1 and len(np.unique(weights)) == high + 1:
         message = f"{place}: the values 0 to {high:.0f} could number the relations of triples."
         if between_ends:
-            raise InputError(f"{message}\n{fix}")
-        return [f"{message} They were read as weights. {fix}"]
-    return [f"{place} was taken as the weight. {fix}"] if between_ends else []
+            raise InputError(f"{message}\n{_SET_WEIGHT}")
+        return [f"{message} They were read as weights. {_SET_WEIGHT}"]
+    return [f"{place} was taken as the weight. {_SET_WEIGHT}"] if between_ends else []
 
 
 def _are_times(values: np.ndarray, whole: bool) -> bool:

@@ -18,11 +18,10 @@ from hopscope.io.files import existing_files
 from hopscope.io.graphs.edge_lists import Wanted, read_edge_lists
 from hopscope.io.graphs.edges import Repeated
 from hopscope.io.graphs.listings import Listing
-from hopscope.io.graphs.objects import as_network, frame_listing, is_edge_frame
+from hopscope.io.graphs.objects import as_network, edge_table, is_edge_frame
 from hopscope.io.graphs.readers import are_edge_lists, read_graph
 from hopscope.io.placeholders import undated_rows
-from hopscope.io.tables.readers import column_names, read_cells
-from hopscope.io.tables.where import passing_rows
+from hopscope.io.tables.readers import column_names, open_table, read_cells
 
 
 class WholeEdges(NamedTuple):
@@ -57,23 +56,17 @@ def read_whole_edges(
 
 
 def as_whole_edges(
-    graph: Any,
-    *,
-    time: ColumnKey | None = None,
-    repeated: Repeated = "max",
-    bipartite: bool | None = None,
-    where: str | Sequence[str] | None = None,
-    missing: object = None,
+    graph: Any, *, time: ColumnKey | None = None, repeated: Repeated = "max", **reading: Any
 ) -> WholeEdges:
     """The graph that `as_network` gives, with its edges. The other columns keep their types."""
-    graph = as_pandas(graph)
-    if not is_edge_frame(graph, bipartite):
+    graph, options = as_pandas(graph), validated(GraphOptions, reading)
+    if not is_edge_frame(graph, options.bipartite):
         if time is not None:
             raise InputError("Only a DataFrame of edges has a column of times. Leave out `time`.")
-        return _of_network(as_network(graph, repeated=repeated, bipartite=bipartite, where=where))
-    options = validated(TableOptions, {"where": where, "missing": missing})
-    listing, frame = frame_listing(passing_rows(graph, options, "The graph"), bipartite, options, time)
-    return _of_listing(listing, frame, repeated)
+        return _of_network(as_network(graph, repeated=repeated, **reading))
+    graph = graph.reset_index(allow_duplicates=True) if isinstance(graph.index, pd.MultiIndex) else graph
+    listing = read_edge_lists([table := edge_table(graph)], options, Wanted(time=time))
+    return _of_listing(listing, graph.iloc[next(open_table(table, options).batches([])).rows], repeated)
 
 
 def _of_listing(listing: Listing, cells: pd.DataFrame | None, repeated: Repeated) -> WholeEdges:

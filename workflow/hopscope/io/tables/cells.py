@@ -39,8 +39,12 @@ def joined(parts: Sequence[pa.Array], place: str) -> pa.Array:
     return pa.concat_arrays(parts)
 
 
+def is_list(cells: pa.Array) -> bool:
+    return isinstance(cells, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray)
+
+
 def lists_as_text(cells: pa.Array, place: str) -> pa.Array:
-    if not isinstance(cells, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray):
+    if not is_list(cells):
         return cells
     offsets = np.append(0, np.cumsum(pc.list_value_length(cells).fill_null(0).to_numpy()))
     lists = pa.LargeListArray.from_arrays(offsets, as_text(cells.flatten(), place).cast(pa.large_string()))

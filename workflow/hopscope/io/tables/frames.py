@@ -1,47 +1,47 @@
-"""A DataFrame as an opened table, so that rows in memory follow the rules of those in files."""
+"""A DataFrame as an opened table, so that rows in memory are read by the code that reads those in files."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.types import is_list_like
 
-from hopscope.core.errors import InputError
-from hopscope.core.ids import id_array
+from hopscope.core.frames import as_pandas
+from hopscope.core.ids import id_array, id_text
+from hopscope.io.arrays import untensored
 from hopscope.io.tables.cells import as_array
 from hopscope.io.tables.raw import Batch, RawTable
 
 
-def frame_table(frame: pd.DataFrame, source: str) -> RawTable:
-    """The frame's columns as one batch, whose rows are numbered from 0 as `iloc` numbers them."""
+def frame_table(frame: Any, source: str) -> RawTable:
+    """The columns of pandas' or polars' frame as one batch, whose rows are numbered from 0."""
+
+    def column(position: int) -> pd.Series:
+        return frame.iloc[:, position] if hasattr(frame, "iloc") else as_pandas(frame.to_series(position))
 
     def batches(positions: Sequence[int]) -> Iterator[Batch]:
         if len(frame):
-            yield Batch([_cells(frame.iloc[:, position]) for position in positions], np.arange(len(frame)))
+            yield Batch([_cells(column(position)) for position in positions], np.arange(len(frame)))
 
-    return RawTable(source, "row", id_array(frame.columns).tolist(), frame.shape[1], batches)
-
-
-def frame_numbers(column: pd.Series, source: str) -> np.ndarray:
-    """A column as floats, with times and durations in seconds."""
-    if column.dtype.kind == "M":
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
-    if column.dtype.kind == "m":
-        column = column.dt.total_seconds()
-    numbers = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-    bad = ~np.isfinite(numbers) & column.notna().to_numpy()
-    if bad.any():
-        raise InputError(
-            f"{source}: {column[bad].iloc[0]!r} in the column {column.name!r} is not a finite number. "
-            "Convert the column with pd.to_numeric or pd.to_datetime."
-        )
-    return numbers
+    names = id_array(frame.columns).tolist()
+    is_numbered = names == list(map(str, range(len(names))))  # as in a frame that was given no names
+    return RawTable(source, "row", None if is_numbered else names, len(names), batches)
 
 
 def _cells(column: pd.Series) -> pa.Array:
-    try:
+    if column.dtype.kind == "m":
+        column = column.dt.total_seconds()
+    with suppress(pa.ArrowException, OverflowError, TypeError, UnicodeError):  # of mixed types
         cells = pa.array(column)
-    except (pa.ArrowException, OverflowError):  # of mixed types
-        return as_array(column.tolist(), None)
-    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-    return cells.dictionary_decode() if isinstance(cells, pa.DictionaryArray) else cells
+        cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+        if not isinstance(cells.type, pa.BaseExtensionType):  # such as UUIDs, which are to be text
+            return cells.dictionary_decode() if isinstance(cells, pa.DictionaryArray) else cells
+    values = untensored(column.tolist())
+    if not any(map(is_list_like, values)):
+        return as_array(list(map(id_text, values)), None)
+    return pa.array(
+        [list(map(id_text, v if is_list_like(v) else [v])) for v in values], pa.list_(pa.string())
+    )

@@ -34,7 +34,7 @@ def stripped(cells: pa.Array, place: Place) -> pa.Array:
 def parse_numbers(cells: pa.Array, decimal: str | None, place: Place, counts: bool = False) -> np.ndarray:
     """Finite float64 values, with NaN for blanks. Anything else is an InputError. `counts` are whole."""
     if is_numeric(cells):
-        values = _floats(cells)
+        values = floats(cells)
         _refuse(np.isinf(values), cells, place)
         return values
     texts = stripped(cells, place)
@@ -42,14 +42,14 @@ def parse_numbers(cells: pa.Array, decimal: str | None, place: Place, counts: bo
     if decimal is None and all(map(_could_have_thousands_points, (texts[:1000], texts))):
         _refuse_thousands_points(texts, counts, place)
     try:
-        values = _floats(texts) if decimal != "," else _respelled(texts, decimal, place)
+        values = floats(texts) if decimal != "," else _respelled(texts, decimal, place)
     except pa.ArrowInvalid:
         values = _respelled(texts, decimal or _decimal_mark(texts, place), place)
     _refuse(filled & ~np.isfinite(values), texts, place)
     return values
 
 
-def _floats(cells: pa.Array) -> np.ndarray:
+def floats(cells: pa.Array) -> np.ndarray:
     return cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
 
 
@@ -102,7 +102,7 @@ def _respelled(texts: pa.Array, decimal: str, place: Place) -> np.ndarray:
         place,
         (f" with {decimal!r} as the `decimal` mark" if wrong_mark.any() else ""),
     )
-    return _floats(plain)
+    return floats(plain)
 
 
 def refuse_unicode_minus(cell: str, place: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -25,23 +26,14 @@ from hopscope.io.tables.where import blanked, tell_tallies, with_passing_rows
 _NO_COLUMNS: Mapping[str, ColumnKey] = MappingProxyType({})
 _FORMATS = {".parquet": "parquet", ".pq": "parquet", ".xlsx": "xlsx", ".xlsm": "xlsx", ".json": "json"}
 _FORMATS |= {".jsonl": "jsonl", ".ndjson": "jsonl"}
-_UNSUPPORTED = (
-    ".xls",
-    ".ods",
-    ".feather",
-    ".arrow",
-    ".h5",
-    ".hdf5",
-    ".sqlite",
-    ".db",
-    ".tar",
-    ".tgz",
-    ".xml",
-)
+_UNSUPPORTED = (".xls", ".ods", ".tar", ".tgz", ".xml")
+
+Tables: TypeAlias = Sequence[str | Path | RawTable]
+"""The parts of one table: files, or what `open_layout` or `frame_table` has opened already."""
 
 
 def read_table(
-    paths: Sequence[str | Path],
+    paths: Tables,
     options: TableOptions,
     *,
     text: Mapping[str, ColumnKey] = _NO_COLUMNS,
@@ -55,7 +47,7 @@ def read_table(
     `times` are float64 Unix seconds. A blank cell is missing, as is a placeholder among the times.
     The `text` columns in `lists` may hold stored lists, which become text joined by LIST_JOINT.
     """
-    files = existing_files(paths)
+    files = existing_tables(paths)
     names = column_names(*text.values(), *numbers.values(), *times.values())
     texts = {key: TextColumn(key in lists) for key in text}
     floats: dict[str, list[np.ndarray]] = {key: [] for key in (*numbers, *times)}
@@ -76,21 +68,21 @@ def read_table(
             place = cell_place(origin, table.label(position))
             known = blanked(column, options, place) if options.missing or key in times else column
             floats[key].append(
-                parse_times(known, options, place)
+                parse_times(known, options, place, isinstance(table.path, str))
                 if key in times
                 else parse_numbers(known, options.decimal, place, counts=key == "plays")
             )
     if not row_count:
         others = " and the other files have" if len(files) > 1 else " has"
-        raise InputError(f"{files[0]}{others} no rows of data. Export the table again.")
+        raise InputError(f"{path_of(files[0])}{others} no rows of data.")
     columns = {key: column.finish() for key, column in texts.items()}
     return pd.DataFrame(columns | {key: np.concatenate(parts) for key, parts in floats.items()}, copy=False)
 
 
-def read_cells(paths: Sequence[str | Path], options: TableOptions, names: Sequence[str]) -> pd.DataFrame:
+def read_cells(paths: Tables, options: TableOptions, names: Sequence[str]) -> pd.DataFrame:
     """Every column as the text that it holds, in the rows that `read_table` gives for the columns `names`."""
     parts = []
-    for table, from_path in open_tables(existing_files(paths), options, names):
+    for table, from_path in open_tables(existing_tables(paths), options, names):
         added = {k: v for k, v in from_path.items() if not table.has(k) and (k != FILE_COLUMN or k in names)}
         for columns, _ in table.batches(range(table.width)):
             texts = (pd.array(written(cells), dtype="str") for cells in columns)
@@ -98,18 +90,28 @@ def read_cells(paths: Sequence[str | Path], options: TableOptions, names: Sequen
     return pd.concat(parts, ignore_index=True).fillna("")
 
 
+def existing_tables(paths: Tables) -> Sequence[Path | RawTable]:
+    opened = [path for path in paths if isinstance(path, RawTable)]
+    files = [path for path in paths if not isinstance(path, RawTable)]
+    return [*opened, *(existing_files(files) if files or not opened else ())]
+
+
+def path_of(table: str | Path | RawTable) -> Path | str:
+    return table.path if isinstance(table, RawTable) else table
+
+
 def open_tables(
-    files: Sequence[Path], options: TableOptions, names: Sequence[str]
+    files: Sequence[Path | RawTable], options: TableOptions, names: Sequence[str]
 ) -> Iterator[tuple[RawTable, dict[str, str]]]:
     """Each file's table, with the columns that its path gives. At the end, say what passed `where`."""
-    tallies = []
-    for path, file_name in zip(files, short_names(files), strict=True):
-        from_path = {FILE_COLUMN: file_name} | partition_values(path)
-        table = open_table(path, options, names, from_path)
+    tallies, paths = [], list(map(path_of, files))
+    for file, path, file_name in zip(files, paths, short_names(paths), strict=True):
+        from_path = _path_columns(path) | {FILE_COLUMN: file_name}
+        table = with_passing_rows(open_layout(file, options, names), options, from_path)
         if table.width:
             yield table, from_path
             tallies.append(table.tally())
-    tell_tallies(tallies, options, files_name(files))
+    tell_tallies(tallies, options, files_name(paths))
 
 
 def column_names(*columns: ColumnKey | None) -> list[str]:
@@ -124,20 +126,21 @@ def table_format(path: Path, options: TableOptions) -> str:
     return options.format or _FORMATS.get(suffix, "csv")
 
 
-def open_table(
-    path: Path, options: TableOptions, names: Sequence[str] = (), from_path: Mapping[str, str] | None = None
-) -> RawTable:
-    """Find a file's columns. `names` are those that the caller expects, and help to find the header.
+def open_table(path: Path | RawTable, options: TableOptions, names: Sequence[str] = ()) -> RawTable:
+    """What `open_layout` gives, with only the rows that pass `options.where`."""
+    return with_passing_rows(open_layout(path, options, names), options, _path_columns(path_of(path)))
 
-    The table has only the rows that pass `options.where`, which may also use the columns `from_path`.
-    """
-    from_path = from_path or {FILE_COLUMN: path.stem} | partition_values(path)
+
+def _path_columns(path: Path | str) -> dict[str, str]:
+    return {FILE_COLUMN: Path(path).stem} | partition_values(Path(path))
+
+
+def open_layout(path: Path | RawTable, options: TableOptions, names: Sequence[str] = ()) -> RawTable:
+    """Find a file's columns. `names` are those that the caller expects, and help to find the header."""
+    if isinstance(path, RawTable):
+        return path
     expected = [*names, *column_names(*(parse_condition(text).column for text in options.where))]
-    table = _open_format(path, options, [name for name in expected if name not in from_path])
-    return with_passing_rows(table, options, from_path)
-
-
-def _open_format(path: Path, options: TableOptions, names: Sequence[str]) -> RawTable:
+    names = [name for name in expected if name not in _path_columns(path)]
     match table_format(path, options):
         case "parquet":
             return _open_parquet(path)

@@ -106,7 +106,7 @@ def _rows_of_columns(document: dict[str, Any]) -> list[dict[str, Any]] | None:
     columns = [dict(enumerate(c)) if isinstance(c, list) else c for c in document.values()]
     if any(column.keys() != columns[0].keys() for column in columns):
         return None
-    if any(isinstance(cell, list | dict) for column in columns for cell in column.values()):
+    if any(isinstance(cell, dict) for column in columns for cell in column.values()):
         return None
     return [{name: c[key] for name, c in zip(document, columns, strict=True)} for key in columns[0]]
 

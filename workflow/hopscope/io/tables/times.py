@@ -30,7 +30,8 @@ _FORMATS: tuple[str, ...] = (
 _FORMATS += ("%a %b %d %Y %H:%M:%S %z",)  # JavaScript's
 
 
-def parse_times(cells: pa.Array, options: TableOptions, place: Place) -> np.ndarray:
+def parse_times(cells: pa.Array, options: TableOptions, place: Place, in_memory: bool = False) -> np.ndarray:
+    """Numbers `in_memory` were made by the caller, and are seconds unless their size says otherwise."""
     if pa.types.is_date(cells.type):
         cells = cells.cast(pa.timestamp("ms"))
     if pa.types.is_timestamp(cells.type):
@@ -42,7 +43,8 @@ def parse_times(cells: pa.Array, options: TableOptions, place: Place) -> np.ndar
         if numerals.sum() * 2 < len(sample):
             return _from_text(cells, options.date_order, place)
     values = parse_numbers(cells, options.decimal, place)
-    return values / _PER_SECOND[options.time_unit or _unit(values, place)]
+    are_seconds = in_memory and not (values > _UNIT_BOUNDS[0]).any()
+    return values / _PER_SECOND[options.time_unit or ("s" if are_seconds else _unit(values, place))]
 
 
 def _seconds(stamps: pa.Array) -> np.ndarray:

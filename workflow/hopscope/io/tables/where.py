@@ -19,7 +19,6 @@ from hopscope.core.notes import tell
 from hopscope.core.table_options import TableOptions
 from hopscope.io.placeholders import placeholders
 from hopscope.io.tables.cells import TextColumn, as_text
-from hopscope.io.tables.frames import frame_table
 from hopscope.io.tables.numbers import NUMBER, Place, is_numeric, parse_numbers
 from hopscope.io.tables.raw import Batch, RawTable, Tally, cell_place, collect
 from hopscope.io.tables.times import parse_times
@@ -55,15 +54,6 @@ def with_passing_rows(table: RawTable, options: TableOptions, constants: Mapping
     return replace(table, batches=batches, tally=lambda: judged()[1])
 
 
-def passing_rows(frame: pd.DataFrame, options: TableOptions, source: str) -> pd.DataFrame:
-    """The rows of a DataFrame that pass `options.where`, with their index."""
-    if not options.where or frame.empty:
-        return frame
-    table = with_passing_rows(frame_table(frame, source), options, {})
-    tell_tallies([table.tally()], options, source)
-    return frame.iloc[next(table.batches([])).rows]
-
-
 def tell_tallies(tallies: Sequence[Tally], options: TableOptions, source: str) -> None:
     """Say how many rows of all the files passed `where`, and refuse if none did."""
     passed, total = sum(tally.passed for tally in tallies), sum(tally.total for tally in tallies)
@@ -71,7 +61,7 @@ def tell_tallies(tallies: Sequence[Tally], options: TableOptions, source: str) -
     if total and not passed:
         held = next(tally.held for tally in tallies if tally.total)
         raise InputError(f"{source}: no row has {conditions}. Check `where` (--where).\n{held}")
-    if total:
+    if passed < total:
         tell(f"{source}: {passed:,} of {total:,} rows have {conditions}, and only those count.")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from hopscope.core.errors import InputError
 from hopscope.core.vectors import Vectors
 from hopscope.io.files import first_bytes, open_bytes, refuse_binary
-from hopscope.io.vectors.objects import checked_vectors
+from hopscope.io.vectors.checks import checked_vectors
 
 _START_BYTES = 1 << 12
 _FEWEST_HALVES = 50

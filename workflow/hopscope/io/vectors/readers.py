@@ -17,8 +17,8 @@ from hopscope.io.signatures import NUMPY, SAFETENSORS, binary_format
 from hopscope.io.store.embeddings import rows_with_vectors
 from hopscope.io.tables.readers import table_format
 from hopscope.io.vectors.bits import with_bits_settled
+from hopscope.io.vectors.checks import checked_vectors
 from hopscope.io.vectors.id_files import read_ids
-from hopscope.io.vectors.objects import checked_vectors
 from hopscope.io.vectors.raw import read_raw, refuse_raw
 from hopscope.io.vectors.row_ids import with_ids
 from hopscope.io.vectors.sides import both_sides, model_sides

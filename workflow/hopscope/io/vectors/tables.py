@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,14 +17,15 @@ from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.core.vectors import Vectors
 from hopscope.io.columns import ID_NAMES, bare_name, means_none
 from hopscope.io.files import open_seekable, parsing, text_blocks
-from hopscope.io.tables.cells import as_text
-from hopscope.io.tables.numbers import DASHES, NUMBER, Place, parse_numbers
-from hopscope.io.tables.raw import Batch, Origin, RawTable, cell_place, column_position
+from hopscope.io.tables.cells import as_text, written
+from hopscope.io.tables.frames import frame_table
+from hopscope.io.tables.numbers import DASHES, NUMBER, Place, floats, is_numeric, parse_numbers
+from hopscope.io.tables.raw import Batch, Origin, RawTable, cell_place
 from hopscope.io.tables.readers import column_names, open_table, table_format
 from hopscope.io.tables.splitting import flags
-from hopscope.io.vectors.cells import written_length, written_vectors
+from hopscope.io.vectors.cells import whole_length, whole_vectors
+from hopscope.io.vectors.checks import checked_vectors
 from hopscope.io.vectors.columns import Content, column_content, find_vector_columns
-from hopscope.io.vectors.objects import checked_vectors, frame_vectors
 
 _SAMPLE_ROWS = 10_000
 _TOTAL = re.compile(r"(?i)\b(total|sum|summe|gesamt)\b")
@@ -32,51 +34,76 @@ _TOTAL = re.compile(r"(?i)\b(total|sum|summe|gesamt)\b")
 def read_vector_table(path: Path, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
     kind = table_format(path, options)
     if kind == "parquet":
-        return _from_frame(_parquet_frame(path), id_column, options, path)
-    if kind in ("json", "jsonl"):
-        return _from_json(path, kind, options, id_column)
+        return frame_vectors(_parquet_frame(path), str(path), options, id_column)
+    if kind == "json" and (by_id := _json_by_id(path, options, id_column)):
+        return frame_vectors(pd.Series(by_id).to_frame("vector"), str(path), options)
     table = open_table(path, options, [] if means_none(id_column) else column_names(id_column))
-    columns, parts = None, []
+    return _table_vectors(table, options, id_column)
+
+
+def frame_vectors(
+    frame: pd.DataFrame, source: str, options: VectorOptions, id_column: ColumnKey | None = None
+) -> Vectors:
+    """The ids are a column such as `id`, or else the index. The default index counts as no ids."""
+    index, names = frame.index, id_array(frame.columns).tolist()
+    counts_rows = (
+        index.name is None and isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
+    )
+    table = replace(frame_table(frame, source), names=names)
+    if counts_rows or id_column not in (None, index.name):
+        return _table_vectors(table, options, id_column)
+    # Filtering or shuffling leaves an index of old row numbers, which a column of ids overrules.
+    is_left_over = index.name is None and index.dtype.kind in "iu"
+    are_codes = all(kind.kind in "biu" for kind in frame.dtypes) and ID_NAMES.isdisjoint(
+        map(bare_name, names)
+    )
+    return _table_vectors(table, options, None if is_left_over and not are_codes else "none", index)
+
+
+def _table_vectors(
+    table: RawTable, options: VectorOptions, id_column: ColumnKey | None, index: pd.Index | None = None
+) -> Vectors:
+    source, columns, parts = str(table.path), None, []
     ids: list[str] = []
     for batch in table.batches(range(table.width)):
         if columns is None:
-            contents = [_content(cells[:_SAMPLE_ROWS], path) for cells in batch.columns]
-            position = _id_position(id_column, table.names, table.width, path)
-            columns = find_vector_columns(table.names, contents, position, str(path), options.array)
-        names = None if columns.id is None else as_text(batch.columns[columns.id], str(path)).to_pylist()
+            contents = [_content(cells[:_SAMPLE_ROWS], table.unit != "line") for cells in batch.columns]
+            position = _id_position(id_column, table)
+            columns = find_vector_columns(table.names, contents, position, source, options.array)
+        names = None if columns.id is None else as_text(batch.columns[columns.id], source).to_pylist()
         ids += names or ()
         if length := contents[first := columns.dimensions[0]].length:
-            place = cell_place(Origin(path, table.unit, batch.rows), table.label(first))
-            parts.append(written_vectors(as_text(batch.columns[first], str(path)), length, place))
+            place = cell_place(Origin(source, table.unit, batch.rows), table.label(first))
+            parts.append(whole_vectors(batch.columns[first], length, place))
         else:
             parts.append(_values(table, batch, columns.dimensions, names, options))
     if columns is None:
-        raise InputError(f"{path} has no vectors, only a header. Export it again.")
+        raise InputError(f"{source} has no vectors.")
     values, notes = np.concatenate(parts), columns.notes
     if ids and _TOTAL.search(ids[-1]) and np.allclose(values[:-1].sum(axis=0), values[-1], atol=0.01):
-        values, notes = values[:-1], (*notes, f"{path}: the row of sums, {ids.pop()!r}, was left out.")
-    return checked_vectors(values, ids or None, str(path), notes)
+        values, notes = values[:-1], (*notes, f"{source}: the row of sums, {ids.pop()!r}, was left out.")
+    return checked_vectors(values, ids or index, source, notes)
 
 
-def _id_position(
-    id_column: ColumnKey | None, names: list[str] | None, width: int, path: Path
-) -> int | Literal["find"] | None:
-    if id_column is None:
-        return "find"
-    return None if means_none(id_column) else column_position(id_column, names, width, str(path))
+def _id_position(id_column: ColumnKey | None, table: RawTable) -> int | Literal["find"] | None:
+    return "find" if id_column is None else None if means_none(id_column) else table.position(id_column)
 
 
-def _content(cells: pa.Array, path: Path) -> Content:
-    texts = as_text(cells, str(path))
-    if length := written_length(texts):
+def _content(cells: pa.Array, is_typed: bool) -> Content:
+    """What a column holds. Where cells have types, numerals that are stored as text are ids."""
+    if length := whole_length(cells):
         return Content("real", 1, length)
-    texts = pc.replace_substring(texts, ",", ".")
-    texts = pc.replace_substring_regex(texts, f"[{DASHES}]", "-")
+    if cells.type.num_fields:
+        return Content("text", 0)
+    if is_numeric(cells) or pa.types.is_boolean(cells.type):
+        return column_content(floats(cells), 0, len(pd.unique(cells.to_numpy(zero_copy_only=False))))
+    texts = pc.replace_substring_regex(pc.replace_substring(written(cells), ",", "."), f"[{DASHES}]", "-")
     numeric = flags(pc.match_substring_regex(texts, NUMBER))
     numbers = np.full(len(texts), np.nan)
-    numbers[numeric] = texts.filter(numeric).cast(pa.float64()).to_numpy()
+    numbers[numeric] = floats(texts.filter(numeric))
     no_words = flags(pc.match_substring_regex(texts, r"(?i)^(-?inf|-?nan|)$"))
-    return column_content(numbers, int((~numeric & ~no_words).sum()), len(pc.unique(texts)))
+    content = column_content(numbers, int((~numeric & ~no_words).sum()), len(pc.unique(texts)))
+    return content._replace(kind="text") if is_typed and content.kind == "whole" else content
 
 
 def _values(
@@ -91,6 +118,8 @@ def _values(
         return f"{table.path}, {table.unit} {batch.rows[row]}{name}, column {table.label(dimensions[column])}"
 
     columns = [batch.columns[position] for position in dimensions]
+    if all(pa.types.is_floating(cells.type) or pa.types.is_boolean(cells.type) for cells in columns):
+        return np.array([cells.to_numpy(zero_copy_only=False) for cells in columns]).T.copy()
     if len({cells.type for cells in columns}) == 1:
         values = parse_numbers(pa.concat_arrays(columns), options.decimal, place)
     else:
@@ -113,27 +142,18 @@ def _parquet_frame(path: Path) -> pd.DataFrame:
         return pq.ParquetFile(stream).read().to_pandas()
 
 
-def _from_frame(
-    frame: pd.DataFrame, id_column: ColumnKey | None, options: VectorOptions, path: Path
-) -> Vectors:
-    if id_column is not None and id_column == frame.index.name:
-        id_column = None
-    position = _id_position(id_column, id_array(frame.columns).tolist(), frame.shape[1], path)
-    return frame_vectors(frame, position, str(path), options.array)
-
-
-def _from_json(path: Path, kind: str, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
+def _json_by_id(path: Path, options: VectorOptions, id_column: ColumnKey | None) -> dict[str, Any]:
+    """The object that maps ids to vectors. It is empty if the file holds rows, or columns by their names."""
     text = "".join(text_blocks(path, options.encoding))
+    if id_column is not None or not text.lstrip().startswith("{"):
+        return {}
     with parsing(path, "JSON vectors"):
-        if kind == "jsonl":
-            frame = pd.DataFrame([json.loads(line) for line in text.split("\n") if line.strip()])
-        else:
-            document = json.loads(text, object_pairs_hook=lambda pairs: _distinct_keys(pairs, path))
-            if isinstance(document, dict) and _maps_ids_to_vectors(document, id_column):
-                return checked_vectors(list(document.values()), list(document), str(path))
-            is_texts = isinstance(document, dict) and all(isinstance(v, str) for v in document.values())
-            frame = pd.Series(document).to_frame("vector") if is_texts else pd.DataFrame(document)
-    return _from_frame(frame, id_column, options, path)
+        document = json.loads(text, object_pairs_hook=lambda pairs: _distinct_keys(pairs, path))
+    for key, value in document.items():
+        kinds = set(map(type, value)) if isinstance(value, list) else {type(value)}
+        if kinds & {dict, list} or (bare_name(key) in ID_NAMES and float not in kinds):
+            return {}
+    return document
 
 
 def _distinct_keys(pairs: list[tuple[str, Any]], path: Path) -> dict[str, Any]:
@@ -142,13 +162,3 @@ def _distinct_keys(pairs: list[tuple[str, Any]], path: Path) -> dict[str, Any]:
     if len(found) < len(pairs):
         require_distinct(id_array([key for key, _ in pairs]), str(path))
     return found
-
-
-def _maps_ids_to_vectors(document: dict[str, Any], id_column: ColumnKey | None) -> bool:
-    """Whether the object maps ids to vectors, and not column names to columns."""
-    if id_column is not None or not all(isinstance(value, list) for value in document.values()):
-        return False
-    return not any(
-        bare_name(key) in ID_NAMES and not any(isinstance(cell, float) for cell in column)
-        for key, column in document.items()
-    )

@@ -16,7 +16,7 @@ from hopscope.core.vectors import Vectors
 from hopscope.io.files import open_bytes, text_blocks
 from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.splitting import flags, lines_of
-from hopscope.io.vectors.objects import checked_vectors
+from hopscope.io.vectors.checks import checked_vectors
 
 _SIZES = re.compile(r"\s*([0-9]+)[ \t]+([1-9][0-9]*)\s*")
 _BINARY_START = re.compile(rb"([0-9]+) ([1-9][0-9]*) ?\r?\n")
