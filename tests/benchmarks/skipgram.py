@@ -3,12 +3,16 @@
 import time
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
 import hopscope
+from hopscope.io.graphs.objects import as_network
+from hopscope.io.graphs.readers import read_graph
 from hopscope.models.base import Training
 from hopscope.models.walks import deepwalk
 from hopscope.models.walks.sampling import make_walks
-from tests.datasets import golden_network
+from tests.datasets import SHARED, golden_network
 
 
 def skipgram_speed():
@@ -16,7 +20,7 @@ def skipgram_speed():
     network = golden_network("movies")
     training = with_walks(network, deepwalk.Params(), seed=0)
     runs = {
-        "gensim": deepwalk.Params(epochs=1),
+        "gensim": deepwalk.Params(epochs=1, trainer="gensim"),
         "compiled": deepwalk.Params(epochs=4, trainer="compiled"),
         "compiled_two_threads": deepwalk.Params(epochs=4, trainer="compiled", threads=2),
     }
@@ -53,15 +57,30 @@ def skipgram_quality():
     return figures
 
 
-def skipgram_long_training():
-    """I by each trainer on `radio` at the default 100 epochs, where a slight bias has time to add up."""
-    network = golden_network("radio")
-    classes = hopscope.proximities(network.adjacency)
-    training = with_walks(network, deepwalk.Params(), seed=0)
+def skipgram_epochs():
+    """DeepWalk's mean I, its NDCG of held-out edges, and its micro-F1, by the number of epochs."""
+    data = SHARED / "data"
+    graphs = {
+        "airports": (read_graph([data / "formats/europe-airports.edgelist"]), None),
+        "radio": (golden_network("radio"), None),
+        "ppi": (read_graph([data / "labelled/PPI.ungraph"]), data / "labelled/PPI.cmty"),
+    }
     figures = {}
-    for trainer in ("gensim", "compiled"):
-        values = scores(classes, deepwalk.embed(training, deepwalk.Params(trainer=trainer)).vectors)
-        figures |= {f"{trainer}_I_{order}": float(value) for order, value in zip("SPH", values, strict=True)}
+    for name, (network, labels) in graphs.items():
+        upper = sparse.triu(network.adjacency, format="coo")
+        edges = pd.DataFrame({"source": network.ids[upper.row], "target": network.ids[upper.col]})
+        train, test, _ = hopscope.split(edges.assign(weight=upper.data), graph=True)
+        part = as_network(train)
+        training, classes = with_walks(part, deepwalk.Params(), seed=0), hopscope.proximities(part.adjacency)
+        for epochs in (1, 2, 5, 10, 30):
+            values = deepwalk.embed(training, deepwalk.Params(epochs=epochs, trainer="compiled")).vectors
+            vectors = {"deepwalk": pd.DataFrame(values, pd.Index(part.ids, name="id"))}
+            found = hopscope.evaluate(train, test, vectors, graph=True, baselines={}).table
+            figures[f"{name}_{epochs}_I"] = scores(classes, values).mean()
+            figures[f"{name}_{epochs}_ndcg"] = found["ndcg"].max()
+            if labels:
+                found = hopscope.classify(labels, vectors, table_format="lines").table.set_index("model")
+                figures[f"{name}_{epochs}_micro_f1"] = found.loc["deepwalk", "micro_f1"]
     return figures
 
 

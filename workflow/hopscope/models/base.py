@@ -84,6 +84,10 @@ class ModelParams(Settings):
         """What gives vectors that have not seen a dataset's held-out rows, if anything does."""
         return self
 
+    def for_random_split(self) -> ModelParams:
+        """The parameters where the held-out rows are no later than the others, so that time cannot help."""
+        return self
+
     def solved_users(self, items: np.ndarray, given: sparse.csr_array) -> np.ndarray | None:
         """A user vector for each row of `given`, which is baskets × `items`, if the model can make one."""
         return None

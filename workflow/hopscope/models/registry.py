@@ -9,6 +9,7 @@ MODULES = {
     "deepwalk_mf": "hopscope.models.matrices.deepwalk_mf",
     "fastrp": "hopscope.models.matrices.fastrp",
     "file": "hopscope.models.file",
+    "graph_filter": "hopscope.models.baskets.graph_filter",
     "item2vec": "hopscope.models.baskets.item2vec",
     "node2vec": "hopscope.models.walks.node2vec",
     "ordinal": "hopscope.models.ordinal.model",

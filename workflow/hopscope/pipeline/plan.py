@@ -96,7 +96,9 @@ class Plan:
         return [f"{self.results}/downloads/{source.download_name()}"]
 
     def params(self, dataset: str, model: str, point: str) -> ModelParams:
-        params = self.point(model, point).params
+        params, holdout = self.point(model, point).params, self.config.dataset(origin_of(dataset)).holdout
+        if holdout and holdout.by == "random" and not holdout.path:
+            params = params.for_random_split()
         return (dataset.endswith(TRAINING_PART) and params.for_training_part()) or params
 
     def model_files(self, dataset: str, model: str, point: str) -> list[str]:
