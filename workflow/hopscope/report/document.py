@@ -9,21 +9,23 @@ from typing import Any
 import jinja2
 
 from hopscope.io.provenance import Provenance
+from hopscope.report.glossary import Glossary
 from hopscope.report.markup import Table
+from hopscope.report.overview import alerts, card_anchor, overview
 from hopscope.report.sections import Section
-from hopscope.report.verdicts import QUALIFIERS, Answer, Card
+from hopscope.report.verdicts import Card, DatasetCards
 
 _LONG_CELL = 20  # letters
 
 
 def render_page(title: str, cards: Sequence[Card], sections: Sequence[Section], made_from: Provenance) -> str:
     """The page of a verdict that is no use's, such as a check's."""
-    return render_answers(title, [Answer("", cards, made_from.notes)], sections, made_from)
+    return render_answers(title, [DatasetCards("", cards, made_from.notes)], sections, made_from)
 
 
 def render_answers(
     title: str,
-    answers: Sequence[Answer],
+    answers: Sequence[DatasetCards],
     sections: Sequence[Section],
     made_from: Provenance,
     summary: Sequence[Section] = (),
@@ -38,12 +40,21 @@ def render_answers(
     )
     environment.tests["a"] = lambda part, kind: type(part).__name__ == kind
     environment.tests["wordy"] = _is_wordy
-    environment.filters |= {"with_code": _with_code, "image": _image, "anchor": _anchor}
-    environment.globals |= {"qualifiers": QUALIFIERS, "maps": len(answers)}
+    glossary = Glossary()
+    environment.filters |= {
+        "with_code": _with_code,
+        "linked": glossary.linked,
+        "image": _image,
+        "anchor": _anchor,
+    }
+    environment.globals |= {"card_anchor": card_anchor, "maps": len(answers)}
     return environment.get_template("page.html").render(
         title=title,
         summary=[one for one in summary if one.parts],
         answers=answers,
+        overview=overview(answers),
+        alerts=alerts(answers),
+        glossary=glossary,
         sections=[one for one in sections if one.parts],
         made_from=made_from,
     )

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import Self
 from unicodedata import combining, east_asian_width
 
 from hopscope.core.words import MISSING, one_line
@@ -40,6 +41,17 @@ _LATEX_FALLBACKS = (
 
 class Strong(str):
     """A cell to set in bold."""
+
+
+class Link(str):
+    """A cell that leads to a place on its page."""
+
+    anchor: str
+
+    def __new__(cls, text: str, anchor: str) -> Self:
+        cell = super().__new__(cls, text)
+        cell.anchor = anchor
+        return cell
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The cards that a page opens with."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +7,6 @@ from functools import cached_property
 from hopscope.comparison.verdicts import Verdict
 from hopscope.report.bars import Chart, chart_of
 from hopscope.report.sections import Part
-
-QUALIFIERS = {"alert": "Beware", "certainty": "How sure", "coverage": "What it covers"}
-_UNBROKEN = (r"“[^”]*”", r"\([^)]*\)", r"`[^`]*`")  # a full stop inside these ends no sentence
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +26,13 @@ class Card:
     @property
     def is_brief(self) -> bool:
         """Whether the card has an answer and nothing behind it, as for a use that was not tested."""
-        return not (self.chart or self.evidence or any(getattr(self.verdict, key) for key in QUALIFIERS))
-
-    def opening(self, text: str) -> tuple[str, str]:
-        """A text's first sentence, and the rest. A model may have a full stop in its name."""
-        names = [self.verdict.model, *(one.model for one in self.verdict.decision.ranked)]
-        pieces = "|".join([*(re.escape(name) for name in names if name and ". " in name), *_UNBROKEN, "."])
-        first = re.match(rf"(?>{pieces})*?(?:[.!?](?=\s)|\Z)", text, re.DOTALL)
-        end = first.end() if first else len(text)
-        return text[:end], text[end:].strip()
+        verdict = self.verdict
+        behind = verdict.decision.ranked, verdict.decision.reasons, verdict.alert, verdict.certainty
+        return not (self.evidence or verdict.coverage or any(behind))
 
 
 @dataclass(frozen=True)
-class Answer:
+class DatasetCards:
     """The verdicts on one dataset."""
 
     dataset: str

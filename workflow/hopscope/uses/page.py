@@ -1,6 +1,5 @@
 """Outcomes as a reader meets them: the verdicts first, and then each use's evidence."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,9 +8,11 @@ from itertools import takewhile
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.words import one_line
 from hopscope.io.provenance import Provenance
-from hopscope.report.markup import TERMINAL_WIDTH
+from hopscope.report.advice import verdict_lines
+from hopscope.report.markup import as_terminal, wrapped
+from hopscope.report.overview import alerts, overview
 from hopscope.report.sections import Picture, Section
-from hopscope.report.verdicts import QUALIFIERS, Answer, Card
+from hopscope.report.verdicts import Card, DatasetCards
 from hopscope.uses import registry
 from hopscope.uses.base import Use
 from hopscope.uses.store import Outcomes
@@ -29,11 +30,8 @@ def render_report(
     """One HTML page, for a run or for a single outcome. `summary` opens it, and `appendix` ends it."""
     from hopscope.report.document import render_answers
 
-    answers, evidence = [], defaultdict[str, list[Section]](list)
+    evidence = defaultdict[str, list[Section]](list)
     for dataset, by_use in outcomes.items():
-        cards = [_card(one) for one in by_use.values()]
-        notes = [*made_from.notes, *(note for one in by_use.values() for note in one.notes)]
-        answers.append(Answer(dataset, cards, list(dict.fromkeys(notes))))
         for place, outcome in enumerate(by_use.values()):
             for section in _sections(outcome, in_brief=place > 0):
                 evidence[section.title].append(
@@ -50,7 +48,9 @@ def render_report(
             sections += use.steps.appendix(own)
     subject = f"the dataset “{next(iter(outcomes))}”" if len(outcomes) == 1 else f"{len(outcomes)} datasets"
     title = title or f"Which model to use on {subject}"
-    return render_answers(title, answers, [*sections, *appendix], made_from, summary)
+    return render_answers(
+        title, _cards(outcomes, made_from.notes), [*sections, *appendix], made_from, summary
+    )
 
 
 def render_outcome(outcome: Outcome, made_from: Provenance) -> str:
@@ -59,34 +59,38 @@ def render_outcome(outcome: Outcome, made_from: Provenance) -> str:
     return render_report(outcomes, made_from, card.question or card.title)
 
 
+def overview_text(outcomes: Outcomes) -> str:
+    """How a run ends: one table, and beneath it only what voids an answer."""
+    cards = _cards(outcomes)
+    return (
+        "\n\n".join(filter(None, [as_terminal(overview(cards)), "\n".join(map(wrapped, alerts(cards)))]))
+        + "\n"
+    )
+
+
 def verdicts_text(outcomes: Outcomes) -> str:
-    """Every verdict of a run, for a terminal."""
+    """Every verdict of a run in full."""
     blocks = [
-        verdict_text(outcome.verdict, f" in {one_line(dataset)}" if len(outcomes) > 1 else "")
-        for dataset, by_use in outcomes.items()
-        for outcome in by_use.values()
+        f"{one_line(own.dataset)}: {card.title.lower()}\n{verdict_text(card.verdict)}"
+        for own in _cards(outcomes)
+        for card in own.cards
     ]
     return "\n\n".join(blocks) + "\n"
 
 
-def verdict_text(verdict: Verdict, place: str = "") -> str:
-    """A verdict for a terminal. The reasons for how sure it is come last, so that the rest fits ten lines."""
-    certainty, reasons = Card("", verdict).opening(verdict.certainty)
-    brief = replace(verdict, certainty=certainty)
-    qualifiers = [f"{label}: {text}" for key, label in QUALIFIERS.items() if (text := getattr(brief, key))]
-    if reasons:
-        qualifiers.append(f"More on how sure: {reasons}")
-    lines = (
-        textwrap.fill(
-            one_line(line),
-            TERMINAL_WIDTH,
-            initial_indent="  ",
-            subsequent_indent="    ",
-            break_on_hyphens=False,
+def verdict_text(verdict: Verdict) -> str:
+    return "\n".join(filter(None, [verdict_lines(verdict, verbose=True), verdict.next_step]))
+
+
+def _cards(outcomes: Outcomes, notes: Sequence[str] = ()) -> list[DatasetCards]:
+    return [
+        DatasetCards(
+            dataset,
+            [_card(one) for one in by_use.values()],
+            list(dict.fromkeys([*notes, *(note for one in by_use.values() for note in one.notes)])),
         )
-        for line in (verdict.answer, *qualifiers)
-    )
-    return "\n".join([registry.uses()[verdict.use].title + place, *lines])
+        for dataset, by_use in outcomes.items()
+    ]
 
 
 def _card(outcome: Outcome) -> Card:
