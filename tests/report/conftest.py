@@ -60,3 +60,12 @@ def html(reading):
     texts = [Column(heading, ["; ".join(HOSTILE * 2)], is_text=True) for heading in ("was near", "now near")]
     wordy = Table("Neighbours", [Column("node", ["a"], is_text=True), Column("fall", ["0.5"]), *texts])
     return render_report({"graph": uses}, made_from, appendix=[Section("Changes", [wordy])])
+
+
+@pytest.fixture(scope="session")
+def two_datasets(reading, tmp_path_factory):
+    """The file of a page that opens on a table."""
+    outcomes = {name: {"reading": replace(reading, dataset=name)} for name in ("one", "two")}
+    file = tmp_path_factory.mktemp("page") / "report.html"
+    file.write_text(render_report(outcomes, Provenance("", {}, {})), encoding="utf-8")
+    return file

@@ -1,25 +1,16 @@
-import os
 import re
-import shutil
-import subprocess
 from base64 import b64decode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from hopscope.proximity.relations import RELATIONS
+from tests.report.browsers import needed, not_printed
 from tests.report.examples import HOSTILE
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 PHONE = {"width": 375, "height": 800}
 A4_PIXELS = 718  # between margins of 1 cm
-
-
-def needed(*programs):
-    found = next(filter(None, map(shutil.which, programs)), None)
-    if found is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {programs[0]} on PATH")
-    return found
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +36,7 @@ def page(browser, html, tmp_path):
     yield page
     page.close()
     assert trouble == []
-    assert all(url.startswith(("data:", tmp_path.as_uri())) for url in requests)
+    assert all(url.startswith(("data:", tmp_path.parent.as_uri())) for url in requests)
 
 
 def unfold(page):
@@ -136,6 +127,17 @@ def test_after_going_back_the_numbers_are_those_of_the_controls(page, study, tmp
     assert shown_shares(page) == shares_of(band_at(study, "<script>", "cosine", float(typed)))
 
 
+def test_a_cell_of_the_opening_table_opens_its_dataset_and_back_keeps_it_open(page, two_datasets):
+    page.goto(two_datasets.as_uri())
+    assert page.locator("#overview td").last.bounding_box()["y"] < 300
+    page.locator("#overview a").last.click()
+    expect(page.locator("#dataset-2-reading")).to_be_in_viewport()
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.locator("#dataset-2-reading")).to_be_visible()
+    expect(page.locator("#dataset-1-reading")).to_be_hidden()
+
+
 def test_an_empty_or_unseen_distance_gets_no_answer_and_an_arrow_takes_a_small_step(page):
     choose(page, "$x_1$, cosine")
     field = page.get_by_role("spinbutton")
@@ -161,14 +163,8 @@ def test_a_print_from_a_phone_has_every_section_and_no_stretched_figure(page, tm
     wanted = page.locator("h2, summary, .caption, .note, .card p").all_text_contents()
     last_cells = page.locator("tbody tr:last-child > :last-child").all_text_contents()
     page.pdf(path=tmp_path / "report.pdf", format="A4")
-    text = subprocess.check_output([needed("pdftotext"), "-raw", tmp_path / "report.pdf", "-"], text=True)
-
-    def letters(words):
-        return re.sub(r"[^A-Za-z0-9]", "", words.replace("ﬁ", "fi").replace("ﬀ", "ff").replace("ﬂ", "fl"))
-
-    printed = letters(text)
     assert len(wanted) > 30
-    assert [one for one in (*wanted, *last_cells, "Under $x_1$, cosine") if letters(one) not in printed] == []
+    assert not_printed(tmp_path / "report.pdf", [*wanted, *last_cells, "Under $x_1$, cosine"]) == []
     page.emulate_media(media="print")
     page.set_viewport_size({"width": A4_PIXELS, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= A4_PIXELS
