@@ -28,7 +28,7 @@ from hopscope.pipeline.inputs import read_interactions
 from hopscope.pipeline.training import train
 from hopscope.proximity.classify import classify
 from hopscope.proximity.settings import ProximitySettings
-from hopscope.uses.recommending.comparison import compare_recommenders
+from hopscope.uses.recommending.comparison import Comparison
 from tests.datasets import ROOT, SHARED
 from tests.workflows import Project
 
@@ -110,7 +110,7 @@ def _predictors(name):
         nodes, plain = trained.vectors[: len(network.ids)], ScoreSettings(permutations=0, bootstrap=0)
         scores[model] = score_vectors(classes, nodes, "cosine", plain)[0][PREDICTORS].mean(skipna=False)
         results.append(retrieve(queries, ids, trained.vectors, "cosine", settings).assign(model=model))
-    found = compare_recommenders(queries, results, settings).table.set_index("model")
+    found = Comparison(queries, results, settings).table.set_index("model")
     table = found.loc[~found["tuned"], ["ndcg", "matched_auc", "offerable"]].join(pd.DataFrame(scores).T)
     table["ndcg_with_prior"] = found.loc[found["tuned"], "ndcg"]
     table.to_csv(Path("results/bench") / f"predictors_{name}.csv")

@@ -85,8 +85,8 @@ def test_a_flag_without_effect_is_an_error(tmp_path, monkeypatch, capsys, comman
 
 # A flag that only shapes what is printed or saved, and a keyword that only objects in memory need.
 OUTPUT_FLAGS = {"help", "format", "report", "verbose"}
-PRINTING = {"classify": set()}
-IN_MEMORY = {"classify": set()}
+PRINTING = {"evaluate": {"slices", "queries"}, "classify": set()}
+IN_MEMORY = {"evaluate": {"groups"}, "classify": set()}
 
 
 @pytest.mark.parametrize("command", PRINTING)

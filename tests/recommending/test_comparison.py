@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hopscope.core.nouns import Nouns
 from hopscope.data.splits import own_split
 from hopscope.measures.retrieval.queries import basket_queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
 from hopscope.report.figures.style import figure_bytes
-from hopscope.report.markup import TERMINAL_WIDTH, as_terminal
+from hopscope.report.markup import TERMINAL_WIDTH, as_latex, as_terminal
 from hopscope.report.sections import Picture
-from hopscope.uses.recommending.comparison import compare_recommenders
+from hopscope.uses.recommending.comparison import Comparison
+from hopscope.uses.recommending.decision import row_to_export
 from hopscope.uses.recommending.sections import sections
 from tests.recommending.dense import rows
 
@@ -25,7 +27,7 @@ def queries_of(count):
     return basket_queries(split.train, split.given, split.wanted)
 
 
-QUERIES, SETTINGS = queries_of(400), RetrievalSettings()
+QUERIES = queries_of(400)
 NUMBER, HALVES = np.arange(400), QUERIES.halves(0)
 
 
@@ -44,8 +46,8 @@ def run(model, hits, offered=(3, 0, 0), **labels):
     return pd.DataFrame([row | kind | labels])
 
 
-def compared(*runs, queries=QUERIES, **options):
-    return compare_recommenders(queries, runs, SETTINGS, **options)
+def compared(*runs, queries=QUERIES, query="mean", **options):
+    return Comparison(queries, runs, RetrievalSettings(query=query), **options)
 
 
 POPULARITY = run("popularity", NUMBER < 40)
@@ -92,64 +94,79 @@ def test_a_lead_on_a_few_queries_or_within_the_noise_of_seeds_does_not_hold():
 
 
 @pytest.mark.parametrize(
-    ("runs", "model", "tied", "words"),
+    ("runs", "model", "prior", "tied", "blocks"),
     [
         (
-            [run("m", NUMBER < 90), run("m", NUMBER < 200, prior=0.5), run("ease", NUMBER < 100), POPULARITY],
+            [run("m", NUMBER < 90), run("m", NUMBER < 200, prior=0.5), run("ease", NUMBER < 100)],
             "m",
+            0.5,
             [],
-            "Use m to recommend items. Search m by cosine from the mean of each basket's items, with a bonus "
-            "for popular items (prior 0.5). m scores 0.500 (0.225 with no prior) in NDCG@20, where 1 means "
-            "that held-out items top every list. The best method without an embedding, EASE, scores 0.250.",
-        ),
-        (
-            [run("m", NUMBER < 100), run("ease", NUMBER < 200), POPULARITY],
-            "ease",
             [],
-            "EASE beats m by 0.250",
         ),
-        ([run("m", NUMBER % 2), run("ease", NUMBER < 204), POPULARITY], "ease", ["m"], "EASE is tied with m"),
-        ([run("m", NUMBER < 10), POPULARITY], "popularity", [], "Recommend the most popular items"),
-        ([run("m", NUMBER < 42), POPULARITY], "popularity", ["m"], "nothing is shown to beat"),
-        ([run("m", NUMBER >= 350), POPULARITY], None, [], "cannot tell whether anything beats the most"),
-        (
-            [run("m", NUMBER < 200), run("m", NUMBER < 204, prior=0.5)],
-            "m",
-            [],
-            "basket's items. m scores 0.500 in",
-        ),
-        ([run("m", NUMBER < 0)], None, [], "Use none of these"),
-        ([run("m", NUMBER < 200, offerable=0.4)], "m", [], "No baseline was tried"),
-        (
-            [run("m", NUMBER < 200, offerable=0.4)],
-            "m",
-            [],
-            "m can offer 40% of the items, and ever offered 33%",
-        ),
-        ([run("m", NUMBER < 200, strangers=3), POPULARITY], "m", [], "if training saw the test"),
+        ([run("m", NUMBER < 200), run("m", NUMBER < 204, prior=0.5)], "m", 0, [], []),
+        ([run("m", NUMBER < 100), run("ease", NUMBER < 200), POPULARITY], "ease", 0, [], []),
+        ([run("m", NUMBER % 2), run("ease", NUMBER < 204), POPULARITY], "ease", 0, ["m"], []),
+        ([run("m", NUMBER < 10), POPULARITY], "popularity", 0, [], []),
+        ([run("m", NUMBER < 42), POPULARITY], "popularity", 0, ["m"], []),
+        ([run("m", NUMBER >= 350), POPULARITY], None, None, [], ["too_vague"]),
+        ([run("m", NUMBER < 0)], None, None, [], ["nothing_found"]),
     ],
 )
-def test_the_verdict(runs, model, tied, words):
+def test_the_decision_and_the_tables_marks(runs, model, prior, tied, blocks):
     found = compared(*runs)
-    assert (found.verdict.use, found.verdict.model, found.verdict.tied) == ("recommending", model, tied)
-    assert words in found.verdict.sentence
-    assert list(found.table.query("best")["model"]) == [model] * (model is not None)
+    assert (found.verdict.model, found.verdict.tied) == (model, tied)
+    assert [one.code for one in found.verdict.decision.reasons if one.effect != "limits"] == blocks
+    assert found.table.query("best")[["model", "prior"]].values.tolist() == [[model, prior]] * bool(model)
+    assert list(found.table.query("tied")["model"]) == tied
 
 
-def test_a_model_that_saw_the_test_is_flagged_and_never_best():
-    found = compared(run("file", NUMBER < 400), run("m", NUMBER < 200), POPULARITY, seen={"file"})
-    assert (found.verdict.model, found.verdict.tied) == ("m", [])
-    assert found.table.loc[0, ["seen", "best", "tied"]].tolist() == [True, False, False]
-    assert "file probably saw the held-out rows" in found.verdict.alert
-    assert compared(run("file", NUMBER < 400), seen={"file"}).verdict.model is None
+def test_the_best_row_wins_whether_it_is_served_or_not():
+    served = run("als", NUMBER < 100, query="user", served=True)
+    runs = served, run("als", NUMBER < 300), run("svd", NUMBER < 250), run("ease", NUMBER < 200)
+    found = compared(*runs)
+    assert found.table.query("best")[["model", "query"]].values.tolist() == [["als", "mean"]]
+    assert [one.value for one in found.verdict.decision.ranked] == [0.75, 0.625, 0.5]
+    assert "0.250" in found.verdict.certainty
+    assert compared(*runs, query="user").verdict.model == "ease"
+
+
+def test_a_rail_takes_the_tied_row_that_offers_most():
+    narrow, wide = run("narrow", NUMBER < 204), run("wide", NUMBER < 200, (3, 3, 0))
+    runs = narrow, wide, run("worse", NUMBER < 100, (3, 3, 3))
+    assert compared(*runs).verdict.model == "narrow"
+    assert compared(*runs, query="last").verdict.model == "wide"
+    two_ways = compared(narrow, wide.assign(model="narrow", distance="dot"), query="last")
+    assert two_ways.verdict.distance == "dot"
+    knows_more = run("als", NUMBER < 400, query="user", served=True)
+    assert compared(*runs, knows_more, query="last").verdict.model == "wide"
+
+
+def test_only_the_pick_or_an_embedding_that_is_tied_with_it_is_exported():
+    ease = run("ease", NUMBER < 204)
+    assert row_to_export(compared(run("m", NUMBER < 200), ease).table)["model"] == "m"
+    assert row_to_export(compared(run("m", NUMBER < 100), ease).table) is None
+
+
+def test_a_model_that_saw_the_test_is_set_aside():
+    leaky, leaks = run("file", NUMBER < 400), {"file": "stale"}
+    found = compared(leaky, run("m", NUMBER < 200), POPULARITY, leaks=leaks)
+    assert (found.verdict.model, found.verdict.tied, found.verdict.decision.codes[0]) == ("m", [], "stale")
+    assert found.table.loc[0, ["seen", "entered", "best", "tied"]].tolist() == [True, False, False, False]
+    assert compared(leaky, leaks=leaks).verdict.model is None
+
+
+@pytest.mark.parametrize(("strangers", "doubted"), [(0, False), (3, True), (300, False)])
+def test_test_items_too_few_to_show_a_leak_leave_a_doubt(strangers, doubted):
+    codes = compared(run("m", NUMBER < 200, strangers=strangers)).verdict.decision.codes
+    assert ("knows_test_items" in codes) == doubted
 
 
 def test_a_model_that_is_meant_to_be_random_raises_no_alarm():
     runs = run("m", NUMBER < 10, at_chance=True), run("ease", NUMBER < 200)
-    assert compared(*runs).verdict.answer.startswith("Check the vectors of m")
-    found = compared(*runs, random={"m"})
-    assert (found.verdict.answer[:8], found.verdict.alert) == ("Use EASE", "")
-    assert list(found.standings["caveat"]) == ["", "no better than chance"]
+    assert "at_chance" in compared(*runs).verdict.decision.codes
+    verdict = compared(*runs, random={"m"}).verdict
+    assert (verdict.model, verdict.alert) == ("ease", "")
+    assert [bool(one.caveat) for one in verdict.decision.ranked] == [False, True]
 
 
 @pytest.mark.parametrize("count", [1, 49])
@@ -157,8 +174,7 @@ def test_too_few_queries_give_figures_but_no_winner(count):
     runs = run("m", np.ones(count)), run("m", np.ones(count), prior=1), run("popularity", np.zeros(count))
     found = compared(*runs, queries=queries_of(count))
     assert list(found.table["recall"]) == [1, 1, 0]
-    assert found.verdict.model is None
-    assert f"too few queries, {count} where" in found.verdict.answer
+    assert (found.verdict.model, found.verdict.decision.codes[0]) == (None, "too_few_queries")
 
 
 def test_slices_measure_their_own_items_against_the_best_baseline():
@@ -183,13 +199,15 @@ def test_the_figure_is_drawn_only_with_each_models_I():
         for prior in (0, 1)
     ]
     found = compared(*runs, POPULARITY)
-    plain = sections(found.table, found.slices)
+    plain = sections(found.table, found.slices, Nouns())
     assert not any(isinstance(part, Picture) for section in plain for part in section.parts)
     assert max(map(len, as_terminal(plain[0].parts[0]).splitlines())) <= TERMINAL_WIDTH
-    scores = pd.DataFrame({"model": names, "distance": "cosine", "I": [0.8, 0.7, 0.6, 0.5]})
-    picture = sections(found.table, found.slices, scores)[0].parts[-1]
-    assert "rank correlation is -1.00" in picture.caption
-    assert b"$x_1$ &lt;b&gt;, cosine" in figure_bytes(picture.draw(), "svg")
+    assert plain[0].parts[0].columns[0].cells == [*names[::-1], "popularity"]
+    assert "& Matched AUC &" in as_latex(plain[0].parts[0])
+    scores = pd.DataFrame({"model": names, "point": "", "I": [0.8, 0.7, 0.6, 0.5]})
+    picture = sections(found.table, found.slices, Nouns(), scores)[0].parts[-1]
+    assert "-1.00" in picture.caption
+    assert b"$x_1$ &lt;b&gt;" in figure_bytes(picture.draw(), "svg")
 
 
 @pytest.mark.parametrize(
@@ -200,7 +218,6 @@ def test_a_best_setting_at_the_edge_of_its_grid_is_named_unless_nothing_lies_bey
         run("ease", 100 + 100 * (one == best) > NUMBER, params=json.dumps({key: one})) for one in (3, 0, 9)
     ]
     found = compared(*runs)
-    assert (f"of EASE ({key} {best}) is at the edge" in found.verdict.coverage) == edge
-    tried = as_terminal(sections(found.table, found.slices)[-1].parts[-1])
+    tried = as_terminal(sections(found.table, found.slices, Nouns())[-1].parts[-1])
     assert f"{key} 0, 3, 9" in tried
     assert ("at the edge" in tried) == edge

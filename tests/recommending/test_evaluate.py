@@ -49,7 +49,7 @@ def test_the_true_places_need_the_prior_and_noise_gains_only_popularity():
     assert table["ndcg"]["noise", True] == pytest.approx(table["ndcg"]["popularity", False], abs=0.02)
     assert table["matched_auc"]["noise", False] == pytest.approx(0.5, abs=0.05)
     assert (result.verdict.model, result.verdict.distance) == ("true", "cosine")
-    assert " ".join(repr(result).split()).startswith(f"Recommending {result.verdict.answer}")
+    assert " ".join(repr(result).split()).startswith(result.verdict.answer)
 
 
 def test_a_fixed_prior_gives_its_row_alone_and_lists_are_tuned_over():
@@ -89,13 +89,50 @@ def test_what_was_left_out_or_looks_like_a_leak_is_said():
     with pytest.warns(UserWarning, match="test") as caught:
         result = evaluate(TRAIN, pd.concat([TEST, TRAIN[:2], extra]), {"m": vectors}, baselines={})
     assert [str(warning.message) for warning in caught] == result.notes
-    for words in (
-        "2 test rows are also in train",
-        "1 test basket has no rows in train",
-        "no vector for 3 of",
-    ):
+    for words in ("2 test rows", "1 test basket", "3 of the"):
         assert words in " ".join(result.notes)
-    assert "if training saw the test" in result.verdict.alert
+    assert "knows_test_items" in result.verdict.decision.codes
+
+
+def test_vectors_that_find_the_tests_own_items_are_set_aside_and_untrained_ones_are_not():
+    new = PLACES.index[5::5]
+    train, test = TRAIN[~TRAIN["item"].isin(new)], pd.concat([TEST, TRAIN[TRAIN["item"].isin(new)]])
+    models = {"leaky": PLACES}
+    for seed in range(20):  # training may push the items that it never saw one way, or leave them zeros
+        noise = np.random.default_rng(seed).normal(size=(len(new), 2))
+        models[f"fair {seed}"] = PLACES.copy()
+        models[f"fair {seed}"].loc[new] = noise * (seed > 0) + 5 * (seed % 2)
+    result = evaluate(train, test, models, prior=0, baselines={})
+    assert list(result.table.query("seen")["model"]) == ["leaky"]
+    assert (result.verdict.model[:4], result.verdict.decision.codes[0]) == ("fair", "finds_test_items")
+    named = evaluate(train, test, {"content": PLACES}, prior=0, baselines={}, catalogue=PLACES.index)
+    assert (named.verdict.model, named.verdict.alert) == ("content", "")
+
+
+def test_several_vectors_under_one_name_are_seeds(hopscope):
+    runs = [PLACES + np.random.default_rng(seed).normal(0, 0.1 + 0.3 * seed, (100, 2)) for seed in range(3)]
+    options = {"prior": 0, "baselines": {}}
+    apart = evaluate(TRAIN, TEST, dict(enumerate(runs)), **options).table["ndcg"]
+    rows = PLACES.to_numpy().tolist()
+    together = evaluate(TRAIN, TEST, {"m": runs, "rows": rows}, ids=PLACES.index, **options)
+    assert together.table[["seeds", "ndcg"]].values.tolist()[0] == [3, pytest.approx(apart.mean())]
+    assert (together.table["seeds"][1], together.verdict.tied) == (1, ["m"])
+    for seed, run in enumerate(runs):
+        run.rename_axis("id").add_prefix("x").to_csv(f"seed={seed}.csv")
+    hopscope("split data.csv out --by random --share 0.5")
+    line = "evaluate out/train.csv out/test.csv m=seed=[01].csv seed=0.csv m=seed=2.csv --prior 0"
+    table = pd.read_csv(io.StringIO(hopscope(f"{line} --baseline none --format csv").out), index_col="model")
+    assert table["seeds"].to_dict() == {"m": 3, "seed=0": 1}
+    assert table["ndcg"]["m"] == pytest.approx(apart.mean())
+
+
+def test_the_answer_fits_a_screen_however_many_models_there_are():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 8)), PLACES.index)
+    models = {f"model {number}": PLACES + number for number in range(12)} | {"noise": noise}
+    train = TRAIN.set_axis(["userId", "movieId"], axis=1)
+    lines = repr(evaluate(train, TEST, models, baselines={"popularity": {}})).splitlines()
+    assert len(lines) <= 25
+    assert "basket" not in " ".join(lines)
 
 
 @pytest.mark.parametrize(
@@ -114,11 +151,11 @@ def test_what_was_left_out_or_looks_like_a_leak_is_said():
         ({"k": 0}, "^k: "),
         ({"prior": float("nan")}, "^prior: "),
         ({"prior": 1e300}, "^prior: "),
-        ({"test": TEST[:0]}, "`test`"),
-        ({"test": "test.csv"}, "`test` must be a DataFrame"),
+        ({"test": TEST[:0]}, "no rows"),
+        ({"test": "test.csv"}, "test.csv"),
         ({"test": TEST[["item", "basket"]]}, "No item of the test rows is in train"),
         ({"groups": ["a"]}, "`groups`"),
-        ({"graph": True, "given": TRAIN}, "Leave out `given`"),
+        ({"graph": True, "given": TRAIN}, "`given`"),
     ],
 )
 def test_bad_input_names_its_cause(options, cause):
@@ -151,8 +188,8 @@ def test_the_commands_give_what_python_gives(hopscope, tmp_path, flags, options)
     printed = hopscope("evaluate out/train.csv out/test.csv places.csv --format csv")
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(printed.out))[FIGURES], expected.table[FIGURES])
     printed = hopscope("evaluate out/train.csv out/test.csv places.csv --slices")
-    assert "by how many training baskets" in printed.out
-    assert " ".join(printed.out.split()).startswith(f"Recommending {expected.verdict.answer}")
+    assert "Slice " in printed.out
+    assert expected.verdict.answer in " ".join(printed.out.split())
 
 
 def test_split_keeps_awkward_ids_and_overwrites_nothing(hopscope, tmp_path):
@@ -192,7 +229,7 @@ def test_split_keeps_the_users_columns_and_names_them_for_evaluate(hopscope):
     assert parts[list(data)].values.tolist() == data.query("rating >= 2").values.tolist()
     assert parts["time_original"].str.startswith("2001-09-09").all()
     command = printed.splitlines()[1].removeprefix("hopscope ").replace("VECTORS", "places.csv")
-    assert "Use places to recommend movies" in hopscope(f"{command} --baseline none").out
+    assert "recommend movies" in hopscope(f"{command} --baseline none").out
 
 
 @pytest.mark.parametrize("by", ["random", "time"])
@@ -231,8 +268,8 @@ def test_the_report_has_the_verdict_the_notes_and_names_as_text(hopscope, tmp_pa
     hopscope("split data.csv out --by time --time time")
     hopscope("evaluate out/train.csv out/test.csv places.csv --baseline none --report command.html")
     python, command = ((tmp_path / f"{name}.html").read_text() for name in ("python", "command"))
-    assert "Use &lt;b&gt;m&lt;/b&gt; to recommend" in python
-    assert "no vector for 3 of" in python
+    assert "&lt;b&gt;m&lt;/b&gt;" in python
+    assert "3 of the" in python
     assert "<b>m" not in python + result._repr_html_()
-    assert "start from their rows in out/given.csv" in command
+    assert "out/given.csv." in command
     assert "should end in .html" in hopscope("evaluate data.csv data.csv --report places.csv", code=1).err

@@ -47,7 +47,7 @@ def test_user_vectors_give_implicits_ndcg_and_their_own_lists_give_the_same_figu
         "by rows": ordered.iloc[:, :2],
         "as a dict": ordered.groupby("level_0")["level_1"].agg(list).to_dict(),
     }
-    result = evaluate(TRAIN, TEST, {"als": als}, users={"als": als}, lists=lists, k=10, baselines={})
+    result = evaluate(TRAIN, TEST, {"als": als}, lists=lists, k=10, baselines={})
     served = result.table[result.table["served"]].set_index("model")
     assert served.loc["als", ["query", "distance", "prior"]].tolist() == ["user", "dot", 0]
     assert served["ndcg"]["als"] == pytest.approx(ranking_metrics_at_k(als, *MATRICES, 10, False)["ndcg"])
@@ -56,7 +56,8 @@ def test_user_vectors_give_implicits_ndcg_and_their_own_lists_give_the_same_figu
         assert served.loc[name, figures].tolist() == pytest.approx(served.loc["als", figures].tolist())
     assert served["matched_auc"].notna().tolist() == [True] + [False] * 4
     assert result.table.query("not served")["query"].tolist() == ["mean", "mean"]
-    assert result.verdict.tied == list(lists)
+    as_served = evaluate(TRAIN, TEST, {"als": als}, lists=lists, k=10, baselines={}, query="user").verdict
+    assert {as_served.model, *as_served.tied} == {"als", *lists}
 
 
 def test_all_five_measures_equal_trec_evals_for_every_query():
@@ -80,21 +81,21 @@ def test_all_five_measures_equal_trec_evals_for_every_query():
     np.testing.assert_allclose(result.queries[FIVE], expected, atol=1e-12)
     np.testing.assert_allclose(result.table[FIVE].iloc[0], expected.mean())
     assert result.table["queries_without_vector"].item() == 5
-    for words in ("that the basket was given", "that a list repeats", "fewer than 5 items"):
+    for words in ("was given", "list repeats", "fewer than 5"):
         assert words in " ".join(result.notes)
-    assert "live knows items that only the test has" in result.verdict.alert
+    assert "knows_test_items" in result.verdict.decision.codes
 
 
-def test_the_verdict_compares_what_is_served_and_says_what_would_gain(als):
-    noisy = als.user_factors + np.random.default_rng(0).normal(0, 1.5 * als.user_factors.std(), (400, 8))
-    embeddings = {"blurred": als.item_factors, "places": PLACES}
-    result = evaluate(TRAIN, TEST, embeddings, users={"blurred": noisy}, baselines={}, k=10)
-    assert result.table["ndcg"].idxmax() != result.table["best"].idxmax()
-    assert (result.verdict.model, result.verdict.distance, result.verdict.tied) == ("blurred", "dot", [])
-    assert "by dot product from each basket's own vector" in result.verdict.answer
-    assert "blurred would gain 0." in result.verdict.certainty
-    assert "Only served models competed, but places" in result.verdict.certainty
-    assert result.verdict.coverage.count("--distance dot --prior=0 --users") == 1
+def figures_of(result, code):
+    return [reason.figures for reason in result.verdict.decision.reasons if reason.code == code]
+
+
+def test_a_models_own_user_vectors_are_tested_unless_they_are_declined_or_have_no_ids(als):
+    def queries(**options):
+        return set(evaluate(TRAIN, TEST, {"m": als}, prior=0, baselines={}, **options).table["query"])
+
+    assert queries() == queries(ids=range(100), user_ids=range(400)) == {"user", "mean"}
+    assert queries(users={"m": None}) == queries(ids=range(100)) == {"mean"}
     named = evaluate(
         TRAIN, TEST, {"m": als}, users={"m": als}, distance="cosine", prior=1, query="user", baselines={}
     )
@@ -107,20 +108,17 @@ def test_the_verdict_compares_what_is_served_and_says_what_would_gain(als):
 def test_random_and_misaligned_vectors_are_called_chance_and_never_chosen(seed):
     random = np.random.default_rng(seed)
     wrong = {"noise": random.normal(size=(100, 16)), "shuffled": random.permutation(PLACES.to_numpy())}
-    alone = evaluate(TRAIN, TEST, wrong, baselines={"item_knn": {}}, k=10).verdict
-    assert alone.answer.startswith("Check the vectors of noise and shuffled before")
-    assert "no better than chance" in alone.alert
-    assert "needs no embedding" not in alone.sentence
+    alone = evaluate(TRAIN, TEST, wrong, baselines={"item_knn": {}}, k=10)
+    assert figures_of(alone, "at_chance") == [{"models": list(wrong), "only_users": False}]
     beside = evaluate(TRAIN, TEST, wrong | {"few": PLACES[::3]}, baselines={}, k=10).verdict
     assert (beside.model, beside.tied, "few" in beside.alert) == ("few", [], False)
 
 
 def test_misaligned_users_are_told_from_misaligned_items(als):
-    verdict = evaluate(
-        TRAIN, TEST, {"m": als}, users={"m": als.user_factors[::-1]}, baselines=POPULARITY
-    ).verdict
-    assert verdict.alert.startswith("The user vectors of m")
-    assert "no better than chance" in verdict.alert
+    result = evaluate(TRAIN, TEST, {"m": als}, users={"m": als.user_factors[::-1]}, baselines=POPULARITY)
+    doubts = [reason.figures for reason in result.verdict.decision.reasons if reason.effect == "voids"]
+    assert doubts == [{"models": ["m"], "only_users": True}]
+    assert result.table.query("best")["query"].item() == "mean"
 
 
 def test_users_without_a_vector_score_nothing_and_many_of_them_raise_an_alert(als):
@@ -129,24 +127,20 @@ def test_users_without_a_vector_score_nothing_and_many_of_them_raise_an_alert(al
     )
     known = result.queries["basket"].astype(int) < 200
     assert (result.queries["ndcg"][~known] == 0).all()
-    assert f"m has no vector for {1 - known.mean():.0%} of the baskets" in result.verdict.alert
+    assert figures_of(result, "unanswered")[0]["share"] == pytest.approx(1 - known.mean())
 
 
 def test_an_uneven_contest_is_named_and_held_again_on_the_items_that_all_can_offer():
     blurred = PLACES + np.random.default_rng(0).normal(0, 0.45, PLACES.shape)
     result = evaluate(TRAIN, TEST, {"wide": blurred, "narrow": PLACES[::4]}, baselines={}, prior=0, k=10)
     assert result.verdict.model == "wide"
-    assert "narrow can offer only 25% of the items, and wide all" in result.verdict.alert
-    assert "that all can offer, narrow beats wide" in result.verdict.alert
+    assert figures_of(result, "wins_on_fewer_items") == [{"model": "narrow", "share": 0.25}]
     assert set(result.slices.query("by == 'coverage'")["wanted"]) == {(TEST["item"] % 4 == 0).sum()}
 
 
 def test_new_items_of_the_catalogue_can_be_found_and_are_no_leak():
     new = np.arange(5, 100, 5)
     train, test = DATA[~DATA["item"].isin(new)], DATA[DATA["item"].isin(new)]
-    mixed = pd.concat([test, train.groupby("basket").tail(1).assign(item=99)])
-    blind = evaluate(train, mixed, {"content": PLACES}, baselines={}, prior=0, k=5)
-    assert "only the test has" in blind.verdict.alert
     cold = evaluate(train, test, {"content": PLACES}, catalogue=new, baselines=POPULARITY, prior=0, k=3)
     content, chance = cold.table["recall"]
     assert (content > 3 * chance, chance) == (True, pytest.approx(3 / 19, abs=0.05))
@@ -180,14 +174,13 @@ def test_a_two_sided_graph_recommends_items_to_its_users(als):
         ({"users": {"m": np.ones((400, 3))}}, "3 dimensions, and the item vectors 2"),
         ({"users": {"m": PLACES}}, "item vectors again"),
         ({"users": {"m": {"ann": [1, 2]}}}, "no test basket has a user vector"),
-        ({"users": np.ones((400, 2))}, "users by name"),
+        ({"users": np.ones((400, 2))}, "users by the name"),
         ({"query": "user"}, "needs user vectors"),
-        ({"time": "when"}, "goes with"),
         ({"lists": {"m": TEST}}, "name of an embedding"),
         ({"lists": {"live": TEST.assign(item="x")}}, "no listed item"),
         ({"lists": {"live": TEST.assign(rank=np.nan)}}, "no rank or score"),
         ({"catalogue": ["x"]}, "No held-out item is in the catalogue"),
-        ({"catalogue": "stock.csv"}, "flat list"),
+        ({"catalogue": "stock.csv"}, "stock.csv"),
         ({"baselines": {"history": {}}}, "needs `repeats`"),
     ],
 )
@@ -204,12 +197,12 @@ def test_the_command_takes_a_saved_model_lists_and_a_catalogue(als, tmp_path, mo
     PLACES.add_prefix("x").to_csv("places.csv")
     als.save("als.npz")
     (tmp_path / "stock.txt").write_text("\n".join(map(str, stock)))
-    line = "evaluate train.csv test.csv als.npz places.csv --users als.npz --users none --lists live.csv "
-    line += "--catalogue stock.txt --query last --time when --baseline ease:penalty=3,30 --format csv"
+    line = "evaluate train.csv test.csv als.npz places.csv --lists live.csv "
+    line += "--catalogue stock.txt --query last --time when --half-life none "
+    line += "--baseline ease:penalty=3,30 --format csv"
     assert main([*line.split(), "--queries"]) == 0
     printed = capsys.readouterr()
     options = {
-        "users": {"als": als},
         "lists": {"live": scored(als)},
         "baselines": {"ease": {"penalty": [3, 30]}},
     }
@@ -217,8 +210,7 @@ def test_the_command_takes_a_saved_model_lists_and_a_catalogue(als, tmp_path, mo
         TRAIN[::-1], TEST, {"als": als, "places": PLACES}, catalogue=stock, query="last", **options
     )
     np.testing.assert_allclose(pd.read_csv(io.StringIO(printed.out))[FIVE], expected.queries[FIVE])
-    assert "baselines saw only each basket's last item" in expected.verdict.alert
-    assert "hopscope export train.csv als.npz serve --distance dot --prior=0 --users als.npz" in printed.err
+    assert not expected.table.query("query == 'user'")["entered"].any()
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,14 @@
 """The vectors that come in at the door, from files or from memory."""
 
 import os
+import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from numbers import Number
 from typing import Any
+
+import numpy as np
 
 from hopscope.api import options
 from hopscope.api.door import Door, is_path
@@ -17,8 +22,10 @@ from hopscope.io.patterns import is_one_table, matching_files, short_names
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.io.vectors.readers import may_hold_several, read_vectors, with_ids_from
 from hopscope.io.vectors.row_ids import with_ids
-from hopscope.io.vectors.users import as_side, read_user_vectors
+from hopscope.io.vectors.users import as_side, named_users, own_users, read_user_vectors
+from hopscope.uses.values import Key
 
+_NAMED = re.compile(r"([\w.+-]+)=(.+)")
 # A table's other options are those of the data, and not of the vectors.
 _LAYOUT_NAMES = (
     dict.fromkeys(TableOptions.model_fields.keys() - {"encoding", "decimal"}, "") | options.VECTOR_NAMES
@@ -37,6 +44,34 @@ def by_name(entries: Any, parameter: str) -> dict[str, Any]:
     found = ([one] if is_one_table(one) else matching_files(one) or [one] for one in map(os.fspath, patterns))
     files = list(dict.fromkeys(file for own in found for file in own))
     return dict(zip(short_names(files), files, strict=True))
+
+
+def by_seed(entries: Any, parameter: str) -> tuple[dict[str, Any], dict[str, Key]]:
+    """`by_name`, and the `Key` of each. Several vectors under one name are the seeds of one model.
+
+    A dict has them in a list. Among paths, each is NAME=PATH, where the path may be a glob.
+    """
+    runs: dict[str, list[Any]] = defaultdict(list)
+    if isinstance(entries, Mapping | None):
+        for name, one in by_name(entries, parameter).items():
+            runs[name] += one if _holds_seeds(one) else [one]
+    else:
+        listing = entries if isinstance(entries, list | tuple) else [entries]
+        pairs = [
+            _NAMED.fullmatch(one) if isinstance(one, str) and not matching_files(one) else None
+            for one in listing
+        ]
+        bare = by_name([one for one, pair in zip(listing, pairs, strict=True) if not pair], parameter)
+        for name, file in bare.items():
+            runs[name].append(file)
+        for pair in filter(None, pairs):
+            runs[pair[1]] += by_name(pair[2], parameter).values()
+    keys = {
+        name if len(own) == 1 else f"{name}, seed {seed}": Key(name, seed=seed)
+        for name, own in runs.items()
+        for seed in range(len(own))
+    }
+    return {label: runs[key.model][key.seed] for label, key in keys.items()}, keys
 
 
 def only_one(vectors: Any) -> dict[str, Any]:
@@ -68,28 +103,48 @@ def network_and_vectors(
 
 
 def user_vectors(door: Door, users: Any, models: Mapping[str, Any]) -> dict[str, Vectors]:
-    """The user vectors of `models`: by name, or a list in their order with None or "none" for no users."""
+    """The user vectors of the `models` of `by_name` or `by_seed`, which by default are each one's own.
+
+    `users` gives others by name, or in the models' order. None or "none" leaves a model without any.
+    """
     if isinstance(users, list | tuple):
         if len(users) != len(models):
             raise InputError(
                 f"`users` has {len(users)} entries for {len(models)} embeddings. Give one for each, in the "
                 "same order, with none for a model that has no user vectors."
             )
-        users = dict(zip(models, users, strict=True))
-    if not isinstance(users, Mapping | None):
+        given = dict(zip(models, users, strict=True))
+    elif isinstance(users, Mapping | None):
+        given = by_seed(users, "users")[0]
+    else:
         raise InputError('Give the users by the name of their embedding, such as {"als": users}.')
+    if strays := sorted(given.keys() - models.keys()):
+        raise InputError(f"`users` has {strays[0]!r}, and no embedding has that name and number of seeds.")
     found = {}
-    for name, one in (users or {}).items():
-        if str(name) not in models:
-            raise InputError(f"`users` has {name!r}, and no embedding has that name. Name the two alike.")
-        if is_path(one) and one != "none":
+    for name, model in models.items():
+        source, one = f"The users of {name!r}", given.get(name)
+        if name not in given:
+            needs_ids = "ids" in door.options and "user_ids" not in door.options
+            if own := named_users(own_users(model, _layout(door), source), needs_ids, name):
+                found[name] = own
+        elif is_path(one) and one != "none":
             door.files_of(one)
-            found[str(name)] = read_user_vectors(one, _layout(door))
+            found[name] = own_users(one, _layout(door), source) or read_user_vectors(one, _layout(door))
         elif one is not None and not is_path(one):
-            found[str(name)] = as_side(one, "user", f"The users of {name!r}")
+            found[name] = own_users(one, _layout(door), source) or as_side(one, "user", source)
     if not found:
         door.refuse(["user_ids"], "names the rows of `users`. Give those too")
     return _with_ids(door, found, "user_ids")
+
+
+def _holds_seeds(entry: Any) -> bool:
+    """Whether a list holds embeddings, and not the rows of one."""
+    if not isinstance(entry, list | tuple) or not entry or isinstance(entry[0], Number):
+        return False
+    first = entry[0]
+    if isinstance(first, list | tuple):
+        return bool(first) and np.ndim(first[0]) > 0
+    return getattr(first, "ndim", 2) != 1 or getattr(first, "dtype", None) == np.dtype(object)
 
 
 def _as_given(door: Door, named: Mapping[str, Any], two_sided: bool) -> dict[str, Vectors]:
@@ -110,11 +165,7 @@ def _as_given(door: Door, named: Mapping[str, Any], two_sided: bool) -> dict[str
         source = "The vectors" if name == "vectors" else f"The embedding {name!r}"
         if is_path(one):
             door.files_of(one)
-            own = (
-                layout.model_copy(update={"side": "item"})
-                if "users" in door.options and not layout.side
-                else layout
-            )
+            own = layout if two_sided else layout.model_copy(update={"side": "item"})
             vectors = read_vectors(one, own, id_column=door.options.get("id_column"))
         else:
             vectors = as_vectors(one, source=source, side=layout.side if two_sided else "item")

@@ -1,64 +1,58 @@
 """`hopscope.evaluate`: which embedding recommends best, on held-out rows."""
 
+import os
+import shlex
 from collections.abc import Mapping, Sequence
-from html import escape
-from pathlib import Path
+from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from hopscope.api.networks import Conditions, table_nouns
-from hopscope.api.notes import warning_of_notes
-from hopscope.comparison.verdicts import Verdict
+from hopscope.api.answers import UseAnswer
+from hopscope.api.door import Door, is_path, with_options
+from hopscope.api.embeddings import by_name, by_seed, item_vectors, user_vectors
+from hopscope.api.held_out import held_out_queries, ranked_lists
+from hopscope.api.options import fields_of
 from hopscope.core.errors import InputError
-from hopscope.core.frames import as_pandas
 from hopscope.core.interactions import Interactions
 from hopscope.core.notes import tell
-from hopscope.core.nouns import GRAPH_NOUNS, Nouns
+from hopscope.core.nouns import GRAPH_NOUNS
 from hopscope.core.progress import progress
 from hopscope.core.table_options import ColumnKey
-from hopscope.core.validation import validated
-from hopscope.core.vectors import Vectors
+from hopscope.core.words import one_line
 from hopscope.data.edge_splits import own_edge_split
-from hopscope.data.labels import tidy_labels
 from hopscope.data.splits import own_split
-from hopscope.io.catalogues import as_catalogue
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
-from hopscope.io.labels import ById, as_labels
-from hopscope.io.provenance import provenance
-from hopscope.io.ranked_lists import as_lists
-from hopscope.io.store.owned import save_page
-from hopscope.io.vectors.objects import as_vectors
-from hopscope.io.vectors.row_ids import with_ids
-from hopscope.io.vectors.users import as_side
+from hopscope.io.labels import ById
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
-from hopscope.measures.retrieval.settings import BASELINES, Query
+from hopscope.measures.retrieval.settings import BASELINES, HalfLife, Query
 from hopscope.measures.settings import Distance
-from hopscope.report.markup import as_terminal
-from hopscope.uses.page import render_outcome, verdict_text
+from hopscope.report.markup import Table
 from hopscope.uses.recommending import USE, RecommendingSettings
-from hopscope.uses.recommending.sections import retrieval_table
+from hopscope.uses.recommending.decision import row_to_export
+from hopscope.uses.recommending.sections import further_tables, retrieval_table, slice_tables
 from hopscope.uses.recommending.steps import nouns_of
+from hopscope.uses.recommending.verdict import export_flags, next_step
 from hopscope.uses.running import run
-from hopscope.uses.values import Candidate, Dataset, Key, Outcome
+from hopscope.uses.values import Candidate, Dataset, Outcome
+
+_ROWS_PRINTED = 8
 
 
-class Retrieval:
+class Retrieval(UseAnswer):
     """What `hopscope.evaluate` returns.
 
     Attributes:
-        table: one row per model, query, distance and prior, and one per baseline.
-        verdict: what to use. Its `sentence` says so in words.
+        verdict: the `model` to use, if any, those `tied` with it, and the `sentence` that says why.
         notes: what was left out of the input, or changed in it.
     """
 
-    def __init__(self, outcome: Outcome, notes: list[str], settings: RecommendingSettings) -> None:
-        self._outcome, self._settings = outcome, settings
-        self.table: pd.DataFrame = outcome.tables["table"].copy()
-        self.verdict: Verdict = outcome.verdict
-        self.notes = notes
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row per model, query, distance and prior, and one per baseline."""
+        return self._outcome.tables["table"].copy()
 
     @property
     def differences(self) -> pd.DataFrame:
@@ -75,78 +69,64 @@ class Retrieval:
         """Every query's own measures: a row for each `basket` and each row of the table."""
         return self._outcome.tables["queries"]
 
-    def save_report(self, path: str | Path) -> None:
-        """Write the report, one self-contained HTML page."""
-        save_page(path, render_outcome(self._outcome, provenance([], self._settings, notes=self.notes)))
+    def _tables(self, verbose: bool) -> list[Table]:
+        table, nouns = self.table, nouns_of(self._outcome)
+        if verbose:
+            return [retrieval_table(table, nouns), *further_tables(table, nouns)]
+        return [retrieval_table(table, nouns, most=_ROWS_PRINTED)]
 
-    def __repr__(self) -> str:
-        table = retrieval_table(self._outcome.tables["table"], nouns_of(self._outcome))
-        return f"{verdict_text(self.verdict)}\n\n{as_terminal(table)}"
-
-    def _repr_html_(self) -> str:
-        shown = self._outcome.tables["table"].loc[:, :"served"]
-        table = shown.to_html(float_format="{:.3f}".format, na_rep="–", index=False)
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self.verdict.sentence)}</p>{table}</div>'
-        )
+    def _slice_tables(self) -> list[Table]:
+        return slice_tables(self.table, self.slices, nouns_of(self._outcome))
 
 
+@with_options("evaluate")
 def evaluate(
     train: Any,
     test: Any,
-    embeddings: Mapping[str, Any] | None = None,
+    embeddings: Any = None,
     *,
     k: int = 20,
     distance: Distance | Sequence[Distance] | None = None,
     prior: Literal["auto"] | float = "auto",
+    half_life: HalfLife = "auto",
     graph: bool = False,
     baselines: Mapping[str, Mapping[str, Any]] | None = None,
     given: Any = None,
-    ids: Any = None,
     groups: ById = None,
     seed: int = 0,
-    where: Conditions = None,
-    missing: Conditions = None,
-    bipartite: bool | None = None,
-    side: Literal["user", "item", "both"] | None = None,
-    users: Mapping[str, Any] | None = None,
-    lists: Mapping[str, Any] | None = None,
+    users: Any = None,
+    lists: Any = None,
     query: Query = "mean",
-    time: ColumnKey | None = None,
     repeats: bool = False,
-    catalogue: Any = None,
+    **options: Any,
 ) -> Retrieval:
     """Rank the whole catalogue for each test basket, and compare embeddings with strong baselines.
 
     Args:
-        train: the rows that the embeddings were trained on: a DataFrame whose first two columns are the
-            basket and the item, a dict of each basket's items, or a sparse matrix of baskets × items.
+        train: the rows that the embeddings were trained on: a path, a DataFrame whose first two columns are
+            the basket and the item, a dict of each basket's items, or a sparse matrix of baskets × items.
         test: the held-out rows, in the same form.
-        embeddings: item vectors by name, each in a form that `score` takes.
+        embeddings: item vectors by name, each in a form that `score` takes, or their files. A list under one
+            name holds that model's seeds. Without ids, row i is item i.
         k: how many items are offered to a query.
         distance: "cosine", "euclidean" or "dot", or a list of them. By default item vectors are searched by
             cosine, and user vectors by dot.
         prior: the weight of ln(count) beside the standardised nearness. "auto" gives a row for 0, and
             one that is tuned on one half of the queries and measured on the other.
+        half_life: the days after which a row counts half toward the prior, or "none". "auto" tunes it.
         graph: `train` and `test` are graphs, and each node with a test edge is a query.
         baselines: parameters by name, such as {"popularity": {}, "ease": {"penalty": [100, 300]}}, where a
             list is tuned over. By default all that apply, tuned; {} for none.
         given: the rows that test baskets start from, where those are not their rows in `train`.
-        ids: the ids of the rows of vectors that have none. Without any, row i is item i.
         groups: each item's group by its id, for the result's `slices`.
         seed: seeds the halves, the breaking of ties and the bootstrap.
-        where: the conditions that a row must pass to count, such as "rating >= 4".
-        missing: the values that stand for none, such as "guest". Rows with such an id are left out.
-        bipartite, side: as in `score`, for a two-sided graph.
-        users: each basket's own vector, by the name of its embedding, to test that model as it is served.
-            Each is in any form of vectors, or is implicit's model. Without ids, row i is basket i.
-        lists: ranked lists from any system, by name: a DataFrame of basket, item and a `rank` or a `score`
-            column, or else in the rows' order, or a dict of each basket's items.
-        query: what item vectors are searched with: the "mean" of a basket's items or its "last" item. "user"
-            skips that search for the embeddings that have `users`.
-        time: the column of `train` and `given` that says which item is the last.
+        users: each basket's own vector, by the name of its embedding, or None for none. By default a model's
+            own, if it has any. Without ids, row i is basket i.
+        lists: ranked lists from any system, by name or as files: basket, item and a `rank` or a `score`
+            column, or else the rows' order, or a dict of each basket's items.
+        query: what item vectors are searched with: the "mean" of a basket's items or its "last" item. Under
+            "user", only user vectors, lists and baselines compete.
         repeats: the items that a basket was given may be offered and wanted again.
-        catalogue: the ids of the items that may be offered, new ones included. By default those of `train`.
 
     Example:
         >>> import hopscope
@@ -156,45 +136,80 @@ def evaluate(
         >>> result.table["recall"].tolist()
         [1.0]
     """
-    options = {
-        "k": k,
-        "prior": prior,
-        "baselines": baselines,
-        "seed": seed,
-        "query": query,
-        "repeats": repeats,
-    }
-    distances = {} if distance is None else {"distance": distance, "user_distance": distance}
-    settings = validated(RecommendingSettings, options | distances)
-    if not graph and (bipartite or side):
-        raise InputError("`bipartite` and `side` are for a two-sided graph. Set `graph`, or leave them out.")
-    if time is not None and query != "last":
-        raise InputError('`time` says which item is the last, so it goes with `query="last"`.')
-    nouns = GRAPH_NOUNS if graph else table_nouns({}, getattr(as_pandas(train), "columns", ()))
-    with warning_of_notes() as notes:
-        own = {
-            name: as_side(one, "user", f"The users of {name!r}")
-            for name, one in _by_name(users, "users").items()
-        }
-        named = _item_vectors(_by_name(embeddings, "embeddings"), own, ids, side, graph)
-        ranked = {
-            name: as_lists(one, f"The lists {name!r}") for name, one in _by_name(lists, "lists").items()
-        }
-        queries = as_queries(
-            train,
-            test,
-            graph=graph,
-            given=given,
-            bipartite=bipartite,
-            time=time,
-            repeats=repeats,
-            catalogue=None if catalogue is None else as_catalogue(catalogue),
-            where=where,
-            missing=missing,
+    ranking = {"k": k, "distance": distance, "prior": prior, "half_life": half_life, "baselines": baselines}
+    with Door("evaluate", options, **ranking, seed=seed, query=query, repeats=repeats) as door:
+        settings = door.settings(RecommendingSettings, {"user_distance": "distance"})
+        if not repeats:
+            door.refuse(["plays"], "says how often an item was repeated, so it goes with `repeats`")
+        if not graph:
+            door.refuse(["bipartite"], "is for a two-sided graph. Set `graph`, or leave it out")
+        (named, keys), ranked = by_seed(embeddings, "embeddings"), by_name(lists, "lists")
+        queries = held_out_queries(door, train, test, given, graph=graph, repeats=repeats)
+        settings = _with_every_baseline(settings, queries)
+        _require_names_apart({key.model for key in keys.values()}, set(ranked), set(settings.baselines or ()))
+        if graph and query == "last":
+            raise InputError("A graph has no last items. Leave out `query`.")
+        if graph and users and not queries.directed:
+            raise InputError("In a graph each node is searched with its own vector. Leave out `users`.")
+        own = user_vectors(door, users, named)
+        if query == "user" and not own:
+            raise InputError("The query user needs user vectors. Give them with `users`.")
+        items = item_vectors(door, named, two_sided=graph and not queries.directed)
+        data = Dataset(
+            nouns=GRAPH_NOUNS if graph else door.nouns(train),
+            supplied={f"lists.{name}": ranked_lists(door, one, name) for name, one in ranked.items()},
+            queries=queries,
+            labels=door.labels(items=queries.items, group=groups),
+            training_size={},
         )
-        settings = with_every_baseline(settings, queries)
-        outcome = evaluate_embeddings(queries, named, settings, as_labels(group=groups), nouns, own, ranked)
-    return Retrieval(outcome, notes, settings)
+        door.refuse_idle()
+        candidates = [Candidate(keys[name], vectors, own.get(name)) for name, vectors in items.items()]
+        outcome = run(USE, data, progress(candidates, "Measuring the embeddings"), settings)
+    others = (
+        dict(zip(named, users, strict=True))
+        if isinstance(users, list | tuple)
+        else by_seed(users, "users")[0]
+    )
+    files = {key.model: (named[name], others.get(name)) for name, key in reversed(keys.items())}
+    return Retrieval(_with_own_command(outcome, door, train, files, graph), door, settings)
+
+
+def _with_every_baseline(settings: RecommendingSettings, queries: Queries) -> RecommendingSettings:
+    """The settings with the default baselines and their grids written out, as a report should show them."""
+    names = settings.baseline_grids(queries.traits)
+    every = {name: BASELINES[name].grid for name in names}
+    return settings if settings.baselines is not None else settings.model_copy(update={"baselines": every})
+
+
+def _require_names_apart(embeddings: set[str], lists: set[str], baselines: set[str]) -> None:
+    if not (embeddings or lists or baselines):
+        raise InputError("There is nothing to evaluate. Give an embedding, lists or a baseline.")
+    if clashes := sorted(baselines & (embeddings | lists)):
+        raise InputError(f"The model {clashes[0]!r} has the name of a baseline. Rename it.")
+    if clashes := sorted(lists & embeddings):
+        raise InputError(f"The lists {clashes[0]!r} have the name of an embedding. Rename them.")
+
+
+def _with_own_command(
+    outcome: Outcome, door: Door, train: Any, files: Mapping[str, tuple[Any, Any]], graph: bool
+) -> Outcome:
+    """Where the input came from files, the next step is the very command that exports the pick from them."""
+    table = outcome.tables["table"]
+    if (row := row_to_export(table)) is None or not (is_path(train) and is_path(files[row["model"]][0])):
+        return outcome
+    (vectors, users), by_user = files[row["model"]], row["query"] == "user"
+    words = ["hopscope", "export", os.fspath(train), os.fspath(vectors), "serve", *export_flags(row, table)]
+    words += [*(["--users", os.fspath(users)] if by_user and is_path(users) else []), *(["--graph"] * graph)]
+    for key in (*fields_of("export"), "repeats"):
+        value = door.options.get(key) if by_user or key != "user_ids" else None
+        for one in value if isinstance(value, list | tuple) else [value]:
+            flag = key.replace("_", "-")
+            if isinstance(one, bool):
+                words += [f"--{flag}"] if one else [] if key == "repeats" else [f"--no-{flag}"]
+            elif one is not None:
+                words.append(f"--{flag}={one}")
+    step = next_step(table, one_line(shlex.join(words)))
+    return replace(outcome, verdict=replace(outcome.verdict, next_step=step))
 
 
 def as_queries(
@@ -231,67 +246,6 @@ def as_queries(
     split = own_split(*parts, repeats=repeats, new_items=catalogue is not None)
     tell(*(note for part in parts for note in part.notes), *split.notes)
     return basket_queries(split.train, split.given, split.wanted, repeats=repeats, catalogue=catalogue)
-
-
-def with_every_baseline(settings: RecommendingSettings, queries: Queries) -> RecommendingSettings:
-    """The settings with the default baselines and their grids written out, as a report should show them."""
-    if settings.baselines is not None:
-        return settings
-    names = settings.baseline_grids(queries.traits)
-    return settings.model_copy(update={"baselines": {name: BASELINES[name].grid for name in names}})
-
-
-def evaluate_embeddings(
-    queries: Queries,
-    embeddings: Mapping[str, Vectors],
-    settings: RecommendingSettings,
-    labels: pd.DataFrame | None,
-    nouns: Nouns,
-    users: Mapping[str, Vectors],
-    lists: Mapping[str, Interactions],
-) -> Outcome:
-    baselines = settings.baseline_grids(queries.traits)
-    if not (embeddings or lists or baselines):
-        raise InputError("There is nothing to evaluate. Give an embedding, lists or a baseline.")
-    if clashes := sorted(baselines.keys() & {*embeddings, *lists}):
-        raise InputError(f"The model {clashes[0]!r} has the name of a baseline. Rename it.")
-    if clashes := sorted(lists.keys() & embeddings.keys()):
-        raise InputError(f"The lists {clashes[0]!r} have the name of an embedding. Rename them.")
-    if strays := sorted(users.keys() - embeddings.keys()):
-        raise InputError(f"`users` has {strays[0]!r}, and no embedding has that name. Name the two alike.")
-    if settings.query == "user" and not users:
-        raise InputError("The query `user` needs user vectors. Give them with `users` (--users FILE).")
-    if settings.query == "last" and (queries.graph or queries.two_sided):
-        raise InputError("A graph has no last items. Leave out `query` (--query).")
-    data = Dataset(
-        nouns=nouns,
-        supplied={f"lists.{name}": rows for name, rows in lists.items()},
-        queries=queries,
-        labels=tidy_labels() if labels is None else labels,
-        training_size={},
-    )
-    candidates = [Candidate(Key(name), vectors, users.get(name)) for name, vectors in embeddings.items()]
-    return run(USE, data, progress(candidates, "Measuring the embeddings"), settings)
-
-
-def _by_name(values: Mapping[str, Any] | None, argument: str) -> dict[str, Any]:
-    if not isinstance(values, Mapping | None):
-        raise InputError(f'Give the {argument} by name, such as {{"als": first, "item2vec": second}}.')
-    return {str(name): one for name, one in (values or {}).items()}
-
-
-def _item_vectors(
-    embeddings: Mapping[str, Any], users: Mapping[str, Vectors], ids: Any, side: str | None, graph: bool
-) -> dict[str, Vectors]:
-    named = {}
-    for name, one in embeddings.items():
-        source = f"The embedding {name!r}"
-        vectors = as_vectors(one, source=source, side=side) if graph else as_side(one, "item", source)
-        if not graph and hasattr(one, "user_factors") and name not in users:
-            tell(f"{name} has user factors. To test {name} as it is served, give the model as `users` too.")
-        needs_ids = ids is not None and (vectors.ids is None or len(embeddings) == 1)
-        named[name] = with_ids(vectors, ids, "`ids`") if needs_ids else vectors
-    return named
 
 
 def _interactions(table: Any, source: str, time: ColumnKey | None, **counting: Any) -> Interactions:

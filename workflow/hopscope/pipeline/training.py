@@ -18,16 +18,17 @@ from hopscope.models.base import Embedding, ModelParams, Training
 def read_model_files(params: Any, dataset: str, files: list[str]) -> tuple[Vectors, Vectors | None]:
     """A `file` model's item vectors and any user vectors. `files` are its `input_files`."""
     from hopscope.io.vectors.readers import read_vectors
-    from hopscope.io.vectors.users import read_item_vectors, read_user_vectors
+    from hopscope.io.vectors.users import named_users, own_users, read_item_vectors, read_user_vectors
 
     parts = defaultdict(list)
     for key, file in zip(params.input_files(dataset), files, strict=True):
         parts[key.partition(".")[0]].append(file)
     paths = {key: os.path.commonpath(own) for key, own in parts.items()}
-    read = read_item_vectors if params.users else read_vectors
+    own = None if params.side in ("user", "both") else own_users(paths["path"], params, paths["path"])
+    read = read_item_vectors if params.users or (own and not params.side) else read_vectors
     items = read(paths["path"], params, id_column=params.id_column, ids_path=paths.get("ids"))
     if "users" not in paths:
-        return items, None
+        return items, named_users(own, "ids" in paths, params.path)
     return items, read_user_vectors(paths["users"], params, ids_path=paths.get("user_ids"))
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed
@@ -12,9 +13,13 @@ from hopscope.core.near_ids import near_miss
 from hopscope.core.notes import tell
 from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.core.vectors import Vectors
+from hopscope.io.arrays import load_arrays
+from hopscope.io.files import format_suffix
+from hopscope.io.store.embeddings import load_user_vectors
 from hopscope.io.vectors.matching import align
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.io.vectors.readers import read_vectors
+from hopscope.io.vectors.sides import model_sides
 from hopscope.measures.retrieval.queries import Queries
 
 
@@ -39,6 +44,29 @@ def read_user_vectors(
     own = options.model_copy(update={"side": "user", "array": None, "ids_column": None})
     own = own.model_copy(update={"first_id": None}) if ids_path else own
     return replace(read_vectors(path, own, id_column=id_column, ids_path=ids_path), side=None)
+
+
+def own_users(model: object, options: VectorOptions, source: str) -> Vectors | None:
+    """The user vectors that a model holds beside its items', in memory or in its file."""
+    if not isinstance(model, str | Path):
+        users = getattr(
+            model, "user_factors", None if isinstance(model, pd.DataFrame) else getattr(model, "users", None)
+        )
+        return None if users is None else as_vectors(users, source=source)
+    if not Path(model).is_file() or format_suffix(Path(model)) not in (".npz", ".safetensors"):
+        return None
+    arrays = load_arrays(Path(model))
+    if "format_version" in arrays:
+        return load_user_vectors(model)
+    return read_user_vectors(model, options) if model_sides(arrays) else None
+
+
+def named_users(users: Vectors | None, items_were_named: bool, model: str) -> Vectors | None:
+    """A model's own users, unless nothing says whose they are: it numbered its items itself, so them too."""
+    if users is None or users.ids is not None or not items_were_named:
+        return users
+    tell(f"{model}: its user vectors have no ids, and went untested. Name their rows with `user_ids`.")
+    return None
 
 
 def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:

@@ -22,7 +22,9 @@ class RecommendingSettings(RetrievalSettings):
     distance: OneOrSeveral = Field(("cosine",), description="How near an item is to a query.")
     repeats: bool = Field(False, description="Items that a basket was given may be offered and wanted again.")
     user_distance: OneOrSeveral = Field(("dot",), description="How near an item is to a user vector.")
-    user_factors: bool = Field(False, description="ALS also answers with user factors, as it is served.")
+    user_factors: bool = Field(
+        True, description="A model that can solve user vectors is tested with them too."
+    )
 
 
 class HoldoutBlock(Holdout):
@@ -34,7 +36,7 @@ class HoldoutBlock(Holdout):
     baselines: dict[str, dict[str, Any]] | None = None
     query: Query = "mean"
     user_distance: OneOrSeveral = ("dot",)
-    user_factors: bool = False
+    user_factors: bool = True
     catalogue: Source | None = None
     lists: dict[str, Source] = Field(default_factory=dict)
 
@@ -77,9 +79,8 @@ class Recommending(Use):
     title = "Recommending"
     question = "Which model recommends {item}s best?"
     introduction = (
-        "Some rows were held out of training. Each model then ranked everything that could be recommended, "
-        "and was scored by how high the held-out rows came. A baseline is a standard method that needs no "
-        "embedding, and shows what an embedding has to beat."
+        "Each model ranked the whole catalogue, and was scored by how high the held-out rows came. "
+        "A baseline needs no embedding."
     )
     key = "holdout"
     untested = "Recommending was not tested. Add `holdout: true` to the dataset to test it."
@@ -117,7 +118,7 @@ class Recommending(Use):
     }
 
     def revision(self) -> object:
-        return [found.REVISION for found in registry.measures("holdout")]
+        return [*(found.REVISION for found in registry.measures("holdout")), 1]
 
     def settings_of(self, block: HoldoutBlock, shared: Mapping[str, Any]) -> RecommendingSettings:
         """The block's `seed` is the split's. That of the measures is the config's `scoring_seed`."""
@@ -145,8 +146,8 @@ class Recommending(Use):
             yield f"baselines: the model {model!r} has the name of a baseline. Rename it."
         for name in sorted(entry.holdout.lists.keys() & {*baselines, *models}):
             yield f"lists: {name!r} is also the name of a model or a baseline. Rename the lists."
-        if entry.kind == "edges" and (settings.query != "mean" or settings.user_factors):
-            yield "query: in a graph each node is its own query. Leave out `query` and `user_factors`."
+        if entry.kind == "edges" and settings.query != "mean":
+            yield "query: in a graph each node is its own query. Leave it out."
 
 
 USE = Recommending()

@@ -15,7 +15,10 @@ from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.settings import Distance
 from hopscope.models import registry
 from hopscope.uses.recommending import RecommendingSettings
+from hopscope.uses.recommending.leaks import finds_test_items
 from hopscope.uses.values import Candidate, Key
+
+_FROM_ELSEWHERE = ("file", "python")  # hopscope cannot know what these have read
 
 
 def rank_candidate(queries: Queries, candidate: Candidate, settings: RecommendingSettings) -> pd.DataFrame:
@@ -23,11 +26,11 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
     ids, values = item_vectors(queries, candidate.items)
     users, results = None, []
     search, askers = (retrieve_links, queries.every_node) if queries.graph else (retrieve, queries)
-    if candidate.users is not None:
+    if candidate.users is not None and (queries.directed or not (queries.graph or queries.two_sided)):
         if np.array_equal(candidate.users.values, candidate.items.values):
             raise InputError(f"{candidate.users.source}: these are the item vectors again. Give the users'.")
         users = user_vectors(askers, candidate.users)
-    elif settings.user_factors or settings.query == "user":
+    elif settings.query == "user" or (settings.user_factors and settings.query != "last"):
         users = solved_users(askers, candidate.key, ids, values)
     if users is not None:
         fixed = settings.model_copy(update={"prior": 0.0}) if settings.prior == "auto" else settings
@@ -44,7 +47,10 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
             by_items = settings.model_copy(update={"query": way})
             found = search(queries, ids, values, distance, by_items, nodes, weights)
             results.append(found.assign(served=distance in own and way != "node"))
-    return pd.concat(results, ignore_index=True)
+    leak = "stale" if candidate.key.seen else ""
+    if not leak and candidate.key.method in _FROM_ELSEWHERE and finds_test_items(queries, ids, values):
+        leak = "finds_test_items"
+    return pd.concat(results, ignore_index=True).assign(leak=leak)
 
 
 def solved_users(queries: Queries, key: Key, ids: np.ndarray, values: np.ndarray) -> np.ndarray | None:

@@ -1,6 +1,6 @@
 """Which recommender finds the held-out items best, and which differences hold."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -8,60 +8,46 @@ import pandas as pd
 
 from hopscope.comparison.margins import Seeds, judged, with_seeds
 from hopscope.core.nouns import Nouns
+from hopscope.measures.retrieval.chance import FEWEST_QUERIES
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.ranking import averaging
 from hopscope.measures.retrieval.settings import MEASURES, RANKED, TOP_MEASURES, RetrievalSettings
 from hopscope.measures.retrieval.slices import wanted_slices
-from hopscope.uses.recommending.contest import Contest, Shared
+from hopscope.uses.recommending.decision import Rows
 from hopscope.uses.recommending.samples import Sample, resampled
-from hopscope.uses.recommending.tuning import Recommender, cross_fitted
-from hopscope.uses.recommending.verdict import judge, standings
+from hopscope.uses.recommending.tuning import cross_fitted
+from hopscope.uses.recommending.verdict import worded
 
 ROW = ["model", "distance", "prior", "tuned", "query"]  # what tells the table's rows apart
 _FIRST = ["model", "distance", "prior", "k", "queries", *RANKED, "matched_auc", "catalogue_share"]
 _FIRST += ["precision", "hit_rate", "mrr", "half_life", "query", "served"]
 
 
-def compare_recommenders(
-    queries: Queries,
-    results: Iterable[pd.DataFrame],
-    settings: RetrievalSettings,
-    *,
-    select_by: str = "ndcg",
-    seen: Collection[str] = (),
-    random: Collection[str] = (),
-    groups: pd.Series | None = None,
-    nouns: Nouns | None = None,
-) -> "Recommending":
-    """Gather the results of `retrieve_baselines`, `retrieve` and `rank_lists`, the latter two labelled
+class Comparison:
+    """The results of `retrieve_baselines`, `retrieve` and `rank_lists`, compared. The latter two are labelled
     with `model` and optionally `point`, `params` and `seed`.
 
-    `select_by` is `ndcg` or `recall`. The models in `seen` have probably seen the held-out rows: they are
-    flagged, and never best. Those in `random` are meant to know nothing. `groups` has each item's group,
-    indexed by id.
+    `table` has a row per model, query, distance and prior. `select_by` is `ndcg` or `recall`. `leaks` and
+    `random` are as in `Rows`. `groups` has each item's group, indexed by id.
     """
-    recommenders = list(cross_fitted(queries, results, settings, select_by))
-    return Recommending(queries, recommenders, settings, select_by, seen, random, groups, nouns or Nouns())
-
-
-class Recommending:
-    """The comparison of recommenders. `table` has a row per model, query, distance and prior."""
 
     def __init__(
         self,
         queries: Queries,
-        recommenders: Sequence[Recommender],
+        results: Iterable[pd.DataFrame],
         settings: RetrievalSettings,
-        select_by: str,
-        seen: Collection[str],
-        random: Collection[str],
-        groups: pd.Series | None,
-        nouns: Nouns,
+        *,
+        select_by: str = "ndcg",
+        leaks: Mapping[str, str] | None = None,
+        random: Collection[str] = (),
+        groups: pd.Series | None = None,
+        nouns: Nouns = Nouns(),
     ) -> None:
+        recommenders, leaks = list(cross_fitted(queries, results, settings, select_by)), leaks or {}
         self._queries, self._recommenders, self._settings = queries, recommenders, settings
-        self._groups, self._select_by, self.nouns = groups, select_by, nouns
+        self._groups, self._select_by = groups, select_by
         table = pd.DataFrame([one.label | one.by_seed.mean().to_dict() for one in recommenders])
-        table = table.assign(k=settings.k, queries=len(queries.keys), seen=table["model"].isin(seen))
+        table = table.assign(k=settings.k, queries=len(queries.keys), seen=table["model"].isin(leaks))
         table["distance"] = table["distance"].where(~table["baseline"] & (table["query"] != "list"))
         table["query"] = table["query"].where(~table["baseline"] | (table["query"] == "last"))
         self._pair_margins = {}
@@ -70,12 +56,14 @@ class Recommending:
             table[f"{measure}_low"], table[f"{measure}_high"] = ends[0], ends[1]
             self._pair_margins[measure] = self._margins(measure, rows, sample)
 
-        contest = Contest(table, self._pair_margins[select_by], select_by, queries, random)
-        competing = [recommenders[row].can_offer for row in contest.eligible.index]
-        self._common = np.logical_and.reduce([np.ones(len(queries.counts), bool), *competing])
-        best, self.verdict = judge(contest, self._shared(), nouns)
-        self.standings = standings(contest, nouns)
-        self.table = table[[*_FIRST, *table.columns.drop(_FIRST)]].assign(**contest.marks(best))
+        rows = Rows(table, self._pair_margins[select_by], select_by, queries, settings.query, leaks, random)
+        decision = rows.decision(nouns, self._on_shared)
+        leads = table.index.map(decision.leads())
+        entered = table.index.isin([one.row for one in decision.ranked if not one.caveat])
+        self.table = table[[*_FIRST, *table.columns.drop(_FIRST)]].assign(
+            entered=entered, best=leads == "best", tied=leads == "tied"
+        )
+        self.verdict = worded(decision, self.table, select_by, nouns)
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -102,7 +90,8 @@ class Recommending:
         `difference` and `margin` are in the measure of selection, against the best baseline overall.
         """
         baselines, parts = self.table.loc[self.table["baseline"], self._select_by], []
-        for kind, name, entries in wanted_slices(self._queries, self._groups, self._common):
+        common = self._offered_by_all(self.table.index[self.table["entered"]])
+        for kind, name, entries in wanted_slices(self._queries, self._groups, common):
             part = self.table[ROW].assign(by=kind, slice=name, wanted=len(entries))
             for measure in RANKED:
                 sample = self._sample_within(measure, entries, among=kind == "among")
@@ -117,14 +106,19 @@ class Recommending:
             parts.append(part[part["query"] != "list"] if kind == "among" else part)  # a list has one order
         return pd.concat(parts, ignore_index=True)
 
-    def _shared(self) -> Shared | None:
-        """How the rows do on the wanted items that all can offer, unless that is the whole catalogue."""
-        if self._common.all():
-            return None
-        entries = np.flatnonzero(np.isin(self._queries.wanted.indices, np.flatnonzero(self._common)))
-        sample, rows = self._sample_within(self._select_by, entries), np.arange(len(self._recommenders))
-        margins = self._margins(self._select_by, rows, sample)
-        return Shared(self._common.mean(), len(sample.values), sample.means, margins)
+    def _offered_by_all(self, rows: Iterable[int]) -> np.ndarray:
+        offers = [self._recommenders[row].can_offer for row in rows]
+        return np.logical_and.reduce([np.ones(len(self._queries.counts), bool), *offers])
+
+    def _on_shared(self, one: int, other: int) -> tuple[float, float]:
+        items = np.flatnonzero(self._offered_by_all([one, other]))
+        sample = self._sample_within(
+            self._select_by, np.flatnonzero(np.isin(self._queries.wanted.indices, items))
+        )
+        if len(sample.values) < FEWEST_QUERIES:
+            return np.nan, np.nan
+        margins = self._margins(self._select_by, np.arange(len(self._recommenders)), sample)
+        return sample.means[one] - sample.means[other], margins[one, other]
 
     def _whole_samples(self) -> Iterator[tuple[str, np.ndarray, Sample]]:
         """Each measure with the rows that have it and their sample. Lists have no `matched_auc`."""

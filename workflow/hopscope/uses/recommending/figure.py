@@ -5,7 +5,6 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from hopscope.report.figures import style
 from hopscope.report.names import distinct_labels
@@ -17,9 +16,8 @@ _KEY_HEIGHT = 0.16
 
 @style.house_style()
 def retrieval_figure(points: pd.DataFrame, baselines: pd.DataFrame, *, narrow: bool = False) -> Figure:
-    """The figure of `points`, rows of the retrieval table with `I`. If `narrow`, the key is below."""
-    embeddings = points.groupby(["model", "distance"], sort=False)
-    key_height = _KEY_HEIGHT * (embeddings.ngroups + len(baselines) + 1)
+    """`points` are each model's row of the retrieval table, with `I`. If `narrow`, the key is below."""
+    key_height = _KEY_HEIGHT * (len(points) + len(baselines))
     if narrow:
         figure = Figure(figsize=(style.NARROW, 2.7 + key_height))
         room = style.margins(figure, left=0.5, right=0.1, top=0.1, bottom=0.5 + key_height)
@@ -27,16 +25,9 @@ def retrieval_figure(points: pd.DataFrame, baselines: pd.DataFrame, *, narrow: b
         figure = Figure(figsize=(style.WIDTH, max(3.2, 0.3 + key_height)))
         room = style.margins(figure, left=0.55, right=2.2, top=0.1, bottom=0.45)
     panel, labels, handles = figure.subplots(gridspec_kw=room), distinct_labels(points["model"], 19), []
-    for ((model, distance), rows), colour, marker in zip(embeddings, cycle(_COLOURS), cycle(_MARKERS)):
-        panel.plot(rows["I"], rows["ndcg"], color=colour, lw=0.6)
-        for row in rows.itertuples():
-            panel.plot(row.I, row.ndcg, marker, ms=5, color=colour, mfc="white" if row.tuned else colour)
-        name = f"{labels[model]}, {distance}" + (" †" if rows["seen"].any() else "")
-        handles.append(Line2D([], [], marker=marker, ms=5, color=colour, ls="", label=name))
-    if points["tuned"].any():
-        label = "hollow: with a bonus for popularity"
-        handles.append(Line2D([], [], label=label, marker="o", ms=5, color=style.MUTED, mfc="white", ls=""))
-    for row, dashes in zip(baselines.itertuples(), cycle([":", "--", "-."])):
+    for row, colour, marker in zip(points.itertuples(), cycle(_COLOURS), cycle(_MARKERS)):
+        handles += panel.plot(row.I, row.ndcg, marker, ms=5, color=colour, label=labels[row.model])
+    for row, dashes in zip(baselines.itertuples(), cycle([":", "--", "-.", "-"])):
         handles.append(
             panel.axhline(row.ndcg, color=style.MUTED, lw=0.8, ls=dashes, label=row.model, zorder=0)
         )

@@ -10,8 +10,9 @@ from hopscope.core.nouns import Nouns
 from hopscope.core.words import MISSING, count, decimal, with_and
 from hopscope.report.markup import Column, Strong, Table, filled
 from hopscope.report.sections import Part, Picture, Section
+from hopscope.uses.recommending.decision import shown_rows
 from hopscope.uses.recommending.tuning import setting_of
-from hopscope.uses.recommending.words import BASELINE_MEANINGS, number, settings
+from hopscope.uses.recommending.words import name, number, percent, settings
 
 _SLICES = {
     "popularity": "by how many training {basket}s have the held-out {item}",
@@ -23,102 +24,90 @@ _SLICES = {
     "coverage": "for the {item}s that every model can offer",
 }
 _QUERIES = {
-    "mean": "is the mean of the {basket}'s {item}s",
-    "last": "is the {basket}'s last {item}",
-    "user": "is the {basket}'s own vector",
-    "node": "is the node's own vector as a target",
-    "list": "is a ranked list from another system",
+    "mean": "the mean of the {basket}'s {item}s",
+    "last": "the {basket}'s last {item}",
+    "user": "the {basket}'s own vector",
+    "node": "the node's own vector as a target",
+    "list": "a ranked list from another system",
 }
+_MARKS = {"*": "pick", "=": "tied", "†": "set aside"}
+_OTHER_MEASURES = {"Precision": "precision", "Hit rate": "hit_rate", "MRR": "mrr"}
+_MATCHED = (
+    "Matched AUC is how often a held-out {item} ranks above another of like popularity. Popularity alone has "
+    "0.5, so it is not the usual ROC-AUC."
+)
 _SLICES_SHOWN = 6
-_NOUNS = Nouns()
 
 
 def sections(
     table: pd.DataFrame,
     slices: pd.DataFrame,
-    interpretability: pd.DataFrame | None = None,
-    nouns: Nouns = _NOUNS,
+    nouns: Nouns,
+    scores: pd.DataFrame | None = None,
     setup: pd.DataFrame | None = None,
 ) -> list[Section]:
-    """The page's sections for one dataset.
-
-    `interpretability` has `model`, `distance` and `I`. `setup` says what the models were trained on.
-    """
+    """The page's sections for one dataset. `scores` are reading's, and `setup` says what was trained on."""
     table, slices = (_with_later_columns(one) for one in (table, slices))
-    overall: list[Part] = [retrieval_table(table, nouns)]
-    if table["precision"].notna().any():
-        overall.append(other_measures_table(table, nouns))
-    if interpretability is not None:
-        scores = interpretability.groupby(["model", "distance"], as_index=False)["I"].mean()
-        by_items = table[~table["baseline"] & ~table["query"].isin(["user", "list"])]
-        points = by_items.astype({"distance": "str"}).merge(scores.dropna(), on=["model", "distance"])
+    overall: list[Part] = [retrieval_table(table, nouns), *further_tables(table, nouns)[:1]]
+    if scores is not None:
+        shown, readable = shown_rows(table), scores.groupby(["model", "point"], as_index=False)["I"].mean()
+        points = shown[~shown["baseline"] & ~shown["seen"]].merge(readable.dropna(), on=["model", "point"])
         if len(points):
-            overall.append(_picture(points, table[table["baseline"]]))
+            overall.append(_picture(points, shown[shown["baseline"]]))
+    made = [] if setup is None else [_setup_text(setup.iloc[0], nouns)]
     return [
         Section("Recommending", overall),
         Section("Where each recommender does well", slice_tables(table, slices, nouns)),
-        Section(
-            "How the recommending figures were made",
-            [*([] if setup is None else [_setup_text(setup.iloc[0], nouns)]), _tried_table(table, nouns)],
-        ),
+        Section("How the recommending figures were made", [*made, *further_tables(table, nouns)[1:]]),
     ]
 
 
-def slice_tables(table: pd.DataFrame, slices: pd.DataFrame, nouns: Nouns = _NOUNS) -> list[Table]:
-    return [_slice_table(table, part, kind, nouns) for kind, part in slices.groupby("by", sort=False)]
-
-
-def retrieval_table(table: pd.DataFrame, nouns: Nouns = _NOUNS) -> Table:
-    """Every row with its main figures, in the width of a terminal."""
-    rows, k, item = _best_first(table), table["k"].iloc[0], nouns.item
-    ndcg = [
-        Strong(f"{decimal(row.ndcg, 3)}*") if row.best else decimal(row.ndcg, 3) + ("=" if row.tied else " ")
-        for row in rows.itertuples()
+def retrieval_table(table: pd.DataFrame, nouns: Nouns, most: int | None = None) -> Table:
+    """Each model's one row, for the `most` best and any pick, in the width of a terminal."""
+    every = shown_rows(table).reset_index(drop=True)
+    rows = every[every["best"] | (every.index < (most or len(every)))]
+    marks = [
+        "*" if row.best else "=" if row.tied else " " if row.entered else "†" for row in rows.itertuples()
     ]
-    offers = ["<1%" if 0 < share < 0.005 else f"{share:.0%}" for share in rows["catalogue_share"]]
+    ndcg = [decimal(value, 3) + mark for value, mark in zip(rows["ndcg"], marks, strict=True)]
+    is_graph = "roc_auc" in rows and rows["roc_auc"].notna().any()
     columns = filled(
         *_naming_columns(rows),
-        Column("NDCG", ndcg),
+        Column("NDCG", [Strong(cell) if cell.endswith("*") else cell for cell in ndcg]),
         Column("Margin", [_margin(row) for row in rows.itertuples()]),
         _figures("Recall", rows["recall"]),
-        _figures("ROC-AUC", rows["roc_auc"])
-        if "roc_auc" in rows
-        else _figures("Matched AUC", rows["matched_auc"]),
-        Column("Offers", offers),
+        _figures("ROC-AUC", rows["roc_auc"]) if is_graph else _figures("Matched AUC", rows["matched_auc"]),
+        Column("Coverage", [percent(share).replace("under ", "<") for share in rows["catalogue_share"]]),
     )
-    auc = f"Matched AUC is how often a held-out {item} ranks above another of like popularity"
-    if "roc_auc" in rows:
-        auc = "ROC-AUC is how often a held-out edge outscores a non-edge, with no prior"
     notes = [
-        "* marks the row to use, and = the rows that are tied with the leader.",
-        f"NDCG is 1 when the held-out {item}s top every list, and Margin is its 95% margin of error. Recall "
-        f"is the share of the held-out {item}s that the lists hold. {auc}, where 0.5 is chance. "
-        f"Offers is the share of all {item}s that are ever recommended.",
+        f"NDCG's margin is at 95%. Coverage is the share of the {nouns.item}s that any list holds.",
+        "ROC-AUC is against all non-edges, with no prior." if is_graph else _MATCHED.format(item=nouns.item),
     ]
-    if kinds := _explained(_QUERIES, rows["query"], nouns) if _queries_differ(rows) else "":
-        notes.append(f"Query is what a model is asked with: {kinds}.")
-    if table["prior"].any():
-        notes.append(f"Prior is the weight of a bonus for popular {item}s.")
-    if baselines := _explained(BASELINE_MEANINGS, rows.loc[rows["baseline"], "model"], nouns):
-        notes.append(f"The baselines need no embedding: {baselines}.")
-    if table["seen"].any():
-        notes.append("† marks a model that has probably seen the held-out rows, so its figures are too high.")
+    if rows["prior"].any():
+        notes.append(f"The prior is the weight of a bonus for popular {nouns.item}s.")
+    if _queries_differ(rows):
+        kinds = [f"{key} is {text}" for key, text in _QUERIES.items() if key in set(rows["query"])]
+        notes.append(f"As a query, {with_and(kinds).format(**nouns._asdict())}.")
     notes += [
-        f"{row.model} covers only the most popular {row.offerable:.0%} of the {item}s: see its `max_items`."
-        for row in table[table["baseline"] & (table["offerable"] < 1)].itertuples()
+        f"{name(row)} can offer only {percent(row['offerable'])} of the {nouns.item}s."
+        for _, row in rows[rows["offerable"] < 0.995].iterrows()
     ]
-    return Table(f"The top {k} {item}s for {count(table['queries'].iloc[0])} {nouns.basket}s", columns, notes)
+    key = [f"{len(rows)} of {len(every)} models"] if len(rows) < len(every) else []
+    key += [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in marks]
+    title = f"Lists of {table['k'].iloc[0]} for {count(table['queries'].iloc[0])} {nouns.basket}s"
+    return Table(f"{title} ({', '.join(key)})" if key else title, columns, notes)
 
 
-def other_measures_table(table: pd.DataFrame, nouns: Nouns = _NOUNS) -> Table:
-    rows = _best_first(table)
-    measures = {"Precision": "precision", "Hit rate": "hit_rate", "MRR": "mrr"}
-    columns = filled(*_naming_columns(rows), *(_figures(title, rows[key]) for title, key in measures.items()))
-    note = (
-        f"Precision is the share of a list that is held-out {nouns.item}s. Hit rate is the share of the "
-        f"{nouns.basket}s whose list holds any. MRR is the mean of 1 over the rank of the first."
-    )
-    return Table("Other measures of the same lists", columns, [note])
+def further_tables(table: pd.DataFrame, nouns: Nouns) -> list[Table]:
+    """The other measures of each model's row, and then what was tried."""
+    rows = shown_rows(table)
+    figures = (_figures(title, rows[key]) for title, key in _OTHER_MEASURES.items())
+    others = Table("Other measures of the same lists", filled(_naming_columns(rows)[0], *figures))
+    return [others, _tried_table(table, nouns)]
+
+
+def slice_tables(table: pd.DataFrame, slices: pd.DataFrame, nouns: Nouns) -> list[Table]:
+    return [_slice_table(table, part, str(kind), nouns) for kind, part in slices.groupby("by", sort=False)]
 
 
 def _with_later_columns(table: pd.DataFrame) -> pd.DataFrame:
@@ -129,53 +118,45 @@ def _with_later_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _setup_text(setup: pd.Series, nouns: Nouns) -> str:
-    text = (
-        f"The baselines and the counts of popularity come from the training part alone: {setup['pairs']:,} "
-        f"pairs of {setup['baskets']:,} {nouns.basket}s and {setup['items']:,} {nouns.item}s. The test has "
-        f"{setup['wanted']:,} held-out pairs."
-    )
-    if pd.isna(setup["network_nodes"]):
-        return f"{text} Any vectors and lists were made elsewhere, and are taken to have seen only that part."
     return (
-        f"{text} Each model was trained again on that part, whose network has {setup['network_nodes']:,.0f} "
-        f"{nouns.item}s and {setup['network_edges']:,.0f} links. Vectors and lists from files were made "
-        "elsewhere."
+        f"The training part has {setup['pairs']:,} pairs of {setup['baskets']:,} {nouns.basket}s and "
+        f"{setup['items']:,} {nouns.item}s, and the test has {setup['wanted']:,}. Baselines, popularity and "
+        "the models that hopscope trained saw that part alone."
     )
 
 
 def _tried_table(table: pd.DataFrame, nouns: Nouns) -> Table:
+    """Each way of searching each model, with its tuned setting, and its NDCG less that of the model's row."""
     rows = table[table["query"] != "list"].drop_duplicates(["model", "query", "distance"], keep="last")
     used, tried = [], []
     for row in rows.itertuples():
-        chosen = json.loads(row.params) if row.baseline else setting_of(row)
+        chosen = setting_of(row)
         edges, grid = json.loads(row.at_edge), json.loads(row.tried)
-        shown = chosen if row.baseline else {key: chosen[key] for key in (*grid, "prior")}
+        shown = {key: value for key, value in chosen.items() if key in grid}
         used.append(settings(shown) + (f" (at the edge: {with_and(edges)})" if edges else ""))
-        tried.append("; ".join(f"{key} {', '.join(map(number, values))}" for key, values in grid.items()))
+        tried.append("; ".join(f"{key} {_span(values)}" for key, values in grid.items()))
+    gaps = rows["ndcg"] - rows["model"].map(shown_rows(table).set_index("model")["ndcg"])
     columns = filled(
         *_naming_columns(rows)[:-1],
+        Column("Change in NDCG", [f"{gap:+z.3f}" if gap else "" for gap in gaps]),
         Column("Best setting", used, is_text=True),
         Column("Tried", tried, is_text=True),
     )
     note = (
-        f"Settings were chosen on one random half of the {nouns.basket}s and measured on the other, both "
-        "ways round. A best setting at the edge of those tried may be beaten by one beyond that edge."
+        f"Settings were chosen on one half of the {nouns.basket}s and measured on the other, both ways round."
     )
     return Table("What was tried", columns, [note])
 
 
-def _best_first(table: pd.DataFrame) -> pd.DataFrame:
-    leading = table.groupby(["model", "query", "distance"], dropna=False)["ndcg"].transform("max")
-    return table.assign(leading=-leading).sort_values(["seen", "leading"], kind="stable")
+def _span(values: list[Any]) -> str:
+    numbers = [value for value in values if type(value) in (int, float)]
+    return f"{min(numbers):g} to {max(numbers):g}" if len(numbers) > 3 else ", ".join(map(number, values))
 
 
 def _naming_columns(rows: pd.DataFrame) -> list[Column]:
-    priors = [
-        "" if row.baseline or row.query == "list" else f"{row.prior:g}" + (" tuned" if row.tuned else "")
-        for row in rows.itertuples()
-    ]
+    priors = ["" if pd.isna(row.distance) else f"{row.prior:g}" for row in rows.itertuples()]
     return [
-        Column("Model", list(rows["model"] + rows["seen"].map({True: " †", False: ""})), is_text=True),
+        Column("Model", [name(row) for _, row in rows.iterrows()], is_text=True),
         Column("Query", list(rows["query"].fillna("")) if _queries_differ(rows) else [], is_text=True),
         Column("Distance", list(rows["distance"].fillna("")), is_text=True),
         Column("Prior", priors),
@@ -187,22 +168,13 @@ def _queries_differ(rows: pd.DataFrame) -> bool:
     return bool(rows["query"].isin(["last", "user", "list"]).any() or rows["query"].nunique() > 1)
 
 
-def _explained(meanings: dict[str, str], names: pd.Series, nouns: Nouns) -> str:
-    present = set(names)
-    return "; ".join(
-        f"{name} {text.format(**nouns._asdict())}" for name, text in meanings.items() if name in present
-    )
-
-
 def _figures(heading: str, values: pd.Series) -> Column:
     return Column(heading, [decimal(value, 3) for value in values])
 
 
 def _slice_table(table: pd.DataFrame, part: pd.DataFrame, kind: str, nouns: Nouns) -> Table:
-    """The slices of one kind, for the best row of each of the leading models and baselines."""
-    best = (
-        table[table["entered"]].sort_values("ndcg", ascending=False, kind="stable").drop_duplicates("model")
-    )
+    """The slices of one kind, for the leading models and baselines."""
+    best = shown_rows(table).query("entered")
     shown = pd.concat([best[~best["baseline"]].head(_SLICES_SHOWN - 2), best[best["baseline"]].head(2)])
     names, keys = part.drop_duplicates("slice"), ["model", "query", "distance", "tuned"]
     columns = [
@@ -211,16 +183,11 @@ def _slice_table(table: pd.DataFrame, part: pd.DataFrame, kind: str, nouns: Noun
     ]
     for _, row in shown.iterrows():
         own = part[((part[keys] == row[keys]) | row[keys].isna()).all(axis=1)]
-        heading = row["model"] if pd.isna(row["distance"]) else f"{row['model']}, {row['distance']}"
-        columns.append(
-            Column(
-                heading,
-                [
-                    f"{one.ndcg:.3f} {_margin(one)}" if _margin(one) != MISSING else MISSING
-                    for one in own.itertuples()
-                ],
-            )
-        )
+        cells = [
+            f"{one.ndcg:.3f} {_margin(one)}" if _margin(one) != MISSING else MISSING
+            for one in own.itertuples()
+        ]
+        columns += [Column(name(row), cells)] if cells else []
     note = f"Each row is measured as if only its own {nouns.item}s were held out, with a 95% margin."
     return Table(f"NDCG@{table['k'].iloc[0]} {_SLICES[kind].format(**nouns._asdict())}", columns, [note])
 
@@ -231,15 +198,10 @@ def _margin(row: Any) -> str:
 
 
 def _picture(points: pd.DataFrame, baselines: pd.DataFrame) -> Picture:
-    caption = (
-        "Each point is an embedding. Further right, its distances are easier to read (the interpretability "
-        "score), and higher up, it recommends better. The filled points rise to the right only where the two "
-        "go together."
-    )
-    plain = points[~points["tuned"] & ~points["seen"]]
-    if len(plain) >= 4 and min(plain["I"].nunique(), plain["ndcg"].nunique()) > 1:
-        agreement = plain["I"].corr(plain["ndcg"], method="spearman")
-        caption += f" Their rank correlation is {agreement:+.2f}, over only {len(plain)} points."
+    caption = "Further right, an embedding's distances are easier to read. Higher up, it recommends better."
+    if len(points) >= 4 and min(points["I"].nunique(), points["ndcg"].nunique()) > 1:
+        agreement = points["I"].corr(points["ndcg"], method="spearman")
+        caption += f" Their rank correlation is {agreement:+.2f}, over only {len(points)} models."
     description = "Each embedding's interpretability against its held-out NDCG, with the baselines as lines."
     draw = partial(_draw, points, baselines)
     return Picture("i-against-ndcg", draw, description, caption, partial(draw, narrow=True))

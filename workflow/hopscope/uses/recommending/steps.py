@@ -19,12 +19,12 @@ from hopscope.measures.retrieval.queries import Queries, with_catalogue
 from hopscope.report.sections import Section
 from hopscope.uses.recommending import USE, RecommendingSettings
 from hopscope.uses.recommending.candidates import rank_candidate
-from hopscope.uses.recommending.comparison import compare_recommenders
+from hopscope.uses.recommending.comparison import Comparison
 from hopscope.uses.recommending.sections import sections as recommending_sections
 from hopscope.uses.recommending.tuning import cross_fitted
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 
-_RESULT = ["model", "point", "seed", "query", "distance", "prior"]
+_RESULT = ["model", "point", "seed", "query", "distance", "prior", "half_life"]
 
 
 def asked_queries(data: Dataset, settings: RecommendingSettings) -> Queries:
@@ -56,10 +56,9 @@ def measure(data: Dataset, candidate: Candidate, settings: RecommendingSettings)
     ranks = rank_candidate(queries, candidate, settings)
 
     def scores() -> pd.DataFrame:
-        """The figures that can select a grid point: the served ones, or else those with the tuned prior."""
-        named = [(ranks[ranks["served"]] if ranks["served"].any() else ranks).assign(model="")]
-        tuned = {name: list(cross_fitted(queries, named, settings, name))[-1] for name in USE.selects}
-        return pd.DataFrame({name: found.by_seed[name] for name, found in tuned.items()})
+        """The figures that can select a grid point: those of the best way to search it."""
+        rows = {name: cross_fitted(queries, [ranks.assign(model="")], settings, name) for name in USE.selects}
+        return pd.DataFrame([{name: max(one.by_seed[name].mean() for one in rows[name]) for name in rows}])
 
     return Lazy({"ranks": lambda: ranks, "scores": scores})
 
@@ -78,25 +77,25 @@ def compare(
         ranks = [pd.concat(ranks, ignore_index=True).drop_duplicates(_RESULT)]
     if settings.query == "user" and not any((part["query"] == "user").any() for part in ranks):
         tell("No model has user vectors, so each was searched from the mean of a basket's items.")
-    found = compare_recommenders(
+    found = Comparison(
         queries,
         [*ranks, *_ranked_lists(data, queries, settings), prepared["baselines"]],
         settings,
         select_by=data.select_by if data.select_by in USE.selects else "ndcg",
-        seen={key.model for key in measured if key.seen},
+        leaks={key.model: leak for key, parts in measured.items() if (leak := _leak(key, parts))},
         random={key.model for key in measured if key.method == "random"},
         groups=groups,
         nouns=_nouns(data.nouns, queries.two_sided is not None),
     )
     tables = {name: partial(getattr, found, name) for name in USE.tables}
-    return Outcome(Lazy(tables | {"setup": partial(_setup, data, queries)}), found.verdict, found.standings)
+    return Outcome(Lazy(tables | {"setup": partial(_setup, data, queries)}), found.verdict)
 
 
 def sections(outcome: Outcome) -> list[Section]:
     reading, tables = outcome.others.get("reading"), outcome.tables
-    scores = reading.tables.get("summary") if reading else None
+    scores = reading.tables.get("scores") if reading else None
     return recommending_sections(
-        tables["table"], tables["slices"], scores, nouns_of(outcome), tables.get("setup")
+        tables["table"], tables["slices"], nouns_of(outcome), scores, tables.get("setup")
     )
 
 
@@ -104,6 +103,10 @@ def nouns_of(outcome: Outcome) -> Nouns:
     """The words for an outcome's baskets and items."""
     setup = outcome.tables.get("setup")
     return _nouns(outcome.nouns, setup is not None and setup["two_sided"].any())
+
+
+def _leak(key: Key, parts: Parts) -> str:
+    return "trained_on_all" if key.seen else parts["ranks"]["leak"].iloc[0]
 
 
 def _nouns(nouns: Nouns, two_sided: bool) -> Nouns:

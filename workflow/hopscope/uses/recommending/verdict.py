@@ -1,208 +1,115 @@
-"""The verdict for recommending."""
+"""The decision for recommending, in words."""
 
-from typing import NamedTuple
+import shlex
+from dataclasses import replace
 
 import pandas as pd
 
-from hopscope.comparison.verdicts import Standing, Verdict, standings_table
+from hopscope.comparison.decision import Decision
+from hopscope.comparison.verdicts import Verdict
 from hopscope.core.nouns import Nouns
-from hopscope.core.words import though_tied, with_and
-from hopscope.measures.retrieval.chance import FEWEST_QUERIES
-from hopscope.uses.recommending import caveats
-from hopscope.uses.recommending.contest import Contest, Shared
-from hopscope.uses.recommending.words import BASELINE_MEANINGS, gap, name, parameters, subject, way
-
-USE = "recommending"
-_VAGUE = 0.25  # a tie whose margin is over this share of the score shows too little data, not equal merit
-_MORE = "Hold out more rows (`share`) or use more data"
+from hopscope.core.words import with_and
+from hopscope.report.advice import Sentences, shown, verdict_on
+from hopscope.uses.recommending import USE
+from hopscope.uses.recommending.decision import row_to_export
+from hopscope.uses.recommending.words import percent, way
 
 
-class _Conclusion(NamedTuple):
-    best: pd.Series | None  # the row to use, if there is one
-    answer: str
-    certainty: str = ""
+def worded(decision: Decision, table: pd.DataFrame, measure: str, nouns: Nouns) -> Verdict:
+    """`table` is marked by the decision, which went by its column `measure`."""
+    is_rail = (table["query"] == "last").any()
+    purpose = f"for a rail of similar {nouns.item}s" if is_rail else f"to recommend {nouns.item}s"
+    verdict = verdict_on(USE.name, decision, purpose, _sentences(decision, nouns), next_step(table))
+    if decision.pick is None:
+        return verdict
+    pick, evidence = table.loc[decision.pick.row], [verdict.certainty]
+    served = table[table["served"] & ~table["seen"] & ~(is_rail & (table["query"] == "user"))]
+    if len(served) and not pick["served"]:
+        best = served.loc[served[measure].idxmax()]
+        how = {"user": "by its user vectors", "list": "by its lists"}.get(best["query"], "by dot product")
+        evidence.append(f"Served {how}, {best['model']} has {shown(decision, best[measure])}.")
+    if is_rail and decision.tied:
+        share = percent(pick["catalogue_share"])
+        evidence.append(f"Among the tied, {decision.pick.name} covers most of the catalogue, {share}.")
+    search = f" Search it {way(pick, nouns)}." if pd.notna(pick["distance"]) else ""
+    return replace(verdict, answer=verdict.answer + search, certainty=" ".join(evidence))
 
 
-def judge(contest: Contest, shared: Shared | None, nouns: Nouns) -> tuple[pd.Series | None, Verdict]:
-    """The row to use, if there is one, and the verdict."""
-    best, answer, certainty = _conclusion(contest, nouns)
-    uneven, overturned = caveats.unevenness(contest, shared, nouns)
-    alerts, shown = caveats.alerts(contest, nouns), []
-    model, distance, tied = None, None, []
-    if best is not None:
-        model, distance = best["model"], None if pd.isna(best["distance"]) else best["distance"]
-        tied = [other for other in contest.tied()["model"].unique() if other != model]
-        shown = [row for row in (best, contest.counterpart(best)) if row is not None]
-        certainty = _joined(certainty, *_other_ways(contest, shown, nouns))
-    opening, *limits = caveats.coverage(contest, shown, nouns)
-    coverage = _joined("" if overturned else uneven, opening, *limits, _export_advice(best))
-    alert = _joined(*alerts, uneven if overturned else "")
-    return best, Verdict(USE, model, distance, tied, answer, certainty, coverage, alert)
+def next_step(table: pd.DataFrame, command: str = "") -> str:
+    """What to do with a marked table. `command` exports its `row_to_export` from the user's own files."""
+    if (row := row_to_export(table)) is None:
+        if not table["best"].any():
+            return "Evaluate again with more test rows or other models."
+        return f"Confirm {table.loc[table['best'], 'model'].item()} in an online test."
+    subject = "it" if row["best"] else f"the tied {row['model']}"
+    if command:
+        return f"To serve {subject} from an index, run `{command}`."
+    generic = shlex.join(["hopscope", "export", "TRAIN", "VECTORS", "serve", *export_flags(row, table)])
+    return f"To serve {subject} from an index, set `export: true` in a config, or run `{generic}`."
 
 
-def standings(contest: Contest, nouns: Nouns) -> pd.DataFrame:
-    """Each model's competing row, or else its best and why that could not be chosen."""
-    table, measure, found = contest.table, contest.measure, []
-    rest = table.assign(plain=contest.void & table["tuned"]).sort_values(
-        ["served", "plain", measure], ascending=[False, True, False], kind="stable"
-    )
-    for _, row in pd.concat([contest.rows, rest]).drop_duplicates("model").iterrows():
-        caveat = ""
-        if row["seen"]:
-            caveat = "probably saw the held-out rows"
-        elif contest.void[row.name]:
-            caveat = "no better than chance"
-        elif row.name not in contest.rows.index:
-            caveat = "does not compete, since it has no user vectors or lists to serve by"
-        value, low, high = (row[measure + end] for end in ("", "_low", "_high"))
-        distance = None if pd.isna(row["distance"]) else row["distance"]
-        meaning = BASELINE_MEANINGS[row["model"]].format(**nouns._asdict()) if row["baseline"] else ""
-        found.append(
-            Standing(row["model"], value, low, high, distance, row["baseline"], caveat, name(row), meaning)
-        )
-    k, title = table["k"].iloc[0], f"How near the top the held-out {nouns.item}s are ranked (NDCG"
-    if measure == "recall":
-        title = f"The share of the held-out {nouns.item}s that are recommended (recall"
-    return standings_table(f"{title}@{k})", found)
+def export_flags(row: pd.Series, table: pd.DataFrame) -> list[str]:
+    """The flags of `export` that give a row's ranking. By default it serves a model's user vectors."""
+    has_users = (table.loc[table["model"] == row["model"], "query"] == "user").any()
+    is_default = row["query"] in ("user", "node") or (row["query"] == "mean" and not has_users)
+    query = [] if is_default else ["--query", row["query"]]
+    timed = [f"--half-life={row['half_life']:g}"] if row["prior"] and pd.notna(row["half_life"]) else []
+    return ["--distance", row["distance"], f"--prior={row['prior']:g}", *timed, *query]
 
 
-def _conclusion(contest: Contest, nouns: Nouns) -> _Conclusion:
-    count = len(contest.queries.keys)
-    broken = contest.void & contest.trusted
-    repair = ""
-    if broken.any() and contest.rows["baseline"].all():  # so a baseline's lead says nothing of embeddings
-        repair = f"Check the {caveats.chance_subject(contest, broken)} before you choose a recommender."
-    if contest.rows.empty:
-        none = "Use none of these: each model is random, or has probably seen the held-out rows."
-        return _Conclusion(None, repair or none)
-    if count < FEWEST_QUERIES:
-        return _Conclusion(
-            None,
-            f"{_MORE}: this data cannot tell which model recommends best. There are too few queries, "
-            f"{count} where a verdict takes {FEWEST_QUERIES}.",
-        )
-    leader, tied = contest.leader, contest.tied()
-    if not leader[contest.measure]:
-        nothing = f"Use none of these: no model found a held-out {nouns.item} in its top {leader['k']}."
-        return _Conclusion(None, repair or nothing)
-    best, certainty = leader, _certainty(contest)
-    popularity = tied[tied["baseline"] & (tied["model"] == "popularity")]
-    if len(popularity) and len(tied) > 1:
-        best = popularity.iloc[0]
-        other = tied.drop(best.name).iloc[0]
-        certainty = (
-            f"{subject(other, tied)} and popularity are tied: they differ by {_gap(contest, other, best)}, "
-            "which is within the 95% margin of error."
-        )
-        if contest.margins[best.name, other.name] > _VAGUE * leader[contest.measure]:
-            unsure = f"{_MORE}: this data cannot tell whether anything beats the most popular {nouns.item}s."
-            return _Conclusion(None, _joined(repair, unsure), certainty)
-    advice = f"Until then, use {name(best)}{parameters(best)}." if repair else _advice(best, tied, nouns)
-    return _Conclusion(best, _joined(repair, advice, _figures(contest, best, nouns)), certainty)
+def _sentences(decision: Decision, nouns: Nouns) -> Sentences:
+    baskets, items = f"{nouns.basket}s", f"{nouns.item}s"
 
+    def vectors(models: list[str], only_users: bool) -> str:
+        return f"The {'user ' if only_users else ''}vectors of {with_and(models)}"
 
-def _advice(best: pd.Series, tied: pd.DataFrame, nouns: Nouns) -> str:
-    if best["baseline"] and best["model"] == "popularity":
-        return f"Recommend the most popular {nouns.item}s: nothing is shown to beat that."
-    though = though_tied(name(row) for _, row in tied.iterrows() if row["model"] != best["model"])
-    purpose = f"to recommend {nouns.item}s"
-    if best["baseline"]:
-        seed = f" from each {nouns.basket}'s last {nouns.item}" if best["query"] == "last" else ""
-        return f"Use {name(best)}, a standard method that needs no embedding, {purpose}{seed}{though}."
-    if best["query"] == "list":
-        return f"Use the lists of {name(best)} {purpose}{though}."
-    return f"Use {name(best)} {purpose}{though}. Search {name(best)}{parameters(best)} {way(best, nouns)}."
-
-
-def _figures(contest: Contest, best: pd.Series, nouns: Nouns) -> str:
-    own = parameters(best) if best["baseline"] else ""
-    text = f"{subject(best)}{own} scores {_score(contest, best)} in {_title(contest, nouns)}."
-    other = contest.counterpart(best)
-    if other is None:
-        return text if best["baseline"] else f"{text} No baseline was tried."
-    if other["baseline"]:
-        return f"{text} The best method without an embedding, {name(other)}, scores {_score(contest, other)}."
-    how = "by its own lists" if other["query"] == "list" else f"when searched {way(other, nouns)}"
-    kind = "served model" if other["served"] else "embedding"
-    return f"{text} The best {kind}, {name(other)}{parameters(other)}, scores {_score(contest, other)} {how}."
-
-
-def _certainty(contest: Contest) -> str:
-    rows, leader, tied = contest.rows, contest.leader, contest.tied().iloc[1:]
-    if len(rows) == 1:
-        return ""
-    lead = f"{name(rows.iloc[1], rows)} by {_gap(contest, leader, rows.iloc[1])}"
-    if tied.empty:
-        return f"{subject(leader, rows)} beats {lead}, a lead beyond its 95% margin of error."
-    names = with_and(name(row, rows) for _, row in tied.iterrows())
-    return (
-        f"{subject(leader, rows)} is tied with {names}: {name(leader, rows)} leads {lead}, which is within "
-        "the 95% margin of error."
-    )
-
-
-def _other_ways(contest: Contest, shown: list[pd.Series], nouns: Nouns) -> list[str]:
-    """Whether the best served vectors would gain by another query, and what else beats all that is served."""
-    unserved = contest.eligible.drop(contest.rows.index)
-    if unserved.empty:
-        return []
-    found, told = [], None
-    for served in (row for row in shown if row["served"]):
-        if len(own := unserved[unserved["model"] == served["model"]]):
-            told = own.iloc[0]
-            change = f"would do about as well ({_gap(contest, told, served)})"
-            if contest.beats(told, served):
-                change = f"would gain {_gap(contest, told, served)}"
-            elif contest.beats(served, told):
-                change = f"would lose {_gap(contest, served, told)}"
-            found.append(f"Searched {way(told, nouns)}, {name(told)} {change}.")
-    rival = unserved.iloc[0]
-    if (told is None or told.name != rival.name) and contest.beats(rival, contest.leader):
-        found.append(
-            f"Only served models competed, but {name(rival)}, searched {way(rival, nouns)}, would gain "
-            f"{_gap(contest, rival, contest.leader)} over {name(contest.leader)}."
-        )
-    return found
-
-
-def _export_advice(best: pd.Series | None) -> str:
-    if best is None or (flags := export_flags(best)) is None:
-        return ""
-    command = " ".join(
-        [
-            "hopscope export TRAIN VECTORS serve",
-            *flags,
-            *(["--users USERS"] if best["query"] == "user" else []),
-        ]
-    )
-    return f"To serve exactly this ranking from an index, run `{command}`, or in a config set `export: true`."
-
-
-def export_flags(best: pd.Series) -> list[str] | None:
-    """The flags of `export` that give a row's ranking, unless the row is a baseline or another system's."""
-    if best["baseline"] or best["query"] == "list":
-        return None
-    query = ["--query", "last"] if best["query"] == "last" else []
-    return ["--distance", best["distance"], f"--prior={best['prior']:g}", *query]
-
-
-def _title(contest: Contest, nouns: Nouns) -> str:
-    """The deciding measure's name, and what it means."""
-    k = contest.table["k"].iloc[0]
-    if contest.measure == "recall":
-        return f"recall@{k}, the share of held-out {nouns.item}s that the lists hold"
-    return f"NDCG@{k}, where 1 means that held-out {nouns.item}s top every list"
-
-
-def _score(contest: Contest, row: pd.Series) -> str:
-    """A row's figure, with what its prior is worth where that is shown to matter."""
-    plain, text = contest.without_prior(row), f"{row[contest.measure]:.3f}"
-    return f"{text} ({plain[contest.measure]:.3f} with no prior)" if contest.beats(row, plain) else text
-
-
-def _gap(contest: Contest, one: pd.Series, other: pd.Series) -> str:
-    return gap(one[contest.measure] - other[contest.measure], contest.margins[one.name, other.name])
-
-
-def _joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
+    return {
+        "too_few_queries": lambda count, fewest: (
+            f"This data cannot tell which model recommends best: a verdict takes {fewest} test {baskets}, "
+            f"and it has {count}."
+        ),
+        "nothing_found": lambda: f"Use none of these: no model found any of the held-out {items}.",
+        "too_vague": lambda highest, margin: (
+            f"This data cannot tell whether anything beats the most popular {items}: the best "
+            f"{decision.measure} is {shown(decision, highest)}, with a 95% margin of "
+            f"{shown(decision, margin)}."
+        ),
+        "trained_on_all": lambda models: (
+            f"The vectors of {with_and(models)} were set aside, since only a `train_path` is known not to "
+            "have seen the test."
+        ),
+        "stale": lambda models: (
+            f"The vectors of {with_and(models)} were set aside, since the split has changed after they were "
+            "saved. Train them on today's train.csv."
+        ),
+        "finds_test_items": lambda models: (
+            f"The vectors of {with_and(models)} were set aside, since they find {items} that only the test "
+            f"has. If they come from the content of new {items}, name those in `catalogue`."
+        ),
+        "knows_test_items": lambda models: (
+            f"Some {items} that only the test has are known to {with_and(models)}. If training saw the test, "
+            "the figures are too high."
+        ),
+        "at_chance": lambda **whose: (
+            f"{vectors(**whose)} are no better than chance, and were set aside. Check that their rows are in "
+            "the order of their ids."
+        ),
+        "only_popularity": lambda **whose: (
+            f"{vectors(**whose)} know only what is popular. Check that their rows are in the order of "
+            "their ids."
+        ),
+        "unanswered": lambda model, share, lists: (
+            f"{model} has no {'list' if lists else 'vector'} for {percent(share)} of the {baskets}, "
+            "who score 0."
+        ),
+        "wins_on_fewer_items": lambda model, share: (
+            f"{model} can offer only {percent(share)} of the {items}, and is better on those."
+        ),
+        "offline": lambda queries, items: (
+            f"This is an offline test of {queries:,} {baskets}, with {items:,} {nouns.item}s to rank."
+        ),
+        "outside_catalogue": lambda share: (
+            f"{percent(share).capitalize()} of the held-out {items} are outside the catalogue, and count as "
+            "misses."
+        ),
+    }

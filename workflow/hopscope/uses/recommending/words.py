@@ -11,7 +11,6 @@ BASELINE_NAMES = {
     "ease": "EASE",
     "resource_allocation": "resource allocation",
     "adamic_adar": "Adamic–Adar",
-    "history": "the history baseline",
 }
 BASELINE_MEANINGS = {
     "popularity": "offers the commonest {item}s",
@@ -22,28 +21,25 @@ BASELINE_MEANINGS = {
     "resource_allocation": "offers the neighbours of neighbours",
     "adamic_adar": "offers them too, and discounts hubs less",
 }
+SET_ASIDE = {
+    "trained_on_all": "may have seen the test",
+    "stale": "saved before the split changed",
+    "finds_test_items": "has seen the test",
+    "at_chance": "no better than chance",
+    "no_rail": "has user vectors, which a rail does not use",
+    "not_served": "has no user vectors",
+}
 
 
-def name(row: pd.Series, among: pd.DataFrame | None = None) -> str:
-    """A row's model, with its distance if the model has several rows `among` those."""
-    if row["baseline"]:
-        return BASELINE_NAMES.get(row["model"], row["model"])
-    several = among is not None and (among["model"] == row["model"]).sum() > 1
-    return f"{row['model']} ({row['distance']})" if several else row["model"]
-
-
-def subject(row: pd.Series, among: pd.DataFrame | None = None) -> str:
-    """A row's `name` at the start of a sentence. A user's own name keeps its spelling."""
-    text = name(row, among)
-    return text[0].upper() + text[1:] if row["baseline"] else text
+def name(row: pd.Series) -> str:
+    return BASELINE_NAMES.get(row["model"], row["model"]) if row["baseline"] else row["model"]
 
 
 def parameters(row: pd.Series) -> str:
-    """A baseline's parameters or a model's grid point, in brackets after a space, if there are any."""
-    text = row["point"]
-    if row["baseline"]:
-        text = settings({key: v for key, v in json.loads(row["params"]).items() if key != "max_items"})
-    return f" ({text})" if text else ""
+    """A baseline's parameters, or a model's grid point."""
+    if not row["baseline"]:
+        return row["point"]
+    return settings({key: v for key, v in json.loads(row["params"]).items() if key != "max_items"})
 
 
 def settings(values: dict[str, object]) -> str:
@@ -55,7 +51,7 @@ def number(value: object) -> str:
 
 
 def way(row: pd.Series, nouns: Nouns) -> str:
-    """How a model is queried, to follow the word "searched"."""
+    """How a model is queried, to follow "Search it"."""
     start = {
         "mean": f"the mean of each {nouns.basket}'s {nouns.item}s",
         "last": f"each {nouns.basket}'s last {nouns.item}",
@@ -70,11 +66,6 @@ def way(row: pd.Series, nouns: Nouns) -> str:
     if pd.notna(row.get("half_life")):
         favoured, days = "trending", f", half-life {row['half_life']:g} days"
     return f"{text}, with a bonus for {favoured} {nouns.item}s (prior {row['prior']:g}{days})"
-
-
-def gap(difference: float, margin: float) -> str:
-    places = 3 if margin >= 0.002 else 4
-    return f"{difference:z.{places}f} ± {margin:.{places}f}"
 
 
 def percent(share: float) -> str:

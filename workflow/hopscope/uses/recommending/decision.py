@@ -1,0 +1,190 @@
+"""Which row of the retrieval table to use. Each model competes with its best row."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from hopscope.comparison.decision import Decision, Reason, Standing, decide
+from hopscope.comparison.margins import holds
+from hopscope.core.nouns import Nouns
+from hopscope.measures.retrieval.chance import FEWEST_QUERIES
+from hopscope.measures.retrieval.queries import Queries
+from hopscope.uses.recommending.leaks import FEWEST_TEST_ITEMS
+from hopscope.uses.recommending.words import BASELINE_MEANINGS, SET_ASIDE, name, parameters
+
+_WAY = ["model", "query", "distance"]  # a row with no prior and its tuned row share these
+_ABOVE_RANDOM = 3  # times the recall of a random ranking, which the luck of random vectors does not reach
+_VAGUE = 0.25  # a tie whose margin is over this share of the score shows too little data, not equal merit
+_MANY_UNANSWERED = 0.1  # of the queries
+_EVEN = 0.95  # of the items that the pick can offer. A model that can offer fewer is compared on those too
+# Two rows' difference and its margin, on the held-out items that both can offer.
+OnShared = Callable[[int, int], tuple[float, float]]
+
+
+def shown_rows(table: pd.DataFrame) -> pd.DataFrame:
+    """Each model's one row: that which competed, or else its best with no prior to flatter it."""
+    order = table.assign(plain=~table["tuned"] | table["entered"])
+    order = order.sort_values(["entered", "plain", "ndcg"], ascending=False, kind="stable")
+    return table.loc[order.drop_duplicates("model").index]
+
+
+def row_to_export(table: pd.DataFrame) -> pd.Series | None:
+    """The pick if an index can serve it, or else the best embedding that is tied with it."""
+    rows = table[(table["best"] | table["tied"]) & ~table["baseline"] & (table["query"] != "list")]
+    return None if rows.empty else rows.sort_values(["best", "ndcg"], ascending=False, kind="stable").iloc[0]
+
+
+class Rows:
+    """The table's rows with the `margins` of each pair of them.
+
+    `leaks` has a key of SET_ASIDE for each model that has seen the test. `random` are meant to know nothing.
+    """
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        margins: np.ndarray,
+        measure: str,
+        queries: Queries,
+        query: str,
+        leaks: Mapping[str, str],
+        random: Collection[str],
+    ) -> None:
+        self._table, self._margins, self._measure, self._queries = table, margins, measure, queries
+        self._query, self._leaks, self._is_random = query, leaks, table["model"].isin(random)
+
+    def decision(self, nouns: Nouns, on_shared: OnShared) -> Decision:
+        table, entered = self._table, self._entered
+        standings = [
+            Standing(
+                row["model"],
+                *(row[self._measure + end] for end in ("", "_low", "_high")),
+                distance=None if pd.isna(row["distance"]) else row["distance"],
+                baseline=row["baseline"],
+                caveat="" if row["entered"] else SET_ASIDE[self._set_aside[place]],
+                label=name(row),
+                meaning=BASELINE_MEANINGS[row["model"]].format(**nouns._asdict()) if row["baseline"] else "",
+                point=parameters(row),
+                row=place,
+            )
+            for place, row in shown_rows(table.assign(entered=table.index.isin(entered.index))).iterrows()
+        ]
+        found = decide(
+            f"{'Recall' if self._measure == 'recall' else 'NDCG'}@{table['k'].iloc[0]}",
+            standings,
+            lambda one, other: self._margins[one.row, other.row],
+            [*self._blocks(), *self._doubts()],
+            self._preferred,
+        )
+        beaten = () if found.pick is None else self._wins_on_fewer_items(found.pick.row, on_shared)
+        return replace(found, reasons=(*found.reasons, *beaten, *self._limits()))
+
+    @cached_property
+    def _clueless(self) -> pd.Series:
+        """The rows that are no better than chance among items of like popularity."""
+        table = self._table
+        whole = table.drop_duplicates(_WAY).groupby("model")["at_chance"].all()
+        return table["model"].map(whole) | (table["served"] & table["at_chance"])
+
+    @cached_property
+    def _set_aside(self) -> pd.Series:
+        """Why each row cannot be chosen, as a key of SET_ASIDE, or else ""."""
+        table = self._table
+        # Vectors that know only what is popular can still serve well, and that is no accident of a prior.
+        random_recall = table["k"] / (len(self._queries.counts) * table["offerable"])
+        know_popularity = (table["prior"] == 0) & (table["recall_low"] > _ABOVE_RANDOM * random_recall)
+        useful = know_popularity.groupby([table["model"], table["served"]]).transform("any")
+        by_user = table["query"] == "user"
+        causes = {
+            "at_chance": (self._clueless & ~useful) | self._is_random,
+            "no_rail": by_user & (self._query == "last"),
+            "not_served": ~table["served"] & ~table["baseline"] & (self._query == "user") & by_user.any(),
+        }
+        others = zip(table["model"], np.select(list(causes.values()), list(causes), ""), strict=True)
+        return pd.Series([self._leaks.get(model, str(other)) for model, other in others])
+
+    @cached_property
+    def _open(self) -> pd.DataFrame:
+        """The rows that can be chosen, highest first. A tuned prior must be shown to gain over none."""
+        table = self._table
+        kept = (self._set_aside == "").to_numpy(copy=True)
+        for tuned in np.flatnonzero(table.duplicated(_WAY)):
+            kept[tuned - 1 if self._beats(tuned, tuned - 1) else tuned] = False
+        return table[kept].sort_values(self._measure, ascending=False, kind="stable")
+
+    @cached_property
+    def _level(self) -> pd.DataFrame:
+        """The open rows that the highest is not shown to beat."""
+        rows = self._open
+        return rows.loc[[row for row in rows.index if not self._beats(rows.index[0], row)]]
+
+    @cached_property
+    def _entered(self) -> pd.DataFrame:
+        """Each model's best row. For a rail of similar items, that is the level row which offers most."""
+        widest = self._level.sort_values("catalogue_share", ascending=False, kind="stable")
+        return pd.concat([*([widest] if self._query == "last" else []), self._open]).drop_duplicates("model")
+
+    def _beats(self, one: int, other: int) -> bool:
+        values = self._table[self._measure]
+        return bool(holds(values[one] - values[other], self._margins[one, other]))
+
+    def _preferred(self, level: Sequence[Standing]) -> Standing:
+        """Of tied rows, a rail takes that which offers most. Anything else must first beat popularity."""
+        if self._query == "last":
+            return min(level, key=lambda one: self._entered.index.get_loc(one.row))
+        return next((one for one in level if one.baseline and one.model == "popularity"), level[0])
+
+    def _blocks(self) -> Iterator[Reason]:
+        level, count = self._level, len(self._queries.keys)
+        if level.empty:
+            return
+        highest = level[self._measure].iloc[0]
+        popularity = level.index[level["baseline"] & (level["model"] == "popularity")]
+        if count < FEWEST_QUERIES:
+            yield Reason("too_few_queries", "blocks", {"count": count, "fewest": FEWEST_QUERIES})
+        elif not highest:
+            yield Reason("nothing_found", "blocks")
+        elif len(popularity) and len(level) > 1:
+            margin = self._margins[popularity[0], level.index.drop(popularity)[0]]
+            if margin > _VAGUE * highest:
+                yield Reason("too_vague", "blocks", {"highest": highest, "margin": margin})
+
+    def _doubts(self) -> Iterator[Reason]:
+        table, entered = self._table, self._entered
+        for cause in dict.fromkeys(self._leaks.values()):
+            yield Reason(
+                cause, "voids", {"models": [key for key, one in self._leaks.items() if one == cause]}
+            )
+        clueless = self._clueless & ~table["seen"] & ~self._is_random
+        by_items = (clueless | (table["query"] == "user")).groupby(table["model"]).transform("all")
+        by_items &= (table["query"] != "user").groupby(table["model"]).transform("any")
+        causes = np.where(self._set_aside == "at_chance", "at_chance", "only_popularity")
+        for (cause, both), rows in table[clueless].groupby([causes[clueless], by_items[clueless]]):
+            yield Reason(
+                str(cause), "voids", {"models": list(rows["model"].unique()), "only_users": not both}
+            )
+        known = entered["test_only_vectors"]
+        untested = (known > 0) & ((known < FEWEST_TEST_ITEMS) | (entered["query"] == "list"))
+        if untested.any():
+            yield Reason("knows_test_items", "voids", {"models": list(entered.loc[untested, "model"])})
+        for row in self._open[self._open["served"]].itertuples():
+            if (share := row.queries_without_vector / row.queries) >= _MANY_UNANSWERED:  # type: ignore[operator]
+                figures = {"model": row.model, "share": share, "lists": row.query == "list"}
+                yield Reason("unanswered", "voids", figures)
+
+    def _wins_on_fewer_items(self, pick: int, on_shared: OnShared) -> Iterator[Reason]:
+        """The best model that can offer fewer items than the pick, and beats it on those."""
+        rows = self._entered
+        for place, row in rows[rows["offerable"] < _EVEN * rows["offerable"][pick]].iterrows():
+            if holds(*on_shared(place, pick)):  # type: ignore[arg-type]
+                yield Reason("wins_on_fewer_items", "voids", {"model": name(row), "share": row["offerable"]})
+                return
+
+    def _limits(self) -> Iterator[Reason]:
+        queries, size = self._queries, len(self._queries.counts)
+        yield Reason("offline", "limits", {"queries": len(queries.keys), "items": size})
+        if unknown := np.mean(queries.wanted.indices >= size):
+            yield Reason("outside_catalogue", "limits", {"share": unknown})
