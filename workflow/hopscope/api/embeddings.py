@@ -122,7 +122,7 @@ def user_vectors(door: Door, users: Any, models: Mapping[str, Any]) -> dict[str,
         raise InputError(f"`users` has {strays[0]!r}, and no embedding has that name and number of seeds.")
     found = {}
     for name, model in models.items():
-        source, one = f"The users of {name!r}", given.get(name)
+        source, one = f"The users of {name!r}", given.get(name, "none")
         if name not in given:
             needs_ids = "ids" in door.options and "user_ids" not in door.options
             if own := named_users(own_users(model, _layout(door), source), needs_ids, name):

@@ -56,8 +56,10 @@ class Comparison:
             table[f"{measure}_low"], table[f"{measure}_high"] = ends[0], ends[1]
             self._pair_margins[measure] = self._margins(measure, rows, sample)
 
-        rows = Rows(table, self._pair_margins[select_by], select_by, queries, settings.query, leaks, random)
-        decision = rows.decision(nouns, self._on_shared)
+        judged_rows = Rows(
+            table, self._pair_margins[select_by], select_by, queries, settings.query, leaks, random
+        )
+        decision = judged_rows.decision(nouns, self._on_shared)
         leads = table.index.map(decision.leads())
         entered = table.index.isin([one.row for one in decision.ranked if not one.caveat])
         self.table = table[[*_FIRST, *table.columns.drop(_FIRST)]].assign(

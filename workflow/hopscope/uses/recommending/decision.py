@@ -61,7 +61,9 @@ class Rows:
         standings = [
             Standing(
                 row["model"],
-                *(row[self._measure + end] for end in ("", "_low", "_high")),
+                row[self._measure],
+                row[f"{self._measure}_low"],
+                row[f"{self._measure}_high"],
                 distance=None if pd.isna(row["distance"]) else row["distance"],
                 baseline=row["baseline"],
                 caveat="" if row["entered"] else SET_ASIDE[self._set_aside[place]],
@@ -111,7 +113,7 @@ class Rows:
         """The rows that can be chosen, highest first. A tuned prior must be shown to gain over none."""
         table = self._table
         kept = (self._set_aside == "").to_numpy(copy=True)
-        for tuned in np.flatnonzero(table.duplicated(_WAY)):
+        for tuned in table.index[table.duplicated(_WAY)]:
             kept[tuned - 1 if self._beats(tuned, tuned - 1) else tuned] = False
         return table[kept].sort_values(self._measure, ascending=False, kind="stable")
 
@@ -171,7 +173,7 @@ class Rows:
         if untested.any():
             yield Reason("knows_test_items", "voids", {"models": list(entered.loc[untested, "model"])})
         for row in self._open[self._open["served"]].itertuples():
-            if (share := row.queries_without_vector / row.queries) >= _MANY_UNANSWERED:  # type: ignore[operator]
+            if (share := row.queries_without_vector / row.queries) >= _MANY_UNANSWERED:
                 figures = {"model": row.model, "share": share, "lists": row.query == "list"}
                 yield Reason("unanswered", "voids", figures)
 
@@ -179,7 +181,7 @@ class Rows:
         """The best model that can offer fewer items than the pick, and beats it on those."""
         rows = self._entered
         for place, row in rows[rows["offerable"] < _EVEN * rows["offerable"][pick]].iterrows():
-            if holds(*on_shared(place, pick)):  # type: ignore[arg-type]
+            if holds(*on_shared(place, pick)):
                 yield Reason("wins_on_fewer_items", "voids", {"model": name(row), "share": row["offerable"]})
                 return
 
