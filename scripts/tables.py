@@ -5,11 +5,10 @@ from pathlib import Path
 from hopscope.core.nouns import Nouns
 from hopscope.io.store.files import load_table, save_text
 from hopscope.pipeline.job import Job, run_job
-from hopscope.report.markup import as_latex, as_markdown
+from hopscope.report.markup import as_latex, as_markdown, as_terminal
 from hopscope.report.tables import funnel_table, grid_table, network_table, spreadsheet_csv
 from hopscope.uses.page import verdicts_text
 from hopscope.uses.reading import score_tables
-from hopscope.uses.reading.terminal import terminal_table
 from hopscope.uses.store import load_outcomes
 from hopscope.uses.summary import load_summary
 
@@ -27,7 +26,10 @@ def main(job: Job) -> None:
         save_text(job.output[f"{name}_csv"], spreadsheet_csv(values))
         save_text(job.output[f"{name}_md"], "\n".join(map(as_markdown, tables)))
         save_text(job.output[f"{name}_tex"], "\n".join(map(as_latex, tables)))
-    save_text(job.output.terminal, terminal_table(summary))
+    briefs = (
+        f"{name}\n{as_terminal(score_tables.brief(rows))}\n" for name, rows in summary.groupby("dataset")
+    )
+    save_text(job.output.terminal, "\n".join(briefs))
 
     results = Path(job.input.verdicts).parent
     outcomes = load_outcomes(results, {dataset: Nouns(*words) for dataset, words in job.params.nouns.items()})

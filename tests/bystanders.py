@@ -45,11 +45,11 @@ def changed_pairs(scores, pairs):
             for table in ("comparisons", "summary")
         )
         same &= _lead(own, pair) == _lead(scores, pair)
-        first, second = alone.verdicts.iloc[0], among_all.verdicts.iloc[0]
-        if second["model"] in pair and own["node_set"].nunique() == 1:
-            same &= first["model"] == second["model"] and set(first["tied"]) == set(second["tied"]) & set(
-                pair
-            )
+        first, second = alone.decision, among_all.decision
+        if second.pick and second.pick.model in pair and own["node_set"].nunique() == 1:
+            same &= [(one.model, one.lead) for one in first.ranked] == [
+                (one.model, one.lead) for one in second.ranked if one.model in pair
+            ]
         if not same:
             changed.append(pair)
     return changed
@@ -58,13 +58,13 @@ def changed_pairs(scores, pairs):
 def _of_pair(table, pair):
     rows = table[table.filter(["model", "other_model"]).isin(pair).all(axis=1)]
     if "merit" in rows:  # the summary, whose other columns say who leads the whole field
-        rows = rows.filter(regex="^(model|order|decided_by|merit|overall)")
+        rows = rows.filter(regex="^(model|order|decided_by|merit|overall(_low|_high)?$)")
     return rows.astype(str).sort_values(list(rows.columns)).reset_index(drop=True)
 
 
 def _lead(scores, pair):
     """The verdict's difference between the pair, its margin, and whether it holds."""
-    embeddings = over_orders(over_seeds(with_merit(scores).assign(selected=True)))
+    embeddings = over_orders(over_seeds(with_merit(scores)))
     one, other = (next(row for row in embeddings if row["model"] == model) for model in pair)
     gap, margin = one["merit"] - other["merit"], margin_between(one, other, "merit")
     return str((gap, margin, holds(gap, margin)))

@@ -2,20 +2,24 @@
 
 from types import SimpleNamespace
 
-from hopscope.cli import loading
+from hopscope.api.door import Door
+from hopscope.api.embeddings import by_name, network_and_vectors
+from hopscope.cli.calling import keywords
 from hopscope.cli.parser import build_parser
+from hopscope.core.notes import listening
 from hopscope.io.vectors.matching import match
 
 
 def load(*words):
-    arguments = build_parser(["score"]).parse_args(["score", *words])
-    network = loading.load_network(arguments)
-    vectors = loading.load_vectors(arguments, loading.named_files(arguments.vectors))
+    options = keywords(build_parser(["score"]).parse_args(["score", *words]))
+    graph, named = options.pop("graph"), by_name(options.pop("vectors"), "vectors")
+    with listening(lambda note: None), Door("score", options) as door:
+        network, vectors = network_and_vectors(door, graph, named)
+        labels = door.labels(network)
+    allowed = options.get("allow_missing", False)
     return SimpleNamespace(
         network=network,
-        embeddings={
-            name: match(network, one, allow_missing=arguments.allow_missing) for name, one in vectors.items()
-        },
-        labels=loading.load_labels(arguments, network),
-        files=loading.files_read(arguments, arguments.graph, *arguments.vectors),
+        embeddings={name: match(network, one, allow_missing=allowed) for name, one in vectors.items()},
+        labels=labels,
+        files=list(dict.fromkeys(door.files)),
     )

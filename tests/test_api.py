@@ -91,7 +91,7 @@ def test_compare_tells_better_from_tied_and_displays_names_as_text():
     assert dict(verdicts) == {"noise": "better", "twin": "tied"}
     assert "&lt;b&gt;" in result._repr_html_()
     assert "<b>" not in result._repr_html_()
-    assert "tied for best" in repr(result)
+    assert result.verdict.tied == ["twin"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import warnings
 
+import pandas as pd
 import pytest
 
 import hopscope
@@ -18,12 +19,11 @@ def test_a_note_is_heard_once_and_passed_on_unless_it_was_shown():
 
 
 def test_a_warning_points_at_the_users_own_line():
-    baskets = {1: ["tea", "jam"], 2: ["tea", "jam"], 3: ["ale", "pie"], 4: ["ale", "pie"], 5: ["bun"]}
+    baskets = {"basket": [1, 1, 2, 2, 2], "item": ["tea", "jam", "tea", "jam", "bun"]}
     with warnings.catch_warnings(record=True, action="always") as caught:
-        network = hopscope.network(baskets)
+        network = hopscope.network(pd.DataFrame(baskets), where="item != bun")
     assert [warning.filename for warning in caught] == [__file__]
     assert network.notes == (str(caught[0].message),)
-    assert "4 of the 5 items" in network.notes[0]
 
 
 @pytest.mark.parametrize(

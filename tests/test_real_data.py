@@ -37,7 +37,7 @@ def test_shuffled_svd_is_at_chance(radio, seed):
     classes, svd = radio
     table = hopscope.score(classes, np.random.default_rng(seed).permutation(svd)).table
     assert (table[["I_adjusted", "monotonicity"]].abs() < 0.1).all(axis=None)
-    assert table["warnings"].str.contains("At chance").all()
+    assert all("at_chance" in codes for codes in table["cautions"])
 
 
 def test_random_vectors_are_at_chance(radio):
@@ -48,7 +48,7 @@ def test_random_vectors_are_at_chance(radio):
     table = hopscope.compare(classes, dict(enumerate(draws))).table
     assert (table["I_adjusted"].abs().groupby(table["order"]).mean() < 0.1).all()
     assert (table["monotonicity"].abs() < 0.1).all()
-    assert table["warnings"].str.contains("At chance").all()
+    assert all("at_chance" in codes for codes in table["cautions"])
 
 
 def test_the_decoder_is_calibrated_and_beats_the_base_rates(radio):

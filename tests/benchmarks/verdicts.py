@@ -103,10 +103,10 @@ def degree_only():
             ("the degree itself", "euclidean"): np.log(network.degrees)[:, None],
         }
         verdicts = [
-            rank_models(scored(classes, {kind: vectors}, distance, seed=seed)).verdicts
+            rank_models(scored(classes, {kind: vectors}, distance, seed=seed)).decision.pick
             for seed, ((kind, distance), vectors) in enumerate(junk.items())
         ]
-        figures |= {f"{name}_junk": len(junk), f"{name}_junk_chosen": pd.concat(verdicts)["model"].count()}
+        figures |= {f"{name}_junk": len(junk), f"{name}_junk_chosen": sum(map(bool, verdicts))}
         if name in ("radio", "politician"):
             real = {"svd": svd_vectors(network), "deepwalk": _deepwalk(network)}
             scores = pd.concat(

@@ -65,11 +65,9 @@ def test_the_network_is_the_positive_pmi_of_the_baskets(flags, min_count, filter
 
 def test_score_says_how_much_of_the_catalogue_it_covers(run):
     nodes = loaded().network.ids
-    printed = run("score", "--baskets", "baskets.csv", "v.npz", *QUICK)
+    printed = run("score", "--baskets", "baskets.csv", "v.npz", "--verbose", *QUICK)
     assert [record["order"] for record in json.loads(printed.out)] == ["S", "P", "H"]
-    assert f"has {len(nodes)} of the 81 items" in printed.err
-    assert f"in {ROWS['item'].isin(nodes).mean():.0%} of the rows" in printed.err
-    assert "never looked at" in printed.err
+    assert f"{len(nodes)} of the 81" in " ".join(printed.err.split())
 
 
 @pytest.mark.usefixtures("run")
@@ -78,11 +76,9 @@ def test_every_file_that_was_read_is_known():
 
 
 @pytest.mark.parametrize("asked", ["rare", "Rare Bird"])
-def test_explain_says_that_a_dropped_item_was_never_looked_at(run, asked):
+def test_explain_says_that_a_dropped_item_is_outside_the_network(run, asked):
     flags = ("v.npz", asked, "--labels", "labels.csv")
-    assert (
-        "never looked at" in run("explain", "--baskets", "baskets.csv", *flags, status=1).err.splitlines()[-2]
-    )
+    assert "filters left" in run("explain", "--baskets", "baskets.csv", *flags, status=1).err
     wider = ("--no-degree-filter", "--min-count", "1")
     assert "Nearest to Rare Bird" in run("explain", "--baskets", "baskets.csv", *flags, *wider).out
 
@@ -91,7 +87,7 @@ def test_explain_says_that_a_dropped_item_was_never_looked_at(run, asked):
     files.save_arrays("unfiltered.npz", ids=found.network.items.astype(str))
     files.save_table("funnel.parquet", found.network.funnel)
     files.save_record("network.json", {"gamma": None})
-    assert "`degree_filter: false`" in run("explain", "network.npz", *flags, status=1).err
+    assert "filters left" in run("explain", "network.npz", *flags, status=1).err
 
 
 @pytest.mark.parametrize(

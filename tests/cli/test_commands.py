@@ -46,7 +46,7 @@ def test_karate_matches_the_golden_values(run, shared):
             assert record[key] == pytest.approx(expected[key], abs=0.02)
         assert [record[f"targets_W{strength}"] for strength in range(5)] == expected["targets"]
     assert "1 repeated edge" in printed.err
-    assert "Thin classes in shared neighbours (P)" in printed.err
+    assert "few_targets" in records[1]["cautions"]
 
 
 def test_every_format_gives_pythons_scores(run):

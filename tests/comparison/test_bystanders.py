@@ -17,9 +17,7 @@ from hopscope.measures.settings import ScoreSettings
 from hopscope.uses.reading.attraction_figure import attraction_figure
 from hopscope.uses.reading.details import detail_table
 from hopscope.uses.reading.orders import order_cards
-from hopscope.uses.reading.remarks import warnings_of
-from hopscope.uses.reading.results import assemble_results, rank_models
-from hopscope.uses.reading.standing import reading_standings
+from hopscope.uses.reading.results import rank_models
 from tests.bystanders import changed_pairs, degree_vectors, scored, smoothed_noise
 from tests.datasets import svd_vectors
 from tests.graphs import network_of, ring_world
@@ -52,14 +50,12 @@ def test_vectors_that_know_only_the_degree_change_nothing_and_are_never_chosen(a
     assert junk["I"].iloc[1] == pytest.approx(0.51, abs=0.01)
     assert ["degree_only" in codes for codes in airports["cautions"]] == [False] * 6 + [True] * 3
     alone, without, beside = (rank_models(rows) for rows in (junk, airports.drop(junk.index), airports))
-    assert alone.verdicts["model"].isna().all()
-    assert "no better than counting links" in alone.verdicts["answer"].item()
-    pd.testing.assert_frame_equal(without.verdicts, beside.verdicts)
-    assert beside.verdicts[["model", "tied"]].to_numpy().tolist() == [["svd", []]]
-    assert reading_standings(beside.summary)[["model", "caveat"]].to_numpy().tolist() == [
-        ["svd", ""],
-        ["smoothed", ""],
-        ["junk", "no better than counting links"],
+    assert (alone.decision.pick, alone.decision.codes) == (None, ["all_faulty"])
+    assert without.decision.margin == beside.decision.margin
+    assert [(one.model, one.lead, bool(one.caveat)) for one in beside.decision.ranked] == [
+        ("svd", "best", False),
+        ("smoothed", "worse", False),
+        ("junk", "", True),
     ]
 
 
@@ -78,13 +74,16 @@ def test_neither_summed_weights_nor_missing_vectors_nor_noise_hide_the_degree():
     }
     scores = scored(hopscope.proximities(network.adjacency), embeddings)
     assert set(scores[["degree_only" in codes for codes in scores["cautions"]]]["model"]) == set(embeddings)
-    assert rank_models(scores).verdicts["model"].isna().all()
+    assert rank_models(scores).decision.pick is None
 
 
 def test_junk_with_more_nodes_does_not_displace_the_others():
     partial = run("a", 0.7, nodes=1500), run("b", 0.5, nodes=1500)
     with_junk = ranked(*partial, run("random", 0.2))
-    pd.testing.assert_frame_equal(ranked(*partial).verdicts, with_junk.verdicts)
+    assert (with_junk.decision.pick.model, with_junk.decision.margin) == (
+        "a",
+        ranked(*partial).decision.margin,
+    )
 
 
 def test_each_bar_starts_at_its_own_chance_level():
@@ -92,9 +91,8 @@ def test_each_bar_starts_at_its_own_chance_level():
     assert [bar.figure for bar in order_cards(ranking.summary)[0].bars] == ["0.81", "0.00"]
 
 
-def test_a_high_score_that_does_not_count_says_why():
-    few = run("a", 0.71, chance=0.24, node_share=0.1, placement=0.001)
-    assert "The score I, 0.71, only looks high, since it rests on few" in warnings_of(ranked(few).summary)[1]
+def test_a_high_score_on_few_nodes_does_not_clear_an_embedding():
+    assert ranked(run("a", 0.71, chance=0.24, node_share=0.1, placement=0.001)).decision.pick is None
 
 
 def test_a_report_and_its_figures_leave_out_what_could_not_be_scored(tmp_path):
@@ -103,7 +101,7 @@ def test_a_report_and_its_figures_leave_out_what_could_not_be_scored(tmp_path):
     result = hopscope.score(graph, lengths, distance=["cosine", "euclidean"])
     result.save_report(tmp_path / "report.html")
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "Not scored for vectors (cosine): every pair of nodes is at the same distance" in html
+    assert "Not scored (vectors)" in html
     assert not re.search(r"[ >(]nan\b", html, re.IGNORECASE)
     summary = result._outcome.tables["summary"].query("distance == 'cosine'").assign(dataset="ring")
     figure = attraction_figure(result.attraction.query("distance == 'cosine'"), summary)
@@ -121,13 +119,11 @@ def test_vectors_that_cannot_be_scored_under_a_distance_stop_nothing_else():
     assert scores["I"].notna().tolist() == [True] * 3 + [False] * 6
     assert "same distance" in scores["reason"][3]
     ranking = rank_models(scores)
-    assert ranking.verdicts["model"].item() == "good"
-    assert "The vectors of lengths and none could not be scored." in ranking.verdicts["coverage"].item()
-
-    def details(run, name):
-        return detail_table(subjects[run["model"]], name, tidy_labels())
-
-    results = assemble_results(ranking, pd.DataFrame(), pd.DataFrame(), details)
-    assert set(results.nodes["model"]) == set(results.decoders["model"]) == {"good"}
+    assert [(one.model, bool(one.caveat)) for one in ranking.decision.ranked] == [
+        ("good", False),
+        ("lengths", True),
+        ("none", True),
+    ]
     for name in ("attraction", "nodes", "decoder"):
-        assert set(details({"model": "none"}, name)) == set(details({"model": "good"}, name))
+        good, none = (detail_table(subjects[model], name, tidy_labels()) for model in ("good", "none"))
+        assert (set(none), len(none)) == (set(good), 0)

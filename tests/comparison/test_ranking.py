@@ -1,9 +1,9 @@
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
 
+from hopscope.comparison.decision import Reason
+from hopscope.measures import registry
 from hopscope.uses.reading.results import rank_models
 from tests.report.examples import run
 
@@ -20,7 +20,7 @@ def scores(*runs):
 
 
 def selected(table, by="I"):
-    return set(rank_models(table, by).scores.query("selected")["point"])
+    return set(rank_models(table, registry.columns()[by]).scores.query("selected")["point"])
 
 
 def verdict(*runs):
@@ -83,7 +83,7 @@ def test_a_score_of_fewer_nodes_is_not_compared():
     ranking = rank_models(scores(("part", "", 0, 0.8, {"nodes": 4, "node_set": "4"}), ("whole", "", 0, 0.6)))
     assert set(ranking.summary.query("best")["model"]) == {"whole"}
     assert ranking.comparisons.empty
-    assert re.search("leaves out part, which may be better.*--shared-nodes", ranking.verdicts["alert"].item())
+    assert Reason("fewer_nodes", "voids", {"models": ["part"]}) in ranking.decision.reasons
 
 
 def test_as_many_nodes_are_not_the_same_nodes():
@@ -93,22 +93,11 @@ def test_as_many_nodes_are_not_the_same_nodes():
     ]
     ranking = rank_models(scores(*runs))
     assert set(ranking.comparisons["model"]) == {"a1", "a2"}
-    assert ranking.verdicts["model"].isna().all()
-    assert "`shared_nodes=True`" in ranking.verdicts["answer"].item().partition(". ")[0]
+    assert (ranking.decision.pick, ranking.decision.codes) == (None, ["different_nodes"])
     assert not ranking.summary["best"].any()
 
 
 def test_merit_selects_the_point_that_the_verdict_prefers():
     table = scores(("m", "steady", 0, [0.51, 0.51, 0.1]), ("m", "spiky", 0, [0.5, 0.5, 0.8]))
     assert (selected(table), selected(table, "merit")) == ({"steady"}, {"spiky"})
-    assert "m reaches 0.72 at spiky against 0.45 at steady" in rank_models(table).verdicts["certainty"].item()
-    assert "select_by" not in rank_models(table, "merit").verdicts["sentence"].item()
-
-
-def test_a_rivals_better_point_that_undoes_the_lead_is_an_alert():
-    rival = ("m", "steady", 0, [0.51, 0.51, 0.1]), ("m", "spiky", 0, [0.5, 0.5, 0.8])
-    near, far = (rank_models(scores(*rival, ("a", "", 0, score))).verdicts.iloc[0] for score in (0.6, 0.8))
-    assert near["alert"].endswith(
-        "`select_by: merit` to select those. Then a would not be clearly ahead of m."
-    )
-    assert (far["alert"], "`select_by: merit`" in far["certainty"]) == ("", True)
+    assert rank_models(table).decision.pick.point == "spiky"

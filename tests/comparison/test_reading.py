@@ -1,31 +1,39 @@
 """The verdict for reading distances, from chosen scores and from real ones."""
 
-from dataclasses import replace
+import json
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import hopscope
-from hopscope.core.nouns import Nouns
-from hopscope.models import registry
+from hopscope.comparison.decision import Reason
+from hopscope.report.bars import chart_of
+from hopscope.report.markup import Strong
 from hopscope.uses.reading.embedding_tables import distance_table
-from hopscope.uses.reading.orders import order_cards
-from hopscope.uses.reading.remarks import warnings_of
-from hopscope.uses.reading.results import rank_models
-from hopscope.uses.reading.sections import reading_sections
-from hopscope.uses.reading.steps import results_of
+from hopscope.uses.reading.score_tables import brief, overview
+from hopscope.uses.reading.verdict import reading_verdict
 from tests.graphs import ring_world
 from tests.report.examples import ranked, run
 
 pytestmark = pytest.mark.filterwarnings("ignore:Reversed")
-PURPOSE = "to tell how closely two nodes are related"
+NOISY = 0.712 + np.random.default_rng(1).normal(0, 0.01, 200)
 SPARSE = nx.barabasi_albert_graph(600, 2, seed=0)
 
 
-def verdict(*runs):
-    return ranked(*runs).verdicts.iloc[0]
+def decided(*runs):
+    return ranked(*runs).decision
+
+
+def leads(decision):
+    return {one.model: one.lead for one in decision.ranked}
+
+
+def figures_of(decision, code):
+    return [reason.figures for reason in decision.reasons if reason.code == code]
 
 
 def smoothed(graph, steps=2):
@@ -36,99 +44,103 @@ def smoothed(graph, steps=2):
 
 
 def test_a_clear_winner_is_named_with_its_lead():
-    ranking = ranked(run("a", 0.5), run("b", 0.7, point="window=2"), run("c", 0.4))
-    found = ranking.verdicts.iloc[0]
-    assert (found["use"], found["model"], found["distance"], found["tied"]) == ("reading", "b", "cosine", [])
-    assert found["answer"] == f"Use b at window=2 with cosine distance {PURPOSE}."
-    assert "reaches 0.79, and leads a by 0.316 ± 0.02" in found["certainty"]
-    assert "each model has one seed" in found["certainty"]
-    lead, score = order_cards(ranking.summary)[0].reasons
-    assert score.startswith("The score I of b at window=2 is 0.700 (95% interval 0.69")
-    assert lead == "Here b is better than a and c."
+    found = decided(run("a", 0.5), run("b", 0.7, point="window=2"), run("c", 0.4))
+    assert (found.result, found.pick.model, found.pick.point) == ("clear", "b", "window=2")
+    assert (found.pick.value, found.runner_up.value, found.margin) == pytest.approx(
+        (0.79, 0.47, 0.02), abs=0.01
+    )
+    assert found.codes == ["one_seed"]
 
 
 def test_a_lead_within_the_margin_or_the_spread_over_seeds_is_a_tie():
-    assert verdict(run("a", 0.700), run("b", 0.702))["tied"] == ["a"]
-    assert verdict(run("a", 0.6), run("a", 0.6, seed=1), run("b", 0.55), run("b", 0.75, seed=1))["tied"] == [
-        "a"
+    assert leads(decided(run("a", 0.700), run("b", 0.702))) == {"b": "best", "a": "tied"}
+    runs = run("a", 0.6), run("a", 0.6, seed=1), run("b", 0.55), run("b", 0.75, seed=1)
+    assert decided(*runs).result == "tied"
+
+
+def test_two_distances_of_one_model_each_have_a_bar_and_can_tie():
+    found = decided(run("a", 0.707), run("a", 0.712, distance="euclidean", I_replicates=NOISY))
+    assert [(bar.name, bar.role) for bar in chart_of(found).bars] == [
+        ("euclidean distance", "pick"),
+        ("cosine distance", "tied"),
     ]
 
 
 def test_an_order_with_another_leader_is_named():
-    assert verdict(run("a", [0.7, 0.5, 0.5]), run("b", 0.6))["answer"] == (
-        f"Use b with cosine distance {PURPOSE}. For direct links alone, a is better."
-    )
+    found = decided(run("a", [0.7, 0.5, 0.5]), run("b", 0.6))
+    assert found.pick.model == "b"
+    assert figures_of(found, "better_in_orders") == [{"name": "a", "orders": ["S"]}]
 
 
 def test_reversed_chance_and_partial_scores_are_never_best():
     runs = run("backwards", 0.8, monotonicity=-0.9), run("lucky", 0.7, chance=0.7), run("part", 0.8, nodes=9)
     ranking = ranked(*runs, run("sound", 0.5))
-    assert (
-        set(ranking.summary.query("best or tied")["model"]) == {ranking.verdicts["model"].item()} == {"sound"}
-    )
-    assert order_cards(ranking.summary)[0].reasons[:-1] == [
-        "The model part scores higher, but is scored on other nodes."
-    ]
-    assert [warning.partition(":")[0] for warning in warnings_of(ranking.summary)] == [
-        "Reversed for backwards",
-        "At chance for lucky",
-    ]
+    assert set(ranking.summary.query("best or tied")["model"]) == {ranking.decision.pick.model} == {"sound"}
+    assert {one.model for one in ranking.decision.ranked if one.caveat} == {"backwards", "lucky", "part"}
 
 
 def test_one_that_is_reversed_somewhere_is_not_offered_for_that_order():
-    found = verdict(run("a", 0.7, monotonicity=[1, 1, -1]), run("b", 0.6, monotonicity=[-1, 1, 1]))
-    assert found["answer"] == (
-        f"Use a with cosine distance {PURPOSE}, but only for direct links and shared neighbours. "
-        "For higher-order ties, a is reversed. For higher-order ties alone, b is better."
-    )
+    found = decided(run("a", 0.7, monotonicity=[1, 1, -1]), run("b", 0.6, monotonicity=[-1, 1, 1]))
+    assert found.pick.model == "a"
+    assert Reason("faulty_orders", "voids", {"orders": ["H"], "faults": "reversed"}) in found.reasons
 
 
 @pytest.mark.parametrize(
-    ("runs", "words"),
+    ("runs", "code"),
     [
-        ((run("a", 0.21), run("b", 0.7, monotonicity=-0.5)), "None of these .* at chance or reversed"),
-        ((run("a", 0.21, nodes=20),), "cannot tell .* only 20 nodes"),
-        ((run("a", np.nan, MAP=np.nan),), "cannot tell .* nothing could be scored"),
-        ((run("a", 0.7, chance=np.nan),), "`permutations`.* cannot tell"),
-        ((run("a", 0.7, resamples=0), run("b", 0.4, resamples=0)), "`bootstrap`.* cannot tell"),
+        ((run("a", 0.21), run("b", 0.7, monotonicity=-0.5)), "all_faulty"),
+        ((run("a", 0.21, nodes=20),), "too_small"),
+        ((run("a", np.nan, MAP=np.nan),), "nothing_scored"),
+        ((run("a", 0.7, chance=np.nan),), "untested"),
+        ((run("a", 0.7, resamples=0), run("b", 0.4, resamples=0)), "untested"),
+        ((run("a", 0.7, method="ordinal"),), "only_fitted"),
     ],
 )
-def test_without_evidence_no_model_is_named(runs, words):
-    found = ranked(*runs).verdicts
-    assert found["model"].isna().all()
-    assert found["sentence"].str.contains(words).all()
+def test_without_evidence_no_model_is_named(runs, code):
+    found = reading_verdict(decided(*runs), "artist")
+    assert (found.model, found.decision.codes) == (None, [code])
+    assert "node" not in found.sentence
 
 
 @pytest.mark.parametrize(
     "cause", [{"node_share": 0.1}, {"I": 0.83}, dict.fromkeys(["targets_W2", "targets_W3", "targets_W4"], 0)]
 )
 def test_where_the_score_is_inconclusive_placement_decides(cause):
-    found = verdict(run("a", 0.8, placement=0.3, **cause), run("b", 0.7, placement=0.6, **cause))
-    assert (found["model"], found["tied"]) == ("b", [])
-    assert ("too few nodes have many such ties" in found["certainty"]) == ("node_share" in cause)
-    assert ("those ties are all equally strong" in found["certainty"]) == ("targets_W2" in cause)
+    found = decided(run("a", 0.8, placement=0.3, **cause), run("b", 0.7, placement=0.6, **cause))
+    assert leads(found) == {"b": "best", "a": "worse"}
 
 
 def test_a_high_score_without_direction_does_not_lead():
-    assert verdict(run("shapeless", 0.8, placement=0.001), run("ordered", 0.5))["model"] == "ordered"
+    assert decided(run("shapeless", 0.8, placement=0.001), run("ordered", 0.5)).pick.model == "ordered"
 
 
 def test_placement_overrules_a_direction_that_comes_from_pooling_the_nodes():
-    found = verdict(run("a", 0.5, monotonicity=-0.3, placement=0.6), run("b", 0.7, placement=0.2))
-    assert found["answer"] == f"Use a with cosine distance {PURPOSE}."
+    found = decided(run("a", 0.5, monotonicity=-0.3, placement=0.6), run("b", 0.7, placement=0.2))
+    assert (found.pick.model, "faulty_orders" in found.codes) == ("a", False)
 
 
 def test_a_score_just_short_of_clear_loses_only_by_what_it_lacks():
-    found = verdict(run("a", 0.27, placement=0.5), run("b", 0.26, placement=0.5))
-    assert {found["model"], *found["tied"]} == {"a", "b"}
+    assert decided(run("a", 0.27, placement=0.5), run("b", 0.26, placement=0.5)).result == "tied"
 
 
-def test_a_model_fitted_to_the_classes_is_named_apart(monkeypatch):
-    monkeypatch.setattr(registry.load("random").Params, "fitted_to_classes", True)
-    ranking = ranked(run("fitted", 0.8, method="random"), run("plain", 0.6, method="svd"))
+def test_a_model_fitted_to_the_classes_is_set_aside():
+    ranking = ranked(run("fitted", 0.8, method="ordinal"), run("plain", 0.6, method="svd"))
     assert set(ranking.summary.query("best or tied")["model"]) == {"plain"}
-    assert "fitted reaches 0.95, but does not compete" in ranking.verdicts["certainty"].item()
-    assert "The test for shared neighbours favours plain" in ranking.verdicts["certainty"].item()
+    assert leads(ranking.decision) == {"plain": "best", "fitted": ""}
+
+
+@settings(max_examples=8, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from([0.2, 0.5, 0.502, 0.7]), min_size=2, max_size=4))
+def test_table_2_the_terminal_and_the_chart_agree(scores):
+    ranking = ranked(*(run(f"m{place}", score) for place, score in enumerate(scores)))
+    bars = chart_of(ranking.decision).bars
+    leading = {bar.name for bar in bars if bar.role}
+    for table in (overview(ranking.summary), brief(ranking.summary)):
+        words = {row[0]: row[-1] for row in table.rows}
+        assert list(words) == [bar.name for bar in bars]
+        assert {name for name, word in words.items() if word in ("best", "tied")} == leading
+        assert {row[0] for row in table.rows if any(isinstance(cell, Strong) for cell in row)} == leading
+        assert ("best" in words.values()) == (len(leading) == 1)
 
 
 def test_each_model_gets_the_distance_that_suits_it():
@@ -140,7 +152,7 @@ def test_each_model_gets_the_distance_that_suits_it():
     )
     assert distance_table(ranking.summary).rows == [
         ("a", "cosine", "dot", "cosine, tied with dot"),
-        ("b", *["none: at chance"] * 3),
+        ("b", *["none"] * 3),
     ]
 
 
@@ -169,24 +181,17 @@ def test_odd_vectors_are_named():
     graph, vectors = ring_world()
     vectors[[3, 5]], vectors[7] = 0, 300 * vectors[7]
     result = hopscope.score(graph, vectors, distance="euclidean")
-    assert "2 node(s) ('3', '5') are all zeros" in result.table["warnings"][0]
-    assert "1 node(s) ('7') are" in result.verdicts["sentence"].item()
+    figures = json.loads(result.table["caution_figures"][0])
+    assert (figures["zero_vectors"]["ids"], figures["huge_vectors"]["ids"]) == (["3", "5"], ["7"])
+    assert result.verdict.model is None
     assert "huge_vectors" not in hopscope.score(graph, vectors).table["cautions"][0]
 
 
-def test_the_words_use_the_datasets_noun_and_explain_a_degree_under_the_filters():
-    scores = pd.DataFrame([*run("a", 0.7, node_share=0.1), *run("b", 0.2)])
-    sentence = rank_models(scores, nouns=Nouns(item="artist")).verdicts["sentence"].item()
-    assert "two artists are related" in sentence
-    assert "node" not in sentence
-    results = results_of(hopscope.score(*ring_world())._outcome)
-    first, _ = reading_sections(replace(results, networks=results.networks.assign(gamma=6)), "artist")
-    assert first.parts[-1].title == "The worst-placed artists"
-    assert "the artists that were kept, so it can be under 6." in first.parts[-1].parts[0]
-
-
-def test_the_verdict_counts_the_vectors_that_were_never_looked_at():
+def test_embeddings_that_lack_different_nodes_are_compared_on_those_that_all_have():
     graph, vectors = ring_world()
-    with pytest.warns(UserWarning, match="extra vector"):
-        result = hopscope.score(nx.from_numpy_array(graph), dict(enumerate([*vectors, *vectors[:30]])))
-    assert "another 30 vectors were never looked at" in result.verdicts["sentence"].item()
+    noise = np.random.default_rng(0).normal(size=vectors.shape)
+    embeddings = {"ring": dict(enumerate(vectors[:70])), "noise": dict(list(enumerate(noise))[5:])}
+    with pytest.warns(UserWarning, match="no vector"):
+        result = hopscope.compare(nx.from_numpy_array(graph), embeddings, allow_missing=True)
+    assert (result.verdict.model, set(result.table["nodes"])) == ("ring", {65})
+    assert figures_of(result.verdict.decision, "incomplete") == [{"missing": 15, "nodes": 80}]

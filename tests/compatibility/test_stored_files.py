@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,6 @@ from hopscope.io.store.embeddings import load_embedding
 from hopscope.io.store.networks import load_network
 from hopscope.pipeline.plan import Plan
 from hopscope.uses.page import render_report
-from hopscope.uses.reading.steps import results_of
 from hopscope.uses.store import load_outcomes
 from tests.workflows import Project
 
@@ -25,7 +25,7 @@ from tests.workflows import Project
 @pytest.fixture
 def study(monkeypatch):
     monkeypatch.chdir(Path(__file__).parent / "format1")
-    return results_of(load_outcomes(Path())["ring"]["reading"])
+    return SimpleNamespace(**load_outcomes(Path())["ring"]["reading"].tables)
 
 
 def test_the_config_still_names_the_same_embedding(study):
@@ -39,7 +39,7 @@ def test_the_network_classes_and_vectors_give_the_stored_scores(study):
     classes = load_classes("datasets/ring/classes.npz", network)
     table = hopscope.score(classes, load_embedding(study.scores["embedding"][0]), ids=network.ids).table
     np.testing.assert_allclose(table["I"], study.scores["I"], atol=1e-6)
-    assert set(study.scores) - set(table) == {"method", "details"}
+    assert set(study.scores) - set(table) == {"method", "details", "warnings"}
 
 
 def test_the_tables_still_make_a_report(study):
@@ -68,7 +68,7 @@ def test_the_folder_takes_a_new_model_without_training_the_old_one(old_run):
     project.run(config, "--until", "summarise")
     after = pd.read_parquet(project.folder / "scores.parquet").query("model == 'svd'")
     assert embedding.read_bytes() == stored
-    assert set(before) <= set(after)
+    assert set(before) - set(after) == {"warnings"}
     same = ["I", "I_std", "I_low", "I_high", "monotonicity", "MAP", "targets_W4"]
     np.testing.assert_allclose(after[same], before[same], atol=1e-6)
     # The last bit of a weight orders (i, j) against (j, i), and that bit differs between processors.

@@ -98,7 +98,7 @@ def test_a_number_of_vectors_that_fits_something_else_is_named(shape, ids, told)
 
 
 def test_array_is_refused_for_a_file_of_one_set_of_vectors(write):
-    with pytest.raises(InputError, match="--array chooses among several"):
+    with pytest.raises(InputError, match="`array`"):
         load(str(write("source target\na b\n")), str(write("2 1\na 1\nb 2\n", "v.emb")), "--array", "x")
 
 

@@ -41,7 +41,8 @@ def test_calibration_by_hand():
 @pytest.mark.parametrize("distance", ["cosine", "euclidean"])
 def test_readings_equal_the_dense_ones(distance):
     matrix = reference.distances(VECTORS, distance)
-    readings = Explainer(hopscope.proximities(GRAPH), VECTORS, distance, 0).nearest(5, 299)
+    classes = hopscope.proximities(GRAPH)
+    readings = Explainer(classes, classes.codes[5], VECTORS, distance, 0).nearest(5, 299)
     assert [reading.other for reading in readings[:20]] == list(np.argsort(matrix[5])[1:21])
     assert {reading.relation for reading in readings} == set(RELATIONS)
     for reading in readings:

@@ -122,11 +122,11 @@ def test_a_single_edge_has_nothing_to_score():
         hopscope.score(from_edges((0, 1)), np.eye(2))
 
 
-def test_classes_emptied_by_the_threshold_name_min_neighbours():
+def test_classes_emptied_by_the_threshold_have_a_reason():
     table = plain(GRAPH, VECTORS, min_neighbours=30).set_index("order")
     assert np.isnan(table.loc["S", "I"])
-    assert "min_neighbours" in table.loc["S", "reason"]
-    assert "min_neighbours" in plain(GRAPH, VECTORS, min_neighbours=3)["warnings"][0]
+    assert "30" in table.loc["S", "reason"]
+    assert "few_targets" in plain(GRAPH, VECTORS, min_neighbours=3)["cautions"][0]
 
 
 def test_separation_by_hand():
@@ -151,7 +151,7 @@ def test_significance_is_scipys(seed, size, shift):
 def test_reversed_distances_score_high_but_warn():
     # With the signs of the eigenvalues, nodes that are linked strongly have the least dot product.
     values, basis = np.linalg.eigh(-GRAPH)
-    with pytest.warns(UserWarning, match="Reversed in") as caught:
+    with pytest.warns(UserWarning, match="Reversed") as caught:
         first = hopscope.score(GRAPH, basis * np.sqrt(values - values.min())).table.iloc[0]
     assert str(caught[0].message).startswith("Reversed")
     assert first["monotonicity"] < -0.9

@@ -1,5 +1,6 @@
 import warnings
 from dataclasses import replace
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -11,7 +12,6 @@ from hopscope.io.provenance import Provenance
 from hopscope.report.markup import Column, Table
 from hopscope.report.sections import Section
 from hopscope.uses.page import render_report
-from hopscope.uses.reading.steps import results_of
 from tests.recommending.dense import tastes
 from tests.report.examples import HOSTILE, LONG_NAMES
 
@@ -32,7 +32,7 @@ def reading():
 
 @pytest.fixture(scope="session")
 def study(reading):
-    return results_of(reading)
+    return SimpleNamespace(**reading.tables)
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 
+from hopscope.measures import registry
 from hopscope.measures.interpretability.cautions import cautions_of
 from hopscope.measures.interpretability.chance import Chance
 from hopscope.measures.settings import CEILING
@@ -39,13 +40,10 @@ def run(model, scores, *, chance=0.2, monotonicity=0.9, placement=None, resample
         levels = Chance(
             score, placed, (chance - 0.001, chance, chance + 0.001)[:permuted], (0.001,) * permuted
         )
-        found = {one.code: one.figures for one in cautions_of(order, row, levels, [], 1)}
-        rows.append(
-            row
-            | {"cautions": list(found), "caution_figures": json.dumps(found), "warnings": "\n".join(found)}
-        )
+        found = {one.code: one.figures for one in cautions_of(order, row, levels, [])}
+        rows.append(row | {"cautions": list(found), "caution_figures": json.dumps(found)})
     return rows
 
 
-def ranked(*runs, select_by=None):
-    return rank_models(pd.DataFrame([row for rows in runs for row in rows]), select_by)
+def ranked(*runs, select_by="merit"):
+    return rank_models(pd.DataFrame([row for rows in runs for row in rows]), registry.columns()[select_by])

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hopscope.comparison.verdicts import verdict_of
 from hopscope.data.funnel import Funnel
 from hopscope.report.markup import (
     Column,
@@ -21,10 +20,7 @@ from hopscope.report.markup import (
     escape_markdown,
 )
 from hopscope.report.tables import funnel_table, grid_table, network_table, spreadsheet_csv
-from hopscope.uses.page import verdicts_text
-from hopscope.uses.reading.score_tables import detail, overview
-from hopscope.uses.reading.terminal import terminal_table
-from hopscope.uses.values import Outcome
+from hopscope.uses.reading.score_tables import brief, detail, overview
 from tests.report.examples import LONG_NAMES, ranked, run
 
 
@@ -36,30 +32,19 @@ def bold(table):
     return [cell for row in table.rows for cell in row if isinstance(cell, Strong)]
 
 
-def test_table_2_marks_the_best_ties_significance_and_gaps():
+def test_table_2_has_the_papers_marks_and_explains_only_those_that_appear():
     ranking = ranked(run("a", [0.7, 0.4, np.nan]), run("b", [0.699, 0.6, np.nan], significant=False))
     table = overview(ranking.summary)
-    assert table.title == "The score I in toy, by cosine distance"
-    assert headings(table) == ["Model", "I_S", "I_P", "I_H", "Overall merit"]
+    assert headings(table) == ["Model", "I_S", "I_P", "I_H", "Merit", "Result"]
     assert table.rows == [
-        ("a", "0.700 ±0.10*", "0.400 ±0.10*", "–", "0.553"),
-        ("b", "0.699 ±0.10†", "0.600 ±0.10", "–", "0.711"),
+        ("b", "0.699 ±0.10", "0.600 ±0.10", "–", "0.711", "best"),
+        ("a", "0.700 ±0.10*", "0.400 ±0.10*", "–", "0.553", ""),
     ]
-    assert bold(table) == ["0.700 ±0.10*", "0.600 ±0.10"]
-    assert table.notes[-1] == "No score I in higher-order ties (H): The network has no such pairs."
-
-
-def test_table_2_never_has_a_plain_score_above_a_bold_one():
-    lower_chance, backwards = run("a", 0.7, chance=0.1), run("c", 0.8, monotonicity=-1)
-    summary = ranked(lower_chance, run("b", 0.72, chance=0.5), backwards).summary
-    assert set(summary.query("best")["model"]) == {"a"}
-    assert [row[1] for row in overview(summary).rows] == ["0.700 ±0.10*", "0.720 ±0.10*", "0.800 ±0.10!"]
-    assert set(bold(overview(summary))) == {"0.720 ±0.10*"}
-    sparse = {"node_share": 0.1, "I_std": 0}
-    table = overview(
-        ranked(run("a", 0.819, placement=0.9, **sparse), run("b", 0.824, placement=0.8, **sparse)).summary
-    )
-    assert ([row[1] for row in table.rows], bold(table)) == (["0.819*", "0.824*"], [])
+    assert bold(table) == ["0.711"]
+    assert [note[0] for note in table.notes if not note[0].isalpha()] == ["±", "*"]
+    table = overview(ranked(run("c", 0.8, monotonicity=-1, I_std=0)).summary)
+    assert table.rows == [("c", *["0.800!"] * 3, "0.000", "reversed")]
+    assert [note[0] for note in table.notes if not note[0].isalpha()] == ["!"]
 
 
 def test_the_detail_has_the_mean_and_spread_over_seeds():
@@ -67,7 +52,7 @@ def test_the_detail_has_the_mean_and_spread_over_seeds():
     table = detail(summary)
     assert dict(zip(headings(table), table.rows[0], strict=True)) == {
         "Order": "S",
-        "I": "0.650 ±0.10*",
+        "I": "0.650",
         "95% interval": "0.641–0.659",
         "Seed SD": "0.071",
         "Chance": "0.20",
@@ -77,54 +62,19 @@ def test_the_detail_has_the_mean_and_spread_over_seeds():
         "Placement": "0.64",
         "MAP": "0.50",
         "Merit": "0.71",
+        "Merit from": "I",
     }
     assert bold(table) == []
 
 
-def test_the_terminal_has_a_line_per_embedding():
-    runs = run("svd", [0.7, 0.6, 0.5], monotonicity=[0.9, 0.8, -0.7]), run("mf", [0.699, 0.5, 0.4])
-    text = terminal_table(ranked(*runs).summary)
-    assert text.splitlines()[:7] == [
-        "Merit for each kind of tie, by cosine distance",
-        "     direct links (S)  shared neighbours (P)  higher-order ties (H)",
-        "-" * 67,
-        "mf   0.789 tied        0.474                  0.316 best",
-        "svd  0.790 best        0.632 best             0.000 !",
-        "",
-        "The score I, by cosine distance",
-    ]
-    assert "svd  0.700 (0.20)      0.600 (0.20)           0.500 (0.20) !" in text
-    assert "Reversed in higher-order ties (H) for svd: stronger ties lie farther" in text
-
-
-def test_the_terminal_marks_the_best_by_the_measure_that_decides():
-    runs = run("a", 0.8, placement=0.3, node_share=0.1), run("b", 0.7, placement=0.6, node_share=0.1)
-    merit, scores, deciding, _ = terminal_table(ranked(*runs).summary).split("\n\n")
-    assert "best" not in scores
-    assert deciding.splitlines()[1].split("  ")[1] == " Placement in S"
-    assert merit.splitlines()[3].startswith("b  0.547 best")
-    assert deciding.splitlines()[3].startswith("b  0.600 ")
-
-
-def test_the_terminal_stays_narrow_with_everything_in_it():
-    runs = [
-        run(model, score, dataset=dataset, distance=distance, sampled=True, node_share=share)
-        for model, score in zip(LONG_NAMES, (0.7, 0.21), strict=True)
-        for dataset, share in {"one": 1, "two": 0.1}.items()
-        for distance in ("cosine", "euclidean")
-    ]
-    ranking = ranked(*runs)
-    lines = terminal_table(ranking.summary).splitlines()
-    outcomes = {
-        row["dataset"]: {"reading": Outcome({}, verdict_of(row))} for _, row in ranking.verdicts.iterrows()
-    }
-    assert max(map(len, lines + verdicts_text(outcomes).splitlines())) <= 100
-    assert len({line.partition("  ")[0] for line in lines[3:7]}) == 4
-    assert "The score I in two" in lines
-    assert any(
-        line.startswith("[two] Distances were measured from a random sample of 2,000 nodes") for line in lines
-    )
-    assert verdicts_text(outcomes).startswith("Reading distances in one\n  Use")
+def test_the_terminal_has_the_leading_embeddings_in_its_width():
+    names = [*LONG_NAMES, *"abcd"]
+    runs = [run(name, 0.5, distance=distance) for name in names for distance in ("cosine", "euclidean")]
+    summary = ranked(*runs).summary
+    lines = as_terminal(brief(summary, every_row=False)).splitlines()
+    assert (len(lines), len(brief(summary).rows)) == (11, 12)
+    assert max(map(len, lines)) <= 100
+    assert len({row[0] for row in brief(summary).rows}) == 12
 
 
 def test_the_terminal_aligns_wide_letters_and_prints_no_control_codes():
@@ -156,6 +106,7 @@ def test_the_grid_lists_searched_models_best_first():
         run("a", [0.6, 0.5, 0.5], point="w=2"),
         run("a", 0.65, point="w=3"),
         run("fixed", 0.8),
+        select_by="I",
     )
     table = grid_table(ranking.grid)
     assert [row[1:] for row in table.rows] == [
@@ -247,7 +198,7 @@ def test_csv_defuses_formulas_and_leaves_numbers_alone():
 
 def test_tables_load_no_heavy_library():
     code = (
-        "import sys, hopscope.uses.reading.terminal; "
+        "import sys, hopscope.uses.reading.score_tables; "
         "print(*{'matplotlib', 'jinja2', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

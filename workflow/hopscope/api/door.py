@@ -54,10 +54,13 @@ def with_options(name: str) -> Callable[[Function], Function]:
         signature, fields = inspect.signature(function), options.fields_of(name)
         own = [one for one in signature.parameters.values() if one.kind != one.VAR_KEYWORD]
         further = [key for key in fields if key not in signature.parameters]
-        added = [inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=None) for key in further]
+        added = [
+            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=fields[key].default)
+            for key in further
+        ]
         function.__signature__ = signature.replace(parameters=[*own, *added])
         lines = "".join(f"\n    {key}: {fields[key].description}" for key in further)
-        function.__doc__ = f"{inspect.getdoc(function)}\n\nOptions for reading the input:{lines}"
+        function.__doc__ = f"{inspect.getdoc(function)}\n\nOptions:{lines}"
         return function
 
     return described
@@ -76,7 +79,7 @@ class Door:
             raise InputError(f"{strays[0]}: {unknown('keyword', strays[0], known)}")
         self.options = {key: value for key, value in {**given, **named}.items() if value is not None}
         self.files: list[str] = []
-        self._run_folder: Path | None = None
+        self.run_folder: Path | None = None
 
     def __enter__(self) -> Self:
         self._warns, self._listening = not is_heard(), listening()
@@ -242,7 +245,7 @@ class Door:
                 labels["id"] = labels["id"].map(lambda text: text if side_of(text) else f"{side}:{text}")
         else:
             self.refuse(["group_column"], "names a column of `labels`. Give that too")
-            stored = self._run_folder and self._run_folder / "labels.parquet"
+            stored = self.run_folder and self.run_folder / "labels.parquet"
             if stored and stored.exists() and all(one is None for one in by_id.values()):
                 return load_table(stored)
             labels = as_labels(**by_id)
@@ -254,7 +257,7 @@ class Door:
         folder = Path(path).parent
         if Path(path).name != "network.npz" or not (folder / "network.json").exists():
             return network
-        self._run_folder = folder
+        self.run_folder = folder
         if not all((folder / name).exists() for name in ("funnel.parquet", "unfiltered.npz")):
             return network
         record = load_record(folder / "network.json")

@@ -1,36 +1,30 @@
 """`hopscope.explain`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hopscope.api.networks import graph_dataset
-from hopscope.api.notes import warning_of_notes
+from hopscope.api.door import Door, is_path, with_options
+from hopscope.api.embeddings import by_name, network_and_vectors
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among, id_text
+from hopscope.core.network import Network
 from hopscope.core.notes import tell
-from hopscope.core.validation import validated
-from hopscope.core.vectors import Vectors
 from hopscope.data.build import BuiltNetwork
 from hopscope.data.labels import labels_of
-from hopscope.io.labels import ById, as_labels
-from hopscope.io.naming import named_inputs
-from hopscope.io.vectors.matching import match
-from hopscope.measures.settings import Distance
+from hopscope.io.labels import ById
+from hopscope.io.store.classes import load_classes
+from hopscope.io.vectors.matching import Matched, match
 from hopscope.proximity.classes import Proximities
-from hopscope.proximity.classify import classify
+from hopscope.proximity.classify import classify, codes_of
 from hopscope.proximity.relations import RELATIONS
+from hopscope.proximity.settings import ProximitySettings
 from hopscope.uses.reading.explain import Explainer, find_node
-from hopscope.uses.reading.explain_settings import ExplainSettings
 from hopscope.uses.reading.explanations import Findings, nearest_text, pair_text
-from hopscope.uses.values import Dataset
-
-if TYPE_CHECKING:
-    from hopscope.api.scoring import Graph, Ids, Side, Targets, VectorsLike
+from hopscope.uses.reading.settings import ExplainSettings
 
 
 class Explanation:
@@ -49,27 +43,15 @@ class Explanation:
         return self._text
 
 
+@with_options("explain")
 def explain(
-    graph: Graph | Proximities,
-    vectors: VectorsLike | Mapping[str, VectorsLike],
-    node: object,
-    other: object = None,
-    *,
-    top: int = 10,
-    ids: Ids | None = None,
-    names: ById = None,
-    distance: Distance = "cosine",
-    allow_missing: bool = False,
-    bipartite: bool | None = None,
-    side: Side = None,
-    targets: Targets = "auto",
-    seed: int = 0,
+    graph: Any, vectors: Any, node: object, other: object = None, *, names: ById = None, **options: Any
 ) -> Explanation:
     """Say what the distance between two nodes means, or list one node's `top` nearest nodes.
 
     Args:
-        graph, ids, distance, allow_missing, bipartite, side, targets, seed: as in `score`.
-        vectors: one embedding, as in `score`, or a dict of several by name, to see them side by side.
+        graph: as in `score`.
+        vectors: as in `score`, or a dict of several embeddings by name, to see them side by side.
         node, other: each an id or a display name.
         names: each node's display name, as a dict or a Series by id.
 
@@ -80,34 +62,52 @@ def explain(
         >>> found.table["relation"].tolist()
         ['direct']
     """
-    options = {"top": top, "distance": distance, "allow_missing": allow_missing, "seed": seed}
-    settings = validated(ExplainSettings, options | {"targets": targets or "auto"})
-    classes = graph if isinstance(graph, Proximities) else None
-    with warning_of_notes():
-        network, named = named_inputs(
-            classes.network if classes else graph, _by_name(vectors), ids, bipartite, side
+    given = graph if isinstance(graph, Proximities) else None
+    with Door("explain", options) as door:
+        settings = door.settings(ExplainSettings)
+        if other is not None:
+            door.refuse(["top"], "lists the nearest nodes. Leave it out, or leave out the second node")
+        network, embeddings = network_and_vectors(
+            door, replace(given.network, notes=()) if given else graph, _by_name(vectors)
         )
-        tell(*(() if classes else network.notes))
-        data = graph_dataset(network, lambda: classes or classify(network, settings), as_labels(name=names))
-        return explain_nodes(data, named, id_text(node), None if other is None else id_text(other), settings)
-
-
-def explain_nodes(
-    data: Dataset, embeddings: Mapping[str, Vectors], node: str, other: str | None, settings: ExplainSettings
-) -> Explanation:
-    network, labels = data.network, labels_of(data.network.ids, data.labels)
-    matched, is_filtered = {}, isinstance(network, BuiltNetwork)
-    for model, vectors in embeddings.items():
-        matched[model] = match(network, vectors, allow_missing=settings.allow_missing, filtered=is_filtered)
-        tell(*(f"{model}: {note}" if len(embeddings) > 1 else note for note in matched[model].notes))
+        all_labels = door.labels(network, name=names)
+        door.refuse_idle()
+        matched, is_filtered = {}, isinstance(network, BuiltNetwork)
+        for model, one in embeddings.items():
+            matched[model] = match(network, one, allow_missing=settings.allow_missing, filtered=is_filtered)
+            tell(*(f"{model}: {note}" if len(embeddings) > 1 else note for note in matched[model].notes))
     side = next(iter(embeddings.values())).side
-    first, second = (None if name is None else _find(name, data, labels, side) for name in (node, other))
-    if first is None or first == second:
+    first = _find(id_text(node), network, all_labels, side)
+    second = None if other is None else _find(id_text(other), network, all_labels, side)
+    if first == second:
         raise InputError("The two nodes are the same node. Leave the second out to list the nearest nodes.")
-    pairs, decoders = {}, []
+    classes = given or _stored_classes(door, network) or classify(network, settings, rare=False)
+    return _explained(
+        network, classes, matched, (first, second), labels_of(network.ids, all_labels), settings
+    )
+
+
+def _stored_classes(door: Door, network: Network) -> Proximities | None:
+    """A run's own classes, unless the options ask for others."""
+    stored = door.run_folder and door.run_folder / "classes.npz"
+    if stored and stored.exists() and not door.options.keys() & {*ProximitySettings.model_fields, "weight"}:
+        return load_classes(stored, network)
+    return None
+
+
+def _explained(
+    network: Network,
+    classes: Proximities,
+    matched: Mapping[str, Matched],
+    nodes: tuple[int, int | None],
+    labels: pd.DataFrame,
+    settings: ExplainSettings,
+) -> Explanation:
+    (first, second), pairs, decoders = nodes, {}, []
+    codes = codes_of(classes, first, settings.seed)
     for model, one in matched.items():
         try:
-            explainer = Explainer(data.classes, one.values, settings.distance, settings.seed)
+            explainer = Explainer(classes, codes, one.values, settings.distance, settings.seed)
             pairs[model] = (
                 explainer.nearest(first, settings.top)
                 if second is None
@@ -118,8 +118,9 @@ def explain_nodes(
         decoders.append(explainer.decoder)
     shown = labels["name"].where(labels["name"] == labels["id"], labels["name"] + " [" + labels["id"] + "]")
     called = list(pairs) if len(pairs) > 1 else ["this embedding"]
-    by_name = dict(zip(called, pairs.values(), strict=True))
-    found = Findings(first, by_name, decoders, network, shown, settings.distance, data.nouns.item)
+    by_model = dict(zip(called, pairs.values(), strict=True))
+    noun = network.nouns.item if isinstance(network, BuiltNetwork) else "node"
+    found = Findings(first, by_model, decoders, network, shown, settings.distance, noun)
     rows = [
         labels.loc[pair.other, ["id", "name"]].to_dict()
         | {"distance": pair.distance, "percentile": pair.percentile}
@@ -133,17 +134,19 @@ def explain_nodes(
 
 def _by_name(vectors: Any) -> Mapping[str, Any]:
     """Embeddings by name. A dict whose values are single vectors is one embedding, by id."""
+    if all(map(is_path, vectors if isinstance(vectors, list | tuple) and vectors else [vectors])):
+        return by_name(vectors, "vectors")
     if isinstance(vectors, Mapping) and vectors:
         first = next(iter(vectors.values()))
-        is_flat = isinstance(first, Sequence) or getattr(first, "ndim", None) == 1
+        is_flat = (isinstance(first, Sequence) and not is_path(first)) or getattr(first, "ndim", None) == 1
         if not (is_flat and np.ndim(next(iter(first), 0)) == 0):
             return vectors
     return {"vectors": vectors}
 
 
-def _find(wanted: str, data: Dataset, labels: pd.DataFrame, side: str | None) -> int:
+def _find(wanted: str, network: Network, all_labels: pd.DataFrame, side: str | None) -> int:
     """A node's row. All items are searched, so that no dropped one is taken for a node of like name."""
-    network = data.network
+    labels = labels_of(network.ids, all_labels)
     if network.is_bipartite and f"{side}:{wanted}" in network.ids:
         wanted = f"{side}:{wanted}"
     if not isinstance(network, BuiltNetwork):
@@ -151,12 +154,10 @@ def _find(wanted: str, data: Dataset, labels: pd.DataFrame, side: str | None) ->
     dropped = network.items[~are_among(network.items, network.ids)]
     if (labels[["id", "name"]] == wanted).any(axis=None) and wanted not in dropped:
         return find_node(wanted, labels)
-    node = find_node(wanted, pd.concat([labels, labels_of(dropped, data.labels)], ignore_index=True))
+    node = find_node(wanted, pd.concat([labels, labels_of(dropped, all_labels)], ignore_index=True))
     if node >= len(labels):
         raise InputError(
             f"{wanted!r} is in the data, but the filters left it out of the network, which has "
-            f"{len(labels):,} of the {len(network.items):,} items. Its vector was never looked at, and no "
-            "score says anything about it.\nTo keep more items, build the network with "
-            "`degree_filter: false` and `min_count: 1` (--no-degree-filter --min-count 1)."
+            f"{len(labels):,} of the {len(network.items):,} items."
         )
     return node

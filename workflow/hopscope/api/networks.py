@@ -1,27 +1,21 @@
 """`hopscope.network`, and a network as the `Dataset` of a use."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from hopscope.api.notes import warning_of_notes
-from hopscope.core.frames import as_pandas
+from hopscope.api.door import Door, with_options
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.notes import tell
-from hopscope.core.nouns import GRAPH_NOUNS, Nouns, table_nouns
-from hopscope.core.table_options import ColumnKey
-from hopscope.core.validation import validated
+from hopscope.core.nouns import GRAPH_NOUNS, Nouns
+from hopscope.core.nouns import table_nouns as table_nouns
 from hopscope.data.build import BuiltNetwork, Catalogue, network_from
 from hopscope.data.funnel import Funnel
-from hopscope.data.grouping import group_rows
-from hopscope.data.labels import tidy_labels
 from hopscope.data.settings import NetworkFilters
-from hopscope.io.interactions import as_rows
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.properties import network_properties
 from hopscope.uses.values import Dataset
@@ -29,24 +23,15 @@ from hopscope.uses.values import Dataset
 Conditions: TypeAlias = str | Sequence[str] | None
 
 
-def network(
-    baskets: pd.DataFrame | Mapping[Any, Any],
-    *,
-    basket: ColumnKey | None = None,
-    item: ColumnKey | None = None,
-    where: Conditions = None,
-    missing: Conditions = None,
-    **filters: Any,
-) -> BuiltNetwork:
+@with_options("network")
+def network(baskets: Any, **options: Any) -> BuiltNetwork:
     """Link the items that share more baskets than by chance, as `--baskets` and the workflow do.
 
-    Every function that takes a graph takes the result. Its `ids` name the rows of its sparse `adjacency`.
+    Every function that takes a graph takes the result. Its `ids` name the rows of its sparse `adjacency`,
+    and its `replicability` is the correlation between the networks of two halves of the baskets.
 
     Args:
-        baskets: a row per basket and item, or a dict of each basket's items.
-        basket, item: their columns, if those are not the first two.
-        where, missing: as in `evaluate`.
-        filters: `min_count` (2), `degree_filter` (True), `min_degree`, `min_items` and `max_items`.
+        baskets: a row per basket and item, a dict of each basket's items, or a path.
 
     Example:
         >>> import hopscope
@@ -54,14 +39,10 @@ def network(
         >>> hopscope.network(baskets).ids.tolist()
         ['ale', 'jam', 'pie', 'tea']
     """
-    settings, funnel, columns = validated(NetworkFilters, filters), Funnel(), {"basket": basket, "item": item}
-    with warning_of_notes() as notes:
-        rows = group_rows(as_rows(baskets, "`baskets`", columns, where=where, missing=missing), funnel)
-        tell(*rows.notes)
-        built = network_of_baskets(
-            rows, settings, funnel, table_nouns(columns, getattr(as_pandas(baskets), "columns", ()))
-        )
-    return replace(built, notes=tuple(notes))
+    with Door("network", options) as door:
+        built = door.built(baskets)
+        door.refuse_idle()
+    return replace(built, notes=tuple(door.notes))
 
 
 def network_of_baskets(
@@ -79,14 +60,9 @@ def network_of_baskets(
     return built
 
 
-def graph_dataset(
-    graph: Network,
-    classify: Callable[[], Proximities],
-    labels: pd.DataFrame | None = None,
-    name: str = "graph",
-) -> Dataset:
+def graph_dataset(graph: Network, classes: Proximities, labels: pd.DataFrame, name: str) -> Dataset:
     """A network in memory, with all that a results folder would hold of it."""
-    built, classes = graph if isinstance(graph, BuiltNetwork) else None, cache(classify)
+    built = graph if isinstance(graph, BuiltNetwork) else None
     catalogue = (
         Catalogue(len(graph.ids), len(built.items), built.row_share) if built else Catalogue(len(graph.ids))
     )
@@ -96,7 +72,7 @@ def graph_dataset(
         network=graph,
         classes=classes,
         catalogue=catalogue,
-        properties=lambda: network_properties(classes(), built.gamma if built else None, np.nan),
+        properties=lambda: network_properties(classes, built.gamma if built else None, np.nan),
         funnel=built.funnel if built else lambda: Funnel().table(),
-        labels=tidy_labels() if labels is None else labels,
+        labels=labels,
     )

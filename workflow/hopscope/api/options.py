@@ -16,6 +16,9 @@ from hopscope.core.table_options import (
     VectorOptions,
 )
 from hopscope.data.settings import NetworkFilters
+from hopscope.measures.settings import ScoreRequest
+from hopscope.proximity.settings import ProximitySettings
+from hopscope.uses.reading.settings import ExplainSettings, MatchSettings
 
 FILE: dict[str, Any] = {"metavar": "FILE"}
 TABLE_NAMES = {"format": "table_format"}  # a command's --format is that of its output
@@ -132,14 +135,15 @@ NODE_LABELS = Group(f"reading LABELS{_COLUMNS}", fields(LabelColumns) | own_fiel
 SECOND_GRAPH = Group(
     GRAPH.title, fields(GraphColumns) | fields(GraphOptions, SECOND_GRAPH_NAMES, SECOND_GRAPH_NAMES)
 )
+SCORING = Group("the score", fields(ProximitySettings) | fields(ScoreRequest) | fields(MatchSettings))
 
 _NETWORK = (BUILDING, ROWS, GRAPH, LAYOUT)
 _SERVED = (ROWS, GRAPH, LAYOUT, VECTORS, USERS, CATALOGUE)
 OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of the command of its name
     "network": (Group(BUILDING.title, fields(NetworkFilters)), ROWS, LAYOUT),
-    "proximities": _NETWORK,
-    "score": (*_NETWORK, VECTORS, LABELS),
-    "explain": (*_NETWORK, VECTORS, LABELS),
+    "proximities": (Group("the classes", fields(ProximitySettings)), *_NETWORK),
+    "score": (SCORING, *_NETWORK, VECTORS, LABELS),
+    "explain": (Group("the explanation", fields(ExplainSettings)), *_NETWORK, VECTORS, LABELS),
     "threshold": (*_NETWORK, VECTORS),
     "check": (BUILDING, *_SERVED, details("time"), LABELS),
     "split": (ROWS, details("time", "plays"), GRAPH, LAYOUT),

@@ -8,7 +8,7 @@ REVISION = 1
 MERIT = Metric(
     "merit",
     "Merit",
-    "what the verdict goes by, from 0 for shuffled vectors to 1 if distance shows every tie's strength",
+    "0 for shuffled vectors, and 1 if distance shows the strength of every tie",
     higher_is_better=True,
     requires="permutations",
     limits=(-1, 1),

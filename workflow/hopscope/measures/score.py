@@ -44,7 +44,6 @@ def score_vectors(
             ends = [bootstrap.interval(*pair, limits) for pair in zip(estimates, replicates, strict=True)]
             values |= dict(zip((f"{name}_low", f"{name}_high"), np.transpose(ends), strict=True))
             values |= {f"{name}_replicates": list(replicates)}
-    kinds = registry.caution_kinds()
     figures = [{one.code: one.figures for one in cautions if one.order == order} for order in ORDERS]
     table = pd.DataFrame(values).assign(
         nodes=len(vectors),
@@ -54,13 +53,6 @@ def score_vectors(
         missing_vectors=int(np.sum(~scored)),
         cautions=[list(found) for found in figures],
         caution_figures=[json.dumps(found) for found in figures],
-        warnings=[
-            "\n".join(
-                f"{kinds[code].title} in {order}: {kinds[code].explain('node', **found[code])}"
-                for code in found
-            )
-            for order, found in zip(ORDERS, figures, strict=True)
-        ],
     )
     return table, subject
 

@@ -17,8 +17,10 @@ _MOST_HUGE = 0.02  # of the nodes
 _NAMED = 5
 
 
-def _rows(noun: str, count: int, ids: list[str]) -> str:
-    return f"{count:,} {noun}(s) ({', '.join(map(repr, ids))}{', …' if count > len(ids) else ''})"
+def _vectors(count: int, ids: list[str], what: str) -> str:
+    from hopscope.core.ids import counted, listed_nodes
+
+    return f"{counted(count, 'vector is', 'vectors are')} {what}{listed_nodes(ids)}."
 
 
 CAUTIONS = {
@@ -31,18 +33,12 @@ CAUTIONS = {
     "zero_vectors": CautionKind(
         "note",
         "Zero vectors",
-        lambda noun, count, ids: (
-            f"the vectors of {_rows(noun, count, ids)} are all zeros, and were scored as such. If they stand "
-            "for items that the model never saw, remove them and set `allow_missing` (--allow-missing)."
-        ),
+        lambda noun, count, ids: _vectors(count, ids, "all zeros"),
     ),
     "huge_vectors": CautionKind(
         "unsound",
         "Distorted by huge vectors",
-        lambda noun, count, ids, ratio: (
-            f"the vectors of {_rows(noun, count, ids)} are {ratio:,.0f} times as long as any "
-            "other, which crowds the distances together. Remove or rescale them, or use cosine distance."
-        ),
+        lambda noun, count, ids, ratio: _vectors(count, ids, f"{ratio:,.0f} times as long as any other"),
     ),
 }
 

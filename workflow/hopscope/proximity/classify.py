@@ -29,8 +29,13 @@ from hopscope.proximity.settings import CLASSES, SAMPLED_TARGETS, ProximitySetti
 _SAMPLED_PAIRS = 30_000
 
 
-def classify(network: Network, settings: ProximitySettings, groups: np.ndarray | None = None) -> Proximities:
-    """The class of every pair of a target and a node. `groups` (-1 for none) are for the modularity."""
+def classify(
+    network: Network, settings: ProximitySettings, groups: np.ndarray | None = None, *, rare: bool = True
+) -> Proximities:
+    """The class of every pair of a target and a node.
+
+    `groups` (-1 for none) are for the modularity. With `rare`, a sample gets further targets for the score I.
+    """
     adjacency, size = network.adjacency, len(network.ids)
     groups = np.full(size, -1, np.int32) if groups is None else groups
     random = np.random.default_rng(settings.seed)
@@ -90,7 +95,7 @@ def classify(network: Network, settings: ProximitySettings, groups: np.ndarray |
         correlation=float(defined.mean()) if len(defined) else np.nan,
         exclusive=settings.exclusive,
     )
-    return _with_rare_targets(classes, similarity, queue) if classes.sampled else classes
+    return _with_rare_targets(classes, similarity, queue) if rare and classes.sampled else classes
 
 
 def codes_of(classes: Proximities, node: int, seed: int) -> np.ndarray:

@@ -10,7 +10,7 @@ from hopscope.measures.attraction import WEAKEST_RANKED
 from hopscope.measures.base import Measured
 from hopscope.measures.interpretability import ranks
 from hopscope.measures.interpretability.by_degree import knows_only_degree
-from hopscope.measures.interpretability.cautions import advice, cautions_of
+from hopscope.measures.interpretability.cautions import cautions_of
 from hopscope.measures.interpretability.chance import chance_levels
 from hopscope.measures.interpretability.separation import (
     class_distances,
@@ -35,13 +35,8 @@ def measure_orders(subject: Subject) -> Measured:
         if subject.classes.edges[index] == 0:
             row["reason"] = f"The network has no pairs of order {order}."
         elif np.isnan(row["I"]):
-            row["reason"] = (
-                f"Fewer than two classes of {order} have a target with {fewest} or more neighbours in them."
-            )
-            row["reason"] += advice(fewest)
-        cautions += cautions_of(
-            order, row, chance, np.count_nonzero(found.neighbours[:, index], axis=0), fewest
-        )
+            row["reason"] = f"Under two classes of {order} have a node with {fewest} or more ties in them."
+        cautions += cautions_of(order, row, chance, np.count_nonzero(found.neighbours[:, index], axis=0))
         rows.append(row)
     above_chance = set(ORDERS) - {caution.order for caution in cautions if caution.code == "at_chance"}
     measured = [order for order, row in zip(ORDERS, rows, strict=True) if _has_figures(subject, order, row)]

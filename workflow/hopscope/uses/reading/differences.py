@@ -15,7 +15,7 @@ from hopscope.uses.reading.selection import CANDIDATE
 
 _SHARED = [
     *("method", "permutations", "params", "nodes", "targets", "sampled", "missing_vectors", "reason"),
-    *("selected", "decided_by"),
+    "decided_by",
 ]
 _COMPARISON_COLUMNS = [
     *("dataset", "order", "model", "distance", "other_model", "other_distance"),
@@ -38,18 +38,12 @@ def over_seeds(scores: pd.DataFrame) -> pd.DataFrame:
                     row[name], replicates, column.limits
                 )
                 row |= {f"{name}_seed_std": values.std(), f"{name}_replicates": replicates}
-        # One seed's figures and wording stand for each caution.
+        # One seed's figures stand for each caution.
         figures = {
             code: found for text in runs["caution_figures"] for code, found in json.loads(text).items()
         }
-        lines = {
-            code: line
-            for codes, text in zip(runs["cautions"], runs["warnings"], strict=True)
-            for code, line in zip(codes, text.splitlines(), strict=True)
-        }
         row |= {"seeds": len(runs), "cautions": list(figures), "caution_figures": json.dumps(figures)}
-        node_set = "+".join(sorted(set(runs["node_set"])))
-        rows.append(row | {"warnings": "\n".join(lines.values()), "node_set": node_set})
+        rows.append(row | {"node_set": "+".join(sorted(set(runs["node_set"])))})
     points = pd.DataFrame(rows).sort_values("order", key=lambda orders: orders.map(ORDERS.index))
     return points.sort_values([*CANDIDATE, "point"], kind="stable", ignore_index=True)
 

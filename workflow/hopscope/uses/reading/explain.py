@@ -12,7 +12,6 @@ from hopscope.core.errors import InputError
 from hopscope.measures.distances import distances_of
 from hopscope.measures.settings import Distance
 from hopscope.proximity.classes import Proximities
-from hopscope.proximity.classify import codes_of
 from hopscope.proximity.relations import RELATION_OF_OUTCOME, RELATIONS, STRENGTHS, outcome_of_code
 from hopscope.uses.reading.decoder import DECODER_TARGETS, Decoder, fit_decoder
 
@@ -28,8 +27,12 @@ class Pair:
 
 
 class Explainer:
-    def __init__(self, classes: Proximities, vectors: np.ndarray, distance: Distance, seed: int) -> None:
-        self._classes, self._seed = classes, seed
+    """One embedding, seen from one node. `codes` are that node's against all nodes."""
+
+    def __init__(
+        self, classes: Proximities, codes: np.ndarray, vectors: np.ndarray, distance: Distance, seed: int
+    ) -> None:
+        self._classes, self._codes, self._seed = classes, codes, seed
         self._has_vector = ~np.isnan(vectors[:, 0])
         self._scored = classes if self._has_vector.all() else classes.among(self._has_vector)
         self._distances = distances_of(vectors[self._has_vector], distance)
@@ -42,7 +45,7 @@ class Explainer:
     def read(self, node: int, others: np.ndarray) -> list[Pair]:
         self._require_vectors(others)
         found = self._distances_from(node)[others]
-        outcomes = outcome_of_code()[codes_of(self._classes, node, self._seed)[others]]
+        outcomes = outcome_of_code()[self._codes[others]]
         pairs = []
         for other, value, percentile, outcome in zip(
             others, found, self._percentiles(found), outcomes, strict=True

@@ -3,7 +3,7 @@
 from hopscope.measures import registry
 from hopscope.measures.base import Row
 
-OTHER_NODES = "scored on other nodes"
+FITTED = "trained on this test"
 
 
 def fault(row: Row) -> str:
@@ -17,11 +17,6 @@ def is_usable(row: Row) -> bool:
     return bool(row["decided_by"]) and not fault(row)
 
 
-def objection(row: Row) -> str:
-    """Why the embedding cannot be chosen in this order, or nothing."""
-    return fault(row) or ("" if row["comparable"] else OTHER_NODES)
-
-
 def why_not(row: Row) -> str:
-    """The objection to a row that is not `eligible`."""
-    return objection(row) or "not scored"
+    """Why a row is not `eligible`."""
+    return fault(row) or ("not scored" if row["comparable"] else "scored on other nodes")

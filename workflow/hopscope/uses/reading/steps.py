@@ -1,15 +1,16 @@
 """The steps of reading distances."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 
-import numpy as np
 import pandas as pd
 
-from hopscope.comparison.verdicts import verdict_of, verdict_table
+from hopscope.comparison.decision import Reason
 from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
 from hopscope.io.vectors.matching import align
+from hopscope.measures import registry
+from hopscope.measures.merit import MERIT
 from hopscope.measures.own import own_column
 from hopscope.measures.score import score_vectors
 from hopscope.report import tables
@@ -17,11 +18,11 @@ from hopscope.report.sections import Section
 from hopscope.uses.reading import USE, ReadingSettings
 from hopscope.uses.reading.details import detail_table
 from hopscope.uses.reading.map_nodes import map_table
-from hopscope.uses.reading.maps import map_sections, with_map
-from hopscope.uses.reading.results import RUN, ReadingResults, assemble_results, rank_models
+from hopscope.uses.reading.maps import Layout, map_sections
+from hopscope.uses.reading.nodes import summarise_nodes
+from hopscope.uses.reading.results import RUN, Ranking, rank_models
 from hopscope.uses.reading.sections import reading_sections
-from hopscope.uses.reading.standing import reading_standings
-from hopscope.uses.reading.verdict import catalogue_words
+from hopscope.uses.reading.verdict import reading_verdict
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 
 
@@ -41,34 +42,42 @@ def measure(data: Dataset, candidate: Candidate, settings: ReadingSettings) -> P
 def compare(
     data: Dataset, prepared: Parts, measured: Mapping[Key, Parts], settings: ReadingSettings
 ) -> Outcome:
-    scores = score_table(data, measured)
-    nodes, items, row_share = data.catalogue
-    coverage = catalogue_words(nodes, items, row_share, scores["extra_vectors"].max(), data.nouns.item)
     own = {name: own_column(name, one.higher_is_better) for name, one in settings.measures.items()}
-    ranking = rank_models(
-        scores, own.get(data.select_by or "", data.select_by), {data.name: coverage}, data.nouns
-    )
-    by_run = {(key.model, key.point, key.seed, key.distance): parts for key, parts in measured.items()}
+    select_by = (registry.columns() | own)[data.select_by or MERIT.name]
+    ranking = rank_models(score_table(data, measured), select_by, _known_reasons(data))
+    shown = _first_seeds(ranking, measured)
 
-    @cache
-    def results() -> ReadingResults:
-        networks, funnel = (table.assign(dataset=data.name) for table in (data.properties, data.funnel))
-        return assemble_results(
-            ranking,
-            networks,
-            funnel,
-            lambda run, name: by_run[*run[["model", "point", "seed", "distance"]]][name],
-        )
+    def of_shown(part: str, derive: Callable[[pd.DataFrame], pd.DataFrame] = pd.DataFrame) -> pd.DataFrame:
+        parts = {(key.model, key.distance): derive(measured[key][part]) for key in shown}
+        return pd.concat(parts, names=["model", "distance"]).droplevel(-1).reset_index()
 
-    def table(name: str) -> pd.DataFrame:
-        return getattr(ranking if hasattr(ranking, name) else results(), name).drop(columns="dataset")
+    ranked = ("scores", "grid", "summary", "comparisons")
+    layout = Layout({key: measured[key] for key in shown})
+    made = {
+        **{name: partial(getattr(ranking, name).drop, columns="dataset") for name in ranked},
+        "networks": lambda: data.properties,
+        "funnel": lambda: data.funnel,
+        "attraction": partial(of_shown, "attraction"),
+        "nodes": lambda: of_shown("nodes").join(layout.places(), on="id"),
+        "node_summary": partial(of_shown, "nodes", summarise_nodes),
+        "decoders": partial(of_shown, "decoder"),
+        "nearest": layout.nearest,
+    }
+    return Outcome(Lazy(made), reading_verdict(ranking.decision, data.nouns.item))
 
-    outcome = Outcome(
-        Lazy({name: partial(table, name) for name in USE.tables}),
-        verdict_of(ranking.verdicts.iloc[0], pd.DataFrame()),
-        reading_standings(ranking.summary),
-    )
-    return with_map(outcome, measured)
+
+def _known_reasons(data: Dataset) -> Iterator[Reason]:
+    """What bears on the answer, whatever the embeddings."""
+    nodes, items, _ = data.catalogue
+    if items > nodes:
+        yield Reason("catalogue", "limits", {"nodes": nodes, "items": int(items)})
+
+
+def _first_seeds(ranking: Ranking, keys: Iterable[Key]) -> list[Key]:
+    """The first seed of each selected grid point, in the decision's sequence."""
+    by_seed = sorted(keys, key=lambda key: -key.seed)
+    first = {(key.model, key.distance, key.point): key for key in by_seed}
+    return [first[one.model, one.distance, one.point] for one in ranking.decision.ranked]
 
 
 def score_table(data: Dataset, measured: Mapping[Key, Parts]) -> pd.DataFrame:
@@ -79,7 +88,7 @@ def score_table(data: Dataset, measured: Mapping[Key, Parts]) -> pd.DataFrame:
 
 
 def sections(outcome: Outcome) -> list[Section]:
-    first, *later = reading_sections(results_of(outcome), outcome.nouns.item)
+    first, *later = reading_sections(outcome)
     return [first, *map_sections(outcome), *later]
 
 
@@ -94,18 +103,3 @@ def appendix(outcomes: Sequence[Outcome]) -> list[Section]:
         Section("What each filter kept", [tables.funnel_table(funnel)]),
     ]
     return [Section("The data", parts)]
-
-
-def results_of(outcome: Outcome) -> ReadingResults:
-    named = {name: outcome.tables[name] for name in outcome.tables if name != "nearest"}
-    named["verdicts"] = verdict_table([outcome.verdict])
-    if "cautions" not in (summary := named["summary"]):  # format 1, whose other figures stand as they are
-        named["summary"] = summary.assign(
-            **dict.fromkeys(["decided_by", "lead", "distance_lead"], ""),
-            **dict.fromkeys(["eligible", "fitted_to_classes"], False),
-            merit=np.nan,
-            permutations=summary["I_chance"].notna().astype(int),
-            cautions=[[] for _ in range(len(summary))],
-            caution_figures="{}",
-        )
-    return ReadingResults(**{name: table.assign(dataset=outcome.dataset) for name, table in named.items()})
