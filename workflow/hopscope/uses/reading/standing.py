@@ -48,7 +48,7 @@ def _comparable(rows: pd.DataFrame, usable: pd.Series) -> pd.Series:
 
 def _leads(rows: pd.DataFrame, among: list[str], name: str) -> pd.Series:
     """Each row's lead by the column `name`, within its order and `among`."""
-    leads, by_label = {}, rows.to_dict("index")
+    leads, by_label = dict[object, str](), rows.to_dict("index")
     for _, group in rows.groupby(["order", *among]):
         leads |= decide(
             name,

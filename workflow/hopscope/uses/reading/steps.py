@@ -53,7 +53,7 @@ def compare(
 
     ranked = ("scores", "grid", "summary", "comparisons")
     layout = Layout({key: measured[key] for key in shown})
-    made = {
+    made: dict[str, Callable[[], pd.DataFrame]] = {
         **{name: partial(getattr(ranking, name).drop, columns="dataset") for name in ranked},
         "networks": lambda: data.properties,
         "funnel": lambda: data.funnel,
