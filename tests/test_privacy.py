@@ -36,6 +36,7 @@ def folder(tmp_path_factory):
     "line",
     [
         "evaluate train.csv test.csv items.csv --users users.csv --lists test.csv --baseline popularity",
+        "score edges.csv both.csv --bipartite --allow-missing",
         "diversity rows.csv items.csv --by by.csv",
         "check --baskets train.csv items.csv mixed.csv",
         "shrink train.csv test.csv items.csv --users users.csv",

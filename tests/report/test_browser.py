@@ -1,5 +1,6 @@
 import re
 from base64 import b64decode
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -226,9 +227,10 @@ def test_the_map_works_by_mouse_and_lists_the_nearest_under_two_models(page, rea
     assert page.locator(".left select").input_value().startswith("<script>")
     page.locator(".right select").select_option("$x_1$ (dot)")
     assert page.locator(".right .who").all_inner_texts() == list(row["nearest_names"])
-    words = {"direct": "linked", "shared": "shares neighbours"}
+    words = {"direct": "linked", "shared": "shares neighbours", "higher": "higher order"}
     marks = [words.get(relation, "unrelated") for relation in row["relations"]]
     assert page.locator(".right .mark").all_inner_texts() == marks
+    assert page.inner_text(".right .distance") == "dot"
     page.locator(".right .who").first.click()
     assert chosen_node(page) == row["nearest_names"][0]
 
@@ -256,7 +258,9 @@ def test_the_map_works_by_keyboard_and_by_touch(page, reading):
     cosette, myriel = (next(name for name in places.index if end in name) for end in ("Cosette", "Myriel"))
     search = page.get_by_role("searchbox")
     search.fill("nobody")
-    assert page.inner_text(".found") == "No node on the map has that name or id."
+    assert (page.locator(".found button").count(), "77" in page.inner_text(".found")) == (0, True)
+    search.fill(" ".join(reversed(cosette.split())))
+    assert page.locator(".found button").all_inner_texts() == [cosette]
     search.fill("cosétte")
     search.press("Enter")
     assert chosen_node(page) == cosette
@@ -272,3 +276,17 @@ def test_the_map_works_by_keyboard_and_by_touch(page, reading):
     assert chosen_node(page) == myriel
     page.locator(".found button").tap()
     assert chosen_node(page) == cosette
+
+
+def test_the_maps_names_stay_apart_and_inside_when_a_print_narrows_it(page):
+    boxes = page.evaluate("""() => {
+        document.querySelector(".frame").style.width = "250px";  // no script runs before the measuring
+        const shown = [...document.querySelectorAll(".plane, .labels text")];
+        return shown.map((one) => one.getBoundingClientRect().toJSON())
+    }""")
+    frame, *names = boxes
+    assert len(names) > 5
+    assert all(frame["left"] <= one["left"] and one["right"] <= frame["right"] for one in names)
+    for one, other in combinations(names, 2):
+        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        assert across <= 0 or abs(one["y"] - other["y"]) > 0.8 * one["height"]

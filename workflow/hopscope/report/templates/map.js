@@ -10,7 +10,7 @@ const PLACEMENT_BANDS = [
   { from: 0.7, colour: "#4f9acb", wording: "0.7 to 0.85" },
   { from: 0.85, colour: "#0b4a85", wording: "0.85 or more" },
 ];
-const MARKS = [["linked", "linked"], ["shared", "shares neighbours"], ["unrelated", "unrelated"]];
+const MARKS = [["linked", "linked"], ["shared", "shares neighbours"], ["higher", "higher order"], ["unrelated", "unrelated"]];
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const BORDER = 3; // percent of the frame that stays free of dots
 const REACH = 24; // pixels within which a pointer picks a dot
@@ -18,6 +18,7 @@ const DRAG = 6; // pixels that a pointer moves before a click becomes a drag
 const MOST_ZOOM = 32;
 const MOST_FOUND = 8;
 const MOST_LABELS = 30;
+const LETTER = 12; // pixels of a label's font
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
@@ -137,8 +138,11 @@ class Plane {
       if (boxes.some(hits)) continue;
       boxes.push({ middle, half, y });
       const kind = node === this.stressed[0] ? "own" : "";
-      labels.push(shape("text", { class: kind, dx: middle - x, dy: y < 24 ? 18 : -10, ...this.at(node, "x", "y") }, name));
+      const [dx, dy] = [middle - x, y < 24 ? 18 : -10].map((shift) => `${shift / LETTER}em`);
+      labels.push(shape("text", { class: kind, dx, dy, ...this.at(node, "x", "y") }, name));
     }
+    // A print resizes the frame without running a script, so the labels scale with it.
+    this.frame.style.setProperty("--letter", `${LETTER / pixels}cqw`);
     this.world.querySelector(".labels").replaceChildren(...labels);
   }
 }
@@ -182,10 +186,16 @@ function setUpSearch(root, data, choose) {
   const [field, found] = [root.querySelector("[type=search]"), root.querySelector(".found")];
   const keys = data.ids.map((id, node) => [data.names[node], id].map(folded));
 
-  // The matches come best connected first: whole names or ids, then beginnings, then any part.
+  // The matches come best connected first: whole names or ids, then beginnings, any part, and the words in any order.
   function matches() {
     const wanted = folded(field.value.trim());
-    const tests = [(key) => key === wanted, (key) => key.startsWith(wanted), (key) => key.includes(wanted)];
+    const words = wanted.match(/[\p{L}\p{N}]+/gu) ?? [wanted];
+    const tests = [
+      (key) => key === wanted,
+      (key) => key.startsWith(wanted),
+      (key) => key.includes(wanted),
+      (key) => words.every((word) => key.includes(word)),
+    ];
     const nodes = tests.flatMap((test) => [...keys.keys()].filter((node) => keys[node].some(test)));
     return wanted ? [...new Set(nodes)].slice(0, MOST_FOUND) : [];
   }
@@ -193,8 +203,7 @@ function setUpSearch(root, data, choose) {
   field.addEventListener("input", () => {
     const buttons = matches().map((node) =>
       made("button", { type: "button", onclick: () => choose(node) }, data.names[node]));
-    const hint = data.x.length < data.size ? " The command hopscope explain finds those that the map leaves out." : "";
-    const none = field.value.trim() ? [`No ${data.noun} on the map has that name or id.${hint}`] : [];
+    const none = field.value.trim() ? [`None of the ${counted(data.x.length, data.noun)} on the map has that name or id.`] : [];
     found.replaceChildren(...(buttons.length ? buttons : none));
   });
   field.addEventListener("keydown", (event) => event.key === "Enter" && choose(matches()[0]));
@@ -223,13 +232,13 @@ function setUpPointers(plane, choose) {
   });
 }
 
-function setUpMap(root) {
+function setUpMap(root, number) {
   const data = JSON.parse(root.querySelector("script").textContent);
   const { embeddings, names, noun } = data;
   const plane = new Plane(root, data);
   const sides = [...root.querySelectorAll(".side")];
   const isOnMap = (node) => node < plane.nodes.length;
-  let chosen = 0;
+  let chosen = recalled(`map ${number}`) ?? 0;
 
   function listNearest(side) {
     const embedding = embeddings[side.querySelector("select").selectedIndex];
@@ -241,6 +250,7 @@ function setUpMap(root) {
         : made("span", { className: "who" }, names[node]);
       return made("li", {}, name, made("span", { className: `mark ${className}` }, wording));
     }));
+    side.querySelector(".distance").textContent = embedding.distance;
     const placed = placement === null ? "" : `Placement: ${placement.toFixed(2)}.`;
     side.querySelector(".note").textContent = nearest.length ? placed : `${embedding.name} has no vector for this ${noun}.`;
     return nearest.filter(isOnMap);
@@ -248,6 +258,7 @@ function setUpMap(root) {
 
   function choose(node = chosen) {
     chosen = node;
+    remember(`map ${number}`, node);
     const facts = [data.ids[node] && `id ${data.ids[node]}`, data.group[node].replaceAll("|", ", "), counted(data.degree[node], "link")];
     root.querySelector(".chosen-node strong").textContent = names[node];
     root.querySelector(".chosen-node span").textContent = facts.filter(Boolean).join(" · ");
@@ -285,6 +296,8 @@ function setUpMap(root) {
   root.querySelector(".about").textContent =
     `The map shows ${extent}, laid out from the embedding ${embeddings[0].name}. ` +
     `Click a dot or search to see the nearest ${noun}s, and whether the network relates them.`;
+  const shown = (mark) => embeddings.some(({ marks }) => marks.some((own) => own.includes(mark)));
+  root.querySelectorAll(".meanings span").forEach((meaning, mark) => (meaning.hidden = !shown(mark)));
   setUpColours(root, data, plane);
   setUpSearch(root, data, choose);
   setUpPointers(plane, choose);

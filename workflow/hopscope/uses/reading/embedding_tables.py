@@ -5,6 +5,7 @@ import pandas as pd
 from hopscope.core.words import MISSING, ORDER_NAMES, count, decimal
 from hopscope.proximity.settings import ORDERS
 from hopscope.report.markup import Column, Table, filled
+from hopscope.uses.reading.map_nodes import are_users
 from hopscope.uses.reading.orders import suited_distance
 
 WORST = 10
@@ -44,7 +45,7 @@ def calibration_table(decoders: pd.DataFrame) -> Table:
 
 def placement_tables(nodes: pd.DataFrame, node_summary: pd.DataFrame, noun: str = "node") -> list[Table]:
     """One embedding's worst-placed nodes under one distance, then its placement by degree and by group."""
-    placed = nodes.dropna(subset="placement")
+    placed = nodes[~are_users(nodes["id"])].dropna(subset="placement")
     if placed.empty:
         return []
     worst = placed.nsmallest(WORST, "placement")

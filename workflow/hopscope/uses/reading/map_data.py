@@ -8,13 +8,14 @@ import pandas as pd
 from jinja2.utils import htmlsafe_json_dumps
 
 from hopscope.data.labels import group_pairs
+from hopscope.proximity.relations import RELATIONS
 
 _PAGE_BYTES = 3_000_000  # shared by all the maps of a page
 _LEAST_BYTES = 500_000  # of each of many maps
 _FEWEST_NEAREST = 5
 _LONGEST_NAME = 80
 _COLOURED_GROUPS = 8
-_MARKS = {"direct": "0", "shared": "1", "higher": "2", "unrelated": "2"}  # places in the script's list
+_MARKS = {relation: str(place) for place, relation in enumerate(RELATIONS)}  # as the script lists them
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,7 @@ class NodeMap:
                 {
                     "name": f"{model} ({distance})" if several_distances else model,
                     "model": model,
+                    "distance": distance,
                     "placement": [None if np.isnan(value) else value for value in placed],
                     "nearest": nearest,
                     "marks": marks,

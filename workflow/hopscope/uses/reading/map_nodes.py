@@ -1,5 +1,7 @@
 """What a map of an embedding shows: a sample of nodes, their places on a plane, and their nearest nodes."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
@@ -17,9 +19,14 @@ BEST_CONNECTED = 1000  # people search for the nodes that they know, which a uni
 _PERPLEXITY = 30
 
 
+def are_users(ids: Iterable[str]) -> np.ndarray:
+    """Which nodes are the users of a two-sided graph, whom no page names."""
+    return np.asarray(pd.Index(ids, dtype="str").str.startswith("user:"))
+
+
 def mapped_ids(classes: Proximities) -> np.ndarray:
     """The ids of the targets on the map: all of them, or the best connected and a sample of the rest."""
-    network, targets = classes.network, classes.targets
+    network, targets = classes.network, classes.targets[~are_users(classes.network.ids[classes.targets])]
     by_degree = targets[np.argsort(-network.degrees[targets], kind="stable")]
     rest = np.random.default_rng(0).permutation(by_degree[BEST_CONNECTED:])
     return network.ids[np.concatenate([by_degree[:BEST_CONNECTED], rest])[:MAP_NODES]]
@@ -30,12 +37,13 @@ def map_table(subject: Subject, whole: Proximities, labels: pd.DataFrame) -> pd.
 
     The sample is drawn from the `whole` network's classes, so that every embedding has the same one.
     """
-    if subject.obstacle:
-        return pd.DataFrame(columns=["id", "vector", "nearest_ids", "nearest_names", "relations"])
     classes, ids = subject.classes, subject.classes.network.ids
     rows = np.flatnonzero(are_among(ids[classes.targets], mapped_ids(whole)))
-    nodes = classes.targets[rows]
-    near = nearest_neighbours(subject.distances, nodes)
+    nodes, listed = classes.targets[rows], np.flatnonzero(~are_users(ids))
+    if subject.obstacle or not len(rows) or len(listed) < 2:
+        return pd.DataFrame(columns=["id", "vector", "nearest_ids", "nearest_names", "relations"])
+    distances = subject.distances if len(listed) == len(ids) else subject.distances.permuted(listed)
+    near = listed[nearest_neighbours(distances, np.searchsorted(listed, nodes))]
     relations = np.array(RELATIONS, object)[RELATION_OF_OUTCOME[outcome_of_code()]]
     named, places = np.unique(near, return_inverse=True)
     return pd.DataFrame(
