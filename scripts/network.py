@@ -1,14 +1,16 @@
 """Build the network S, from baskets or from a file of edges."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from hopscope.config.datasets import KINDS
-from hopscope.core.ids import are_among
+from hopscope.core.ids import are_among, places_among
 from hopscope.core.notes import listening, tell
 from hopscope.data.build import filter_degrees, pairs_from_baskets, pairs_from_graph
 from hopscope.data.funnel import Funnel
+from hopscope.io.graphs.edges import with_direction
 from hopscope.io.store.files import files_in, load_record, load_table, save_record, save_table
 from hopscope.io.store.networks import load_baskets, load_network, save_matrix, save_network
 from hopscope.pipeline.inputs import read_edges
@@ -22,7 +24,9 @@ def main(job: Job) -> None:
         graph = (
             load_network(job.input.edges[0])
             if job.input.edges
-            else read_edges(files_in(job.input.files), dataset)
+            else with_direction(
+                read_edges(files_in(job.input.files), dataset), dataset.directed, predicting=False
+            )
         )
         tell(*graph.notes)
         pairs, item_rows, notes = pairs_from_graph(graph, funnel), None, graph.notes
@@ -35,6 +39,9 @@ def main(job: Job) -> None:
     save_matrix(job.output.pairs, pairs.weights, pairs.ids)
     listed_edges = pairs.weights.nnz
     network, gamma = filter_degrees(pairs, dataset, funnel)
+    if not job.input.baskets and graph.arcs is not None:
+        kept = places_among(network.ids, graph.ids)
+        network = replace(network, arcs=graph.arcs[kept][:, kept].sorted_indices())
     save_network(job.output.network, network)
     save_table(job.output.funnel, funnel.table())
     edges, inside = network.adjacency.nnz // 2, are_among(pairs.ids, network.ids)

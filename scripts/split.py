@@ -13,7 +13,7 @@ from hopscope.data.holdout import Holdout
 from hopscope.io.store.files import files_in, load_table, save_arrays, save_table
 from hopscope.io.store.interactions import load_interactions, save_interactions
 from hopscope.io.store.networks import save_network
-from hopscope.pipeline.holdouts import split_graph, split_rows
+from hopscope.pipeline.holdouts import held_out_edges, held_out_rows
 from hopscope.pipeline.job import Job, run_job
 
 
@@ -21,7 +21,7 @@ def main(job: Job) -> None:
     dataset: Any = KINDS[job.params.dataset["kind"]](**job.params.dataset)
     holdout, test = Holdout(**job.params.holdout), files_in(job.input.test)
     if job.input.files:
-        edges, funnel = split_graph(files_in(job.input.files), test, dataset, holdout), Funnel()
+        edges, funnel = held_out_edges(files_in(job.input.files), test, dataset, holdout), Funnel()
         tell(*edges.notes)
         save_network(job.output.train, edges.train)
         save_network(job.output.wanted, edges.wanted, notes=np.array(edges.notes, str))
@@ -31,7 +31,7 @@ def main(job: Job) -> None:
             load_interactions(job.input.interactions[0]),
             Funnel(load_table(job.input.interactions[1])),
         )
-        rows = split_rows(
+        rows = held_out_rows(
             data, test, dataset, holdout, load_table(job.input.labels[0]) if job.input.labels else None
         )
         tell(*rows.notes)

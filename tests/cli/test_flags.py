@@ -63,7 +63,7 @@ def test_every_flag_has_help():
         ("evaluate rows.csv rows.csv --graph --item b", "--item"),
         ("evaluate rows.csv held.csv --first-id 1", "--first-id"),
         ("split rows.csv out --target b", "--target"),
-        ("split rows.csv out --by time --time t --seed 3", "--seed"),
+        ("split rows.csv out --directed", "--directed"),
         ("split rows.csv out --date-order day-first", "--date-order"),
         ("score rows.csv v.npy --sheet 1", "--sheet"),
         ("score rows.csv v.npy --records a.b", "--records"),
@@ -85,8 +85,8 @@ def test_a_flag_without_effect_is_an_error(tmp_path, monkeypatch, capsys, comman
 
 # A flag that only shapes what is printed or saved, and a keyword that only objects in memory need.
 OUTPUT_FLAGS = {"help", "format", "report", "verbose"}
-PRINTING = {"evaluate": {"slices", "queries"}, "classify": set()}
-IN_MEMORY = {"evaluate": {"groups"}, "classify": set()}
+PRINTING = {"split": set(), "evaluate": {"slices", "queries"}, "classify": set()}
+IN_MEMORY = {"split": set(), "evaluate": {"groups"}, "classify": set()}
 
 
 @pytest.mark.parametrize("command", PRINTING)

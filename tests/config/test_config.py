@@ -46,7 +46,7 @@ def config(dataset=None, model=None, **top):
         ),
         (config(select_by="ncdg"), "unknown measure 'ncdg'. Did you mean `ndcg`?"),
         (config(select_by="ndcg"), "datasets.d.holdout: `select_by: ndcg` needs it"),
-        (config({"holdout": {"by": "time"}}), "datasets.d.holdout.by: a split by time needs times"),
+        (config({"kind": "text", "holdout": {"by": "time"}}), "datasets.d.holdout.by: a split by time"),
         (config({"holdout": {"path": "absent.csv"}}), "datasets.d.holdout.path: no file matches"),
         (config({"holdout": {"k": 0}}), "datasets.d.holdout.k: got 0"),
         (config({"holdout": {"baselines": {"eas": {}}}}), "holdout.baselines: unknown baseline 'eas'"),

@@ -17,7 +17,8 @@ from hopscope.config.datasets import EdgesDataset
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import TableOptions
 from hopscope.io.graphs.objects import as_network
-from hopscope.io.graphs.readers import read_dated_edges, read_graph
+from hopscope.io.graphs.readers import read_graph
+from hopscope.io.graphs.whole import read_whole_edges
 from hopscope.io.naming import named_inputs
 from hopscope.io.tables import cells
 from hopscope.io.vectors.matching import match
@@ -298,9 +299,9 @@ def test_counts_are_weights_even_when_sorted(counts):
 def test_a_named_time_is_kept_and_is_no_weight():
     save("dated.txt", *EDGES.T, TIMES, WEIGHTS)
     assert edges_of(read_graph(["dated.txt"], time=2)) == edges_of(read_graph(["graph.txt"]))
-    rows = read_dated_edges(["dated.txt"], time=2).rows
-    expected = np.column_stack([EDGES, TIMES, WEIGHTS])
-    np.testing.assert_array_equal(rows[["basket", "item", "time", "plays"]].astype(float), expected)
+    _, table, times = read_whole_edges(["dated.txt"], TableOptions(), time=2)
+    np.testing.assert_array_equal(table.iloc[:, :3].astype(float), np.column_stack([EDGES, WEIGHTS]))
+    np.testing.assert_array_equal(times, TIMES)
 
 
 def test_the_default_header_of_pandas():

@@ -203,7 +203,7 @@ def test_split_keeps_awkward_ids_and_overwrites_nothing(hopscope, tmp_path):
     before = (tmp_path / "out" / "train.csv").read_bytes()
     assert "exists" in hopscope("split data.csv out", code=1).err
     assert (tmp_path / "out" / "train.csv").read_bytes() == before
-    assert "needs times" in hopscope("split data.csv other --by time", code=1).err
+    assert "needs times" in hopscope("split odd.csv other --by time", code=1).err
     assert not (tmp_path / "other").exists()
 
 
@@ -228,7 +228,7 @@ def test_split_keeps_the_users_columns_and_names_them_for_evaluate(hopscope):
     parts = pd.concat([pd.read_csv(f"out/{name}.csv") for name in ("train", "test")]).sort_values("time")
     assert parts[list(data)].values.tolist() == data.query("rating >= 2").values.tolist()
     assert parts["time_original"].str.startswith("2001-09-09").all()
-    command = printed.splitlines()[1].removeprefix("hopscope ").replace("VECTORS", "places.csv")
+    command = printed.splitlines()[-1].removeprefix("hopscope ").replace("VECTORS", "places.csv")
     assert "recommend movies" in hopscope(f"{command} --baseline none").out
 
 

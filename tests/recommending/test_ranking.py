@@ -12,13 +12,16 @@ from hopscope.data.splits import own_split, split_baskets
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
 from hopscope.io.store.files import load_table, save_table
+from hopscope.measures.retrieval import baselines
 from hopscope.measures.retrieval.baselines import retrieve_baselines
 from hopscope.measures.retrieval.chance import chance_auc
 from hopscope.measures.retrieval.ease import ease
 from hopscope.measures.retrieval.embeddings import retrieve
+from hopscope.measures.retrieval.lists import rank_lists
 from hopscope.measures.retrieval.queries import basket_queries, edge_queries
 from hopscope.measures.retrieval.ranking import per_query
 from hopscope.measures.retrieval.settings import Ease, RetrievalSettings
+from hopscope.uses.recommending.tuning import cross_fitted
 from tests.recommending import dense
 
 
@@ -27,7 +30,16 @@ class Case:
         split = split_baskets(
             as_interactions(dense.tastes(baskets, items)[0], "rows"), Holdout(share=40 / baskets)
         )
-        self.queries = basket_queries(split.train, split.given, split.wanted, **options)
+        self.take(split, **options)
+
+    @classmethod
+    def of(cls, split):
+        case = cls.__new__(cls)
+        case.take(split)
+        return case
+
+    def take(self, split, **options):
+        self.split, self.queries = split, basket_queries(split.train, split.given, split.wanted, **options)
         self.last = split.given.rows.astype(str).groupby("basket")["item"].last()
         self.given, self.wanted = dense.contents(split.given), dense.contents(split.wanted)
         table = split.train.rows.astype(str)
@@ -245,3 +257,74 @@ def test_chance_is_what_equal_vectors_score_when_some_items_have_none():
     result = retrieved(CASE.queries, equal, "dot", np.ones((len(CASE.queries.keys), 5)), prior=0).iloc[0]
     expected = chance_auc(CASE.queries, result["can_offer"])[0]
     np.testing.assert_allclose(np.nan_to_num(result["matched_auc"]), expected, atol=1e-6)
+
+
+def test_rare_and_new_items_are_also_ranked_among_themselves_with_no_prior():
+    everything = np.array([f"i{item}" for item in range(900)], object)
+    case, vectors = Case(400, 900, catalogue=everything), some_vectors(everything)
+    ranks = retrieved(case.queries, vectors, "dot", k=50, prior=5)["ranks_among"][0]
+    kinds = pd.Series("new", everything).mask(lambda s: s.index.isin(case.counts.index), "rare")
+    kinds = kinds.drop(case.counts.index[case.counts > 5])
+    found = set()
+    for asker, item, rank in zip(case.queries.askers, case.queries.wanted.indices, ranks, strict=True):
+        given, item = case.given[case.queries.keys[asker]], case.queries.items[item]
+        rivals = kinds.index[kinds == kinds.get(item)].difference(given)
+        near = dense.nearness(vectors, given, rivals, "dot")
+        top = [] if near is None else list(pd.Series(near, rivals).dropna().nlargest(50).index)
+        assert rank == (top.index(item) + 1 if item in top else 0)
+        found |= {kinds[item]} if rank else set()
+    assert found == {"rare", "new"}
+
+
+def test_a_model_with_no_vector_for_any_offered_item_finds_nothing():
+    new = np.setdiff1d([f"i{item}" for item in range(900)], CASE.counts.index).astype(object)
+    results = retrieved(Case(400, 900, catalogue=new).queries, some_vectors(CASE.counts.index), "cosine")
+    assert (results["offerable"] == 0).all()
+    assert not np.stack(results["ranks"]).any()
+
+
+def test_ease_is_solved_in_full_only_for_the_penalties_that_a_trial_chose(monkeypatch):
+    split = split_baskets(as_interactions(dense.tastes(600, 150)[0], "rows"), Holdout(share=0.5))
+    queries, sizes = basket_queries(split.train, split.given, split.wanted), []
+    settings = RetrievalSettings(baselines={"ease": Ease.grid})
+
+    def tuned():
+        return next(cross_fitted(queries, [retrieve_baselines(queries, settings)], settings, "ndcg"))
+
+    exhaustive = tuned()
+    monkeypatch.setattr(baselines, "_QUICK_EASE", 0)
+    monkeypatch.setitem(
+        baselines._BUILDERS, "ease", lambda *own: sizes.append(own[2].max_items) or ease(*own)
+    )
+    quick = tuned()
+    assert sizes.count(Ease().max_items) in (1, 2)
+    assert quick.values["ndcg"].mean() == pytest.approx(exhaustive.values["ndcg"].mean(), abs=0.005)
+    assert (quick.label["offerable"], quick.label["tried"]) == (1, exhaustive.label["tried"])
+
+
+def test_tied_scores_in_lists_break_under_the_seed():
+    items = [f"i{item}" for item in range(20)]
+    train = {f"b{i}": ["start"] for i in range(500)} | {"all": ["best", *items]}
+    split = own_split(dense.rows(train), dense.rows({f"b{i}": ["best", "i0"] for i in range(500)}))
+    queries = basket_queries(split.train, split.given, split.wanted)
+    lists = dense.rows({key: ["best", *items] for key in queries.keys})
+    lists.rows["tied"] = ~lists.rows["item"].isin(["best", "i0"])
+    first, again, other = (
+        rank_lists(queries, lists, RetrievalSettings(k=21, seed=seed))["ranks"][0] for seed in (0, 0, 1)
+    )
+    assert (first[::2] == 1).all()
+    assert first[1::2].mean() == pytest.approx(11.5, abs=1)
+    assert first.tolist() == again.tolist() != other.tolist()
+
+
+@pytest.mark.parametrize(("others", "missed", "sampled"), [(29, 0, True), (29, 10, False), (400, 0, False)])
+def test_short_lists_that_hold_every_wanted_item_are_sampled_candidates(others, missed, sampled):
+    random, catalogue = np.random.default_rng(0), CASE.queries.catalogue
+    lists = {
+        key: random.permutation(
+            [*(wanted if number >= missed else ()), *random.choice(catalogue, others, False)]
+        )
+        for number, (key, wanted) in enumerate(CASE.wanted.items())
+    }
+    result = rank_lists(CASE.queries, dense.rows(lists), RetrievalSettings(k=5))
+    assert bool(result["leak"][0]) == sampled

@@ -55,4 +55,4 @@ def test_politician(shared):
     check(rows.loc["file"], expected["file cosine"])
     for baseline in ("popularity", "resource_allocation"):
         check(rows.loc[baseline], expected[baseline], many_ties=True)
-    assert "if training saw the test" in result.verdict.alert
+    assert rows.loc["file", "seen"]

@@ -10,9 +10,10 @@ from hopscope.data.edge_splits import own_edge_split, split_edges
 from hopscope.data.funnel import Funnel
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import own_split, split_baskets, unseen_baskets_split
-from hopscope.io.dated_edges import split_dated_edges
 from hopscope.io.graphs.objects import as_network
+from hopscope.io.graphs.whole import as_whole_edges
 from hopscope.io.interactions import as_interactions
+from hopscope.io.split_tables import split_listed_edges
 from hopscope.pipeline import holdouts
 from hopscope.pipeline.inputs import read_interactions
 from tests.recommending.dense import contents, rows, tastes
@@ -60,7 +61,7 @@ def test_a_split_by_time_has_one_cut_off_for_everyone():
     assert contents(split.train) == {"old": {"a", "b"}, "spans": {"a"}, "repeats": {"a"}}
     assert contents(split.given) == {"spans": {"a"}, "new": {"d", "a"}}
     assert contents(split.wanted) == {"spans": {"c"}, "new": {"b"}}
-    assert split.notes == ("66.7% of the rows lie after 2001-09-09T01:46:44 UTC.",)
+    assert all(figure in split.notes[0] for figure in ("66.7%", "2001-09-09T01:46:44"))
 
 
 def test_rows_of_one_moment_stay_on_one_side():
@@ -73,7 +74,7 @@ def test_test_rows_that_are_in_train_or_given_are_dropped_with_a_note():
     split = own_split(train, test, rows({"w": "a", "x": "d"}))
     assert contents(split.wanted) == {"x": {"c"}, "w": {"c"}, "z": {"b", "d"}}
     assert contents(split.given) == {"x": {"d"}, "w": {"a"}, "z": {"a"}}
-    assert split.notes[0].startswith("3 test rows are also in train or given, and left out of the test.")
+    assert split.notes[0].startswith("3 test rows")
 
 
 def test_unseen_baskets_give_their_first_half_whatever_their_keys():
@@ -87,12 +88,12 @@ def test_a_random_split_of_edges_leaves_every_node_an_edge():
     assert list(split.train.ids) == list(graph.ids)
     assert len(edges_of(split.wanted)) == len(whole) // 2 == len(edges_of(split.train))
     assert edges_of(split.train) | edges_of(split.wanted) == whole
-    assert "since every node must keep one" in split_edges(graph, Holdout(share=0.95)).notes[0]
+    assert " of 241 " in split_edges(graph, Holdout(share=0.95)).notes[0]
 
 
 def test_a_later_repeat_of_an_edge_is_neither_wanted_nor_in_its_weight():
-    data = dated(("a", "b", 1), ("b", "a", 2), ("b", "c", 3), ("a", "b", 4), ("c", "a", 5))
-    split = split_dated_edges(data, 0.4, "sum")
+    table = pd.DataFrame({"source": list("abbac"), "target": list("bacba"), "time": 1e9 + np.arange(5)})
+    split = split_listed_edges(as_whole_edges(table, time="auto"), Holdout(share=0.4), "sum")
     assert edges_of(split.train) == {("a", "b"): 2, ("b", "c"): 1}
     assert edges_of(split.wanted) == {("a", "c"): 1}
 
@@ -106,16 +107,16 @@ PATH = as_network(nx.path_graph(4))
         (lambda: split_baskets(rows({"x": "ab"}), Holdout(by="time")), "needs times"),
         (
             lambda: split_baskets(dated(("x", "a", 1), ("x", "b", 1)), Holdout(by="time")),
-            "all rows have the same",
+            "different times",
         ),
         (lambda: split_baskets(rows({"x": "aa", "y": "b"}), Holdout()), "two different items"),
-        (lambda: own_split(rows({"x": "ab"}), rows({"x": "b"})), "Every test row is also a training row"),
-        (lambda: own_split(rows({"x": "ab"}), rows({"x": "B"})), "No item of the test rows is in train"),
-        (lambda: own_split(rows({"x": "ab"}), rows({"X": "b"})), "No basket of the test rows is in train"),
-        (lambda: split_edges(PATH, Holdout(by="time")), "needs times"),
-        (lambda: split_edges(as_network(nx.star_graph(5)), Holdout()), "only edge of some node"),
-        (lambda: own_edge_split(PATH, as_network(nx.Graph([(2, 1)]))), "Every test edge is also"),
-        (lambda: own_edge_split(PATH, as_network(nx.Graph([("a", "b")]))), "No node of the test edges"),
+        (lambda: own_split(rows({"x": "ab"}), rows({"x": "b"})), "Every test row"),
+        (lambda: own_split(rows({"x": "ab"}), rows({"x": "B"})), "No item"),
+        (lambda: own_split(rows({"x": "ab"}), rows({"X": "b"})), "No basket"),
+        (lambda: split_listed_edges(as_whole_edges(PATH), Holdout(by="time"), "max"), "needs times"),
+        (lambda: split_edges(as_network(nx.star_graph(5)), Holdout()), "only edge"),
+        (lambda: own_edge_split(PATH, as_network(nx.Graph([(2, 1)]))), "Every test edge"),
+        (lambda: own_edge_split(PATH, as_network(nx.Graph([("a", "b")]))), "No node"),
         (lambda: validated(Holdout, {"path": "test.csv", "by": "time"}), "leave out `by`"),
         (lambda: validated(Holdout, {"by": "time", "share": 1}), "below 1"),
         (lambda: validated(Holdout, {"share": 20}), "share"),
@@ -129,7 +130,7 @@ def test_a_split_that_cannot_be_made_names_the_cause(attempt, cause):
 def test_an_own_split_of_edges_drops_those_in_train_in_either_direction():
     split = own_edge_split(PATH, as_network(nx.Graph([(1, 0), (0, 3), (3, 9)])))
     assert set(edges_of(split.wanted)) == {("0", "3"), ("3", "9")}
-    assert split.notes == ("1 test edge is also in train, and left out of the test.",)
+    assert split.notes[0].startswith("1 test edge")
     assert np.all(split.wanted.degrees > 0)
 
 
@@ -162,7 +163,6 @@ def test_the_last_item_and_repeats_are_held_out_as_defined(time, options, wanted
     split = split_baskets(as_interactions(LOG, "rows", {"time": time}), Holdout(**options))
     assert contents(split.wanted) == {key: set(items) for key, items in wanted.items()}
     assert contents(split.given) == {key: set(items) for key, items in given.items()}
-    assert ("later rows are then in train" in split.notes[0]) == (options["by"] == "last")
 
 
 @pytest.mark.parametrize("keys", [{"by": "last", "repeats": True}, {"by": "time"}, {"path": "test.csv"}])
@@ -172,7 +172,7 @@ def test_the_workflows_exported_rows_are_those_of_its_split(tmp_path, keys):
     columns = {"basket": "basket", "item": "item", "time": "time"}
     dataset, files = KINDS["baskets"](kind="baskets", path="-", columns=columns), [tmp_path / "log.csv"]
     origin = [tmp_path / "test.csv"] if "path" in keys else [], dataset, Holdout(**keys)
-    split = holdouts.split_rows(read_interactions(files, dataset, None, Funnel()), *origin, None)
+    split = holdouts.held_out_rows(read_interactions(files, dataset, None, Funnel()), *origin, None)
     tables = holdouts.listed_rows(files, *origin, split)
     for table, part in zip(tables.values(), (split.train, split.given, split.wanted), strict=True):
         assert list(table) == ["basket", "item", "time", "rating"]

@@ -80,6 +80,7 @@ class Door:
         self.options = {key: value for key, value in {**given, **named}.items() if value is not None}
         self.files: list[str] = []
         self.run_folder: Path | None = None
+        self.dated = False  # whether a column of times was found
 
     def __enter__(self) -> Self:
         self._warns, self._listening = not is_heard(), listening()
@@ -109,7 +110,7 @@ class Door:
 
     def refuse_idle(self) -> None:
         """Stop at an option for a kind of file or column that was not read. Call it when all is read."""
-        if not self.options.keys() & {"time", "where"}:
+        if not (self.dated or self.options.keys() & {"time", "where"}):
             self.refuse(options.TIME_LAYOUT, "says how times are written. Name their column with `time`")
         layout = TableOptions(format=self.options.get("table_format"))
         for key in _FORMATS_OF.keys() & self.options.keys():
@@ -193,7 +194,9 @@ class Door:
         return table_nouns(self.columns(), self.column_names(table), basket)
 
     def require_rows(self) -> None:
-        self.refuse(options.GRAPH.fields, "is for a graph, and baskets take `basket` and `item`")
+        self.refuse(
+            [*options.GRAPH.fields, "directed"], "is for a graph, and baskets take `basket` and `item`"
+        )
 
     def require_graph(self) -> None:
         self.refuse(

@@ -1,19 +1,24 @@
 """The held-out rows, ranked lists and catalogue that come in at the door."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from hopscope.api.door import Door, is_path
 from hopscope.core.errors import InputError
 from hopscope.core.interactions import Interactions
-from hopscope.core.notes import tell
+from hopscope.core.network import Network
+from hopscope.core.notes import listening, tell
 from hopscope.core.table_options import TableOptions
 from hopscope.data.edge_splits import own_edge_split
 from hopscope.data.splits import own_split
 from hopscope.io.catalogues import as_catalogue, read_catalogue
+from hopscope.io.graphs.edges import with_direction
 from hopscope.io.ranked_lists import as_lists, read_lists
+from hopscope.io.time_column import AUTO
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
 
 
@@ -29,7 +34,8 @@ def held_out_queries(
             raise InputError(
                 f"`{key}` is for baskets. In a graph each node is given its training neighbours."
             )
-        edges = own_edge_split(door.graph(train), door.graph(test))
+        trained = links(door, train)
+        edges = own_edge_split(trained, links(door, test, directed=trained.arcs is not None))
         tell(*edges.notes)
         return edge_queries(edges.train, edges.wanted, offered)
     door.require_rows()
@@ -37,11 +43,30 @@ def held_out_queries(
         given = beside if (beside := Path(test).with_name("given.csv")).exists() else None
     if is_path(given):
         tell(f"Test baskets start from their rows in {given}.")
-    parts = [door.interactions(train, "train"), door.interactions(test, "test", time=None, plays=None)]
-    parts += [] if given is None else [door.interactions(given, "given")]
+    parts = [dated_rows(door, train, "train"), door.interactions(test, "test", time=None, plays=None)]
+    parts += [] if given is None else [dated_rows(door, given, "given")]
     split = own_split(*parts, repeats=repeats, new_items=offered is not None)
     tell(*split.notes)
     return basket_queries(split.train, split.given, split.wanted, repeats=repeats, catalogue=offered)
+
+
+def dated_rows(door: Door, table: Any, name: str) -> Interactions:
+    """Rows with their times, if a column is named or plainly holds them."""
+    rows = door.interactions(table, name, time=door.options.get("time", AUTO))
+    door.dated |= "time" in rows.rows
+    return rows
+
+
+def links(door: Door, graph: Any, directed: bool | None = None) -> Network:
+    """A graph whose links are to be predicted, with their direction settled."""
+    if directed is None:
+        declared = graph.attrs.get("directed") if isinstance(graph, pd.DataFrame) else None  # by `split`
+        directed = door.options.get("directed", declared)
+    with listening(lambda note: None) as notes:
+        network = door.graph(graph)
+    network = with_direction(replace(network, notes=tuple(notes)), directed)
+    tell(*network.notes)
+    return network
 
 
 def ranked_lists(door: Door, lists: Any, name: str) -> Interactions:

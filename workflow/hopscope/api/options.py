@@ -34,6 +34,12 @@ class GraphColumns(Settings):
     repeated: Literal["max", "sum"] = Field("max", description="The weight of an edge that is listed twice.")
 
 
+class Direction(Settings):
+    directed: bool | None = Field(
+        None, description="Whether an edge points from its source to its target. A graph may say so itself."
+    )
+
+
 class RowColumns(Settings):
     basket: tuple[ColumnKey, ...] | None = Field(
         None, description="The column of the baskets, by default the first. `file` makes each file a basket."
@@ -44,7 +50,7 @@ class RowColumns(Settings):
 
 class DetailColumns(Settings):
     user: ColumnKey | None = Field(None, description="The column of the users.")
-    time: ColumnKey | None = Field(None, description="The column of the times.")
+    time: ColumnKey | None = Field(None, description="The column of the times, or none.")
     duration: ColumnKey | None = Field(None, description="The column that says how long each play lasted.")
     plays: ColumnKey | None = Field(None, description="The column that counts each row's plays, or none.")
     context: ColumnKey | None = Field(None, description="The column of each play's setting, such as a year.")
@@ -123,6 +129,7 @@ LAYOUT = Group(
 )
 ROWS = Group(f"reading baskets or plays{_COLUMNS}", fields(RowColumns) | own_fields(InteractionOptions))
 GRAPH = Group(f"reading a graph{_COLUMNS}", fields(GraphColumns) | own_fields(GraphOptions))
+DIRECTION = Group(GRAPH.title, fields(Direction))
 BUILDING = Group("building the network", fields(Building))
 VECTORS = Group(
     "reading the vectors",
@@ -138,7 +145,7 @@ SECOND_GRAPH = Group(
 SCORING = Group("the score", fields(ProximitySettings) | fields(ScoreRequest) | fields(MatchSettings))
 
 _NETWORK = (BUILDING, ROWS, GRAPH, LAYOUT)
-_SERVED = (ROWS, GRAPH, LAYOUT, VECTORS, USERS, CATALOGUE)
+_SERVED = (ROWS, GRAPH, DIRECTION, LAYOUT, VECTORS, USERS, CATALOGUE)
 OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of the command of its name
     "network": (Group(BUILDING.title, fields(NetworkFilters)), ROWS, LAYOUT),
     "proximities": (Group("the classes", fields(ProximitySettings)), *_NETWORK),
@@ -146,7 +153,7 @@ OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of 
     "explain": (Group("the explanation", fields(ExplainSettings)), *_NETWORK, VECTORS, LABELS),
     "threshold": (*_NETWORK, VECTORS),
     "check": (BUILDING, *_SERVED, details("time"), LABELS),
-    "split": (ROWS, details("time", "plays"), GRAPH, LAYOUT),
+    "split": (ROWS, details("time", "plays"), GRAPH, DIRECTION, LAYOUT),
     "evaluate": (*_SERVED, details("time", "plays"), LABELS),
     "export": (*_SERVED, details("time")),
     "shrink": (*_SERVED, details("time")),

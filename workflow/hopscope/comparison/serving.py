@@ -62,7 +62,7 @@ def fit_queries(train: Interactions | Network, seed: int) -> Queries:
         edges = split_edges(train, Holdout(share=min(0.2, 2 * _SAMPLED / train.adjacency.nnz), seed=seed))
         return edge_queries(edges.train, edges.wanted)
     divisible = int(np.sum(np.diff(train.counts().indptr) > 1))
-    split = split_baskets(train, Holdout(share=min(1, _SAMPLED / max(divisible, 1)), seed=seed))
+    split = split_baskets(train, Holdout(by="random", share=min(1, _SAMPLED / max(divisible, 1)), seed=seed))
     return basket_queries(train, split.given, split.wanted)
 
 

@@ -103,7 +103,7 @@ class DetailColumns(Settings):
     """What a split or a study of diversity may use. The network uses none of them."""
 
     user: ColumnKey | None = None
-    time: ColumnKey | None = None
+    time: ColumnKey | None = "auto"  # any column that plainly holds times
     plays: ColumnKey | None = None
     context: ColumnKey | None = None
 
@@ -158,6 +158,7 @@ class EdgesDataset(DatasetEntry, GraphOptions):
     columns: EdgeColumns = Field(default=EdgeColumns())
     repeated: Literal["max", "sum"] = "max"
     degree_filter: bool = False
+    directed: bool | None = None
 
 
 def _use_keys() -> list[str]:

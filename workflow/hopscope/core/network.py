@@ -1,7 +1,7 @@
 """The network that every stage works on."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +19,8 @@ class Network:
     counting nodes that were left out. Vectors without ids may then be matched by position: a node's row
     is its id, or its entry in `row_numbers` if the matrix's rows had names. `listed_ids` are the input's
     nodes in the order in which it first mentions them, those left out included, where that is known.
-    `arcs` has the weights from source to target, if the graph is directed.
+    `arcs` has the weights from source to target, if the graph is directed. `as_listed` gives
+    those that a list of edges would have, if it were. It is not stored.
     """
 
     ids: np.ndarray
@@ -29,6 +30,7 @@ class Network:
     row_numbers: np.ndarray | None = None
     listed_ids: np.ndarray | None = None
     arcs: sparse.csr_array | None = None
+    as_listed: Callable[[], sparse.csr_array | None] | None = field(default=None, repr=False)
 
     @property
     def is_bipartite(self) -> bool:

@@ -22,11 +22,6 @@ class EdgeSplit:
 
 def split_edges(graph: Network, holdout: Holdout) -> EdgeSplit:
     """Hold out a random share of the edges, but never a node's last one."""
-    if holdout.by == "time":
-        raise InputError(
-            "A split by time needs times, and these edges have none. "
-            "Name their column with `columns.time` (--time), or split at random."
-        )
     edges = _listed(graph)
     order = np.random.default_rng(holdout.seed).permutation(edges.nnz)
     aim = missing = max(1, round(holdout.share * edges.nnz))
@@ -79,4 +74,6 @@ def _with_edges(graph: Network, edges: sparse.coo_array, kept: np.ndarray) -> Ne
     rows = None if graph.row_numbers is None else graph.row_numbers[linked]
     adjacency = adjacency[linked][:, linked].sorted_indices()
     arcs = None if graph.arcs is None else one_way[linked][:, linked].sorted_indices()
-    return replace(graph, ids=graph.ids[linked], adjacency=adjacency, row_numbers=rows, arcs=arcs)
+    return replace(
+        graph, ids=graph.ids[linked], adjacency=adjacency, row_numbers=rows, arcs=arcs, as_listed=None
+    )

@@ -43,11 +43,16 @@ def split_baskets(data: Interactions, holdout: Holdout) -> Split:
 
 
 def choose_parts(data: Interactions, holdout: Holdout) -> Parts:
-    parts = {"random": _at_random, "time": _by_time, "last": _by_last}[holdout.by](data, holdout)
+    way = holdout.way(data.rows.get("time"))
+    parts = {"random": _at_random, "time": _by_time, "last": _by_last}[way](data, holdout)
     if not parts.wanted.any():
         raise InputError(
             "Nothing can be held out: that takes a basket with two different items"
-            + (", one of them after the cut-off. Raise `share`." if holdout.by == "time" else ".")
+            + (
+                ", one of them after the cut-off. Raise `share`, or split at random."
+                if way == "time"
+                else "."
+            )
         )
     return parts
 
@@ -103,20 +108,16 @@ def _repeat_notes(repeated: np.ndarray) -> tuple[str, ...]:
 def unseen_baskets_split(train: Interactions, test: Interactions, *, repeats: bool = False) -> Split:
     """The split for test baskets that are all new, whatever their keys, as sessions and sentences are: each
     gives its first half and wants the rest."""
-    given = _in_first_half(test, _first_rows(test, repeats))
+    sequence = _sequence(test, 0)
+    given = _in_first_half(test, _first_rows(test, sequence, repeats), sequence)
     if given.all():
         raise InputError("Nothing can be held out: no basket of the test rows has two different items.")
     wanted = test.subset(~given)
     return Split(train, test.subset(given & _in_baskets_of(test, wanted)), wanted)
 
 
-def rows_after_cut_off(times: ArrayLike | None, share: float) -> tuple[np.ndarray, str]:
+def rows_after_cut_off(times: ArrayLike, share: float) -> tuple[np.ndarray, str]:
     """The latest `share` of the rows, as nearly as equal times allow, and a note that gives the cut-off."""
-    if times is None:
-        raise InputError(
-            "A split by time needs times, and these rows have none. "
-            "Name their column with `columns.time` (--time), or split at random."
-        )
     times = np.asarray(times)
     moments, rows = np.unique(times, return_counts=True)
     if len(moments) < 2:
@@ -129,9 +130,9 @@ def rows_after_cut_off(times: ArrayLike | None, share: float) -> tuple[np.ndarra
     return times > moments[nearest], f"{shares_after[nearest]:.1%} of the rows lie after {cut_off} UTC."
 
 
-def last_rows(data: Interactions) -> np.ndarray:
-    """Whether each row is its basket's last: by time, and at equal times or without any, by row."""
-    order = np.argsort(np.asarray(data.rows.get("time", data.rows.index)), kind="stable")
+def last_rows(data: Interactions, seed: int = 0) -> np.ndarray:
+    """Whether each row is its basket's last: by time, or without any by row."""
+    order = np.argsort(_sequence(data, seed))
     last = np.zeros(len(order), bool)
     last[order] = ~pd.Index(data.codes("basket")[order]).duplicated(keep="last")
     return last
@@ -151,55 +152,54 @@ def _at_random(data: Interactions, holdout: Holdout) -> Parts:
 
 
 def _by_last(data: Interactions, holdout: Holdout) -> Parts:
-    basket, wanted = data.codes("basket"), last_rows(data)
+    basket, wanted = data.codes("basket"), last_rows(data, holdout.seed)
     if not holdout.repeats:  # the item's earlier rows would give it away
         pairs = data.pair_numbers()
         wanted = np.isin(pairs, pairs[wanted])
     wanted &= (np.bincount(basket, ~wanted) > 0)[basket]
-    order = (
-        "by time" if "time" in data.rows else "by the order of the rows, since no `time` (--time) is named"
-    )
     note = (
-        f"Each basket's last item is held out, {order}. Other baskets' later rows are then in train, so a "
-        "model sees some of the future. A split by time has no such leak."
+        f"Each basket's last item by {'time' if 'time' in data.rows else 'row'} is held out. Other baskets' "
+        "later rows are then in train, so a model sees some of the future."
     )
     return Parts(~wanted, ~wanted & (np.bincount(basket, wanted) > 0)[basket], wanted, (note,))
 
 
 def _by_time(data: Interactions, holdout: Holdout) -> Parts:
-    after, note = rows_after_cut_off(data.rows.get("time"), holdout.share)
-    basket, first = data.codes("basket"), _first_rows(data, holdout.repeats)
+    after, note = rows_after_cut_off(data.rows["time"], holdout.share)
+    sequence = _sequence(data, holdout.seed)
+    basket, first = data.codes("basket"), _first_rows(data, sequence, holdout.repeats)
     spans = (np.bincount(basket, ~after) > 0)[basket]
-    given = np.where(spans, ~after, _in_first_half(data, first))
+    given = np.where(spans, ~after, _in_first_half(data, first, sequence))
     wanted = np.where(spans, after[first], ~given)
     return Parts(~after, given & (np.bincount(basket, wanted) > 0)[basket], wanted, (note,))
 
 
-def _first_rows(data: Interactions, repeats: bool) -> np.ndarray:
+def _first_rows(data: Interactions, sequence: np.ndarray, repeats: bool) -> np.ndarray:
     """For each row, the earliest row of its basket and item. Where repeats count, each row is its own."""
     if repeats:
         return np.arange(len(data.rows))
-    order = np.argsort(_sequence(data))
+    order = np.argsort(sequence)
     _, first, pair = np.unique(data.pair_numbers()[order], return_index=True, return_inverse=True)
     found = np.empty_like(order)
     found[order] = order[first][pair]
     return found
 
 
-def _in_first_half(data: Interactions, first: np.ndarray) -> np.ndarray:
+def _in_first_half(data: Interactions, first: np.ndarray, sequence: np.ndarray) -> np.ndarray:
     """Whether a row's item is in the earlier half of its basket's distinct items, rounded up."""
     distinct = np.flatnonzero(first == np.arange(len(first)))
     basket = data.codes("basket")[distinct]
     early = np.zeros(len(first), bool)
-    early[distinct] = 2 * _places(basket, _sequence(data)[distinct]) < np.bincount(basket)[basket]
+    early[distinct] = 2 * _places(basket, sequence[distinct]) < np.bincount(basket)[basket]
     return early[first]
 
 
-def _sequence(data: Interactions) -> np.ndarray:
-    """Each row's place in time. Equal times go by a hash, since files are often sorted by item."""
+def _sequence(data: Interactions, seed: int) -> np.ndarray:
+    """Each row's place in time. Equal times go by a seeded hash, since files are often sorted by item."""
     if "time" not in data.rows:
         return np.arange(len(data.rows))
-    return np.argsort(np.lexsort((pd.util.hash_array(data.pair_numbers()), data.rows["time"].to_numpy())))
+    draws = pd.util.hash_array(data.pair_numbers() ^ pd.util.hash_array(np.array([seed])).view(np.int64))
+    return np.argsort(np.lexsort((draws, data.rows["time"].to_numpy())))
 
 
 def _places(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:

@@ -36,6 +36,7 @@ from hopscope.io.tables.readers import (
     read_cells,
     read_table,
 )
+from hopscope.io.time_column import AUTO, find_time, named_time, undated_as_oldest
 
 Where: TypeAlias = str | Sequence[str] | None
 FIRST_TWO: Columns = {"basket": None, "item": None}
@@ -55,15 +56,15 @@ def read_rows(paths: Tables, options: TableOptions, columns: Columns) -> pd.Data
 
     `columns` says where `item` is, the basket's key (under any name, in one column or several), and any
     of `user`, `time`, `duration`, `plays` and `context`. A `basket` or `item` of None is the first column
-    that is left.
+    that is left, and a `time` of AUTO is any column that plainly holds times.
     """
-    return _rows(*_opened(paths, options, columns)).reset_index(drop=True)
+    return _rows(*_opened(paths, options, columns), columns).reset_index(drop=True)
 
 
 def read_whole_rows(paths: Tables, options: TableOptions, columns: Columns) -> WholeRows:
     """The rows of `read_rows` that have an item, with every column of the files as the text that it holds."""
     tables, layout, places = _opened(paths, options, columns)
-    rows, source = _rows(tables, layout, places), str(path_of(tables[0]))
+    rows, source = _rows(tables, layout, places, columns), str(path_of(tables[0]))
     if layout.format == "lines":
         return _beside(rows.reset_index(drop=True), rows, places, source)
     rows, table, roles = _beside(
@@ -83,11 +84,12 @@ def as_whole_rows(table: object, source: str, columns: Columns | None = None, **
     """What `read_whole_rows` gives, from memory. The user's rows keep their types and their index."""
     frame, options = as_pandas(as_frame(table, source)), validated(InteractionOptions, reading)
     opened = frame_table(frame, source)
-    _, options, places = _opened([opened], options, {**FIRST_TWO, **(columns or {})})
+    columns = {**FIRST_TWO, **(columns or {})}
+    _, options, places = _opened([opened], options, columns)
     if frame.dtypes.iloc[item := opened.position(places["item"])] == np.dtype(object):
         frame = frame.explode(frame.columns[item])
         opened = frame_table(frame, source)
-    rows = _rows([opened], options, places)
+    rows = _rows([opened], options, places, columns)
     return _beside(rows, frame.iloc[next(open_table(opened, options).batches([])).rows], places, source)
 
 
@@ -119,7 +121,8 @@ def _opened(
     paths: Tables, layout: TableOptions, columns: Columns
 ) -> tuple[Tables, InteractionOptions, Places]:
     """The tables, the options to read them by, and the column of each role."""
-    options, places = InteractionOptions.of(layout), named_places(columns)
+    options, time = InteractionOptions.of(layout), columns.get("time")
+    places = named_places({**columns, "time": named_time(time)})
     if options.format == "lines":
         if unusable := places.keys() & {*DETAILS, *_NUMBERS}:
             raise InputError(
@@ -132,20 +135,30 @@ def _opened(
     table, tables = open_rows(paths, options, column_names(*places.values()))
     if lacking := [key for key in FIRST_TWO if key in columns and columns[key] is None]:
         places |= first_columns(lacking, places, table)
+    if time == AUTO and (found := find_time(table, places.values())) is not None:
+        places["time"] = found
     tell_unused_outcome(table, places.values(), options.where)
     if table.names == VALUED and "duration" not in places:  # to lists, the value is a score
         options = options.model_copy(update={"where": (*options.where, "value > 0")})
     return tables, options, places
 
 
-def _rows(tables: Tables, options: InteractionOptions, places: Places) -> pd.DataFrame:
+def _rows(tables: Tables, options: InteractionOptions, places: Places, columns: Columns) -> pd.DataFrame:
     """The rows, whose index counts those that were read."""
     if options.format == "lines":
         files = list(map(path_of, tables))
         return _tidied(read_basket_lines(files, options, options.first_field), places, options, str(files[0]))
     numbers, times = ({key: places[key] for key in keys if key in places} for keys in (_NUMBERS, ["time"]))
     text = {key: place for key, place in places.items() if key not in numbers | times}
-    rows = read_table(tables, options, text=text, numbers=numbers, times=times, lists=["item"])
+    found = times.get("time") if columns.get("time") == AUTO else None
+    try:
+        rows = read_table(tables, options, text=text, numbers=numbers, times=times, lists=["item"])
+    except InputError as error:
+        if found is None or f"column {found!r}" not in str(error):
+            raise
+        raise InputError(f"{error} To do without this column, set `time` (--time) to none.") from None
+    if found is not None:
+        rows["time"] = undated_as_oldest(rows["time"].to_numpy())
     return _tidied(rows, places, options, str(path_of(tables[0])))
 
 

@@ -17,19 +17,18 @@ from hopscope.data.splits import (
     choose_parts,
     own_split,
     pairs_among,
-    rows_after_cut_off,
     split_baskets,
     unseen_baskets_split,
 )
-from hopscope.io.dated_edges import split_dated_edges
-from hopscope.io.graphs.readers import read_dated_edges
+from hopscope.io.graphs.edges import with_direction
 from hopscope.io.graphs.whole import WholeEdges, read_whole_edges
 from hopscope.io.interactions import read_whole_rows
-from hopscope.io.split_tables import edges_in, with_own_columns
+from hopscope.io.split_tables import edges_in, split_listed_edges, training_edges, with_own_columns
+from hopscope.io.time_column import AUTO
 from hopscope.pipeline.inputs import columns_of, read_edges, read_interactions
 
 
-def split_rows(
+def held_out_rows(
     data: Interactions, test: list[Path], dataset: datasets.DatasetEntry, holdout: Holdout, labels: Any
 ) -> Split:
     if not test:
@@ -41,30 +40,32 @@ def split_rows(
     return replace(split, notes=(*wanted.notes, *split.notes))
 
 
-def split_graph(
+def held_out_edges(
     files: list[Path], test: list[Path], dataset: datasets.EdgesDataset, holdout: Holdout
 ) -> EdgeSplit:
-    if test:
-        return own_edge_split(read_edges(files, dataset), read_edges(test, dataset))
-    if holdout.by == "time":
-        return split_dated_edges(
-            read_dated_edges(files, dataset, **dict(dataset.columns)), holdout.share, dataset.repeated
-        )
-    return split_edges(read_edges(files, dataset), holdout)
+    if not test and holdout.by != "random":
+        edges = _whole_edges(files, dataset)
+        edges = edges._replace(network=with_direction(edges.network, dataset.directed))
+        return split_listed_edges(edges, holdout, dataset.repeated)
+    graph = with_direction(read_edges(files, dataset), dataset.directed)
+    if not test:
+        return split_edges(graph, holdout)
+    return own_edge_split(graph, with_direction(read_edges(test, dataset), graph.arcs is not None))
 
 
 def listed_edges(
     files: list[Path], test: list[Path], dataset: datasets.EdgesDataset, holdout: Holdout, split: EdgeSplit
 ) -> dict[str, pd.DataFrame]:
     """The edges of the split's two parts as the files list them, with their direction and other columns."""
+    edges = _whole_edges(files, dataset)
+    held = _whole_edges(test, dataset).table if test else edges.table
+    train = training_edges(edges._replace(times=None) if test else edges, holdout, split.train)
+    return {"train": train, "test": held[edges_in(split.wanted, held)]}
 
-    def read(paths: list[Path]) -> WholeEdges:
-        return read_whole_edges(paths, dataset, repeated=dataset.repeated, **dict(dataset.columns))
 
-    _, table, times = read(files)
-    held = read(test).table if test else table
-    early = ~rows_after_cut_off(times, holdout.share)[0] if holdout.by == "time" else True
-    return {"train": table[edges_in(split.train, table) & early], "test": held[edges_in(split.wanted, held)]}
+def _whole_edges(files: list[Path], dataset: datasets.EdgesDataset) -> WholeEdges:
+    columns = dict(dataset.columns) | {"time": AUTO if dataset.columns.time is None else dataset.columns.time}
+    return read_whole_edges(files, dataset, repeated=dataset.repeated, **columns)
 
 
 def listed_rows(

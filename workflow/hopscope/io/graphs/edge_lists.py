@@ -28,6 +28,7 @@ from hopscope.io.tables.raw import Origin, RawTable, cell_place, collect
 from hopscope.io.tables.readers import column_names, open_table, path_of, table_format
 from hopscope.io.tables.times import parse_times
 from hopscope.io.tables.where import refuse_where, tell_tallies
+from hopscope.io.time_column import AUTO, find_time, named_time
 
 _ATTRIBUTES = r"\{(['\"].*)?\}\s*$"
 _KIND = re.compile(r"(?i)\s*(?:#.*?\b((?:un)?directed)|% *(asym|bip))\b")
@@ -115,7 +116,7 @@ def _next_column(parts: Sequence[_Part]) -> pd.Index:
 def _open(
     path: Path | RawTable, lines: Sequence[str], options: TableOptions, wanted: Wanted
 ) -> tuple[RawTable, Chosen]:
-    source, target, weight, time = wanted
+    source, target, weight, time = *wanted[:3], named_time(wanted.time)
     weighted = not means_none(weight)
     attribute, weight = weight, weight if weighted else None
     written = [line for line in lines if line.strip() and not line.startswith("#")]
@@ -130,6 +131,9 @@ def _open(
         weight = None
     else:
         table = open_table(path, options, column_names(source, target, weight, time))
+    if wanted.time == AUTO:
+        ends = (0, 1) if source is None or target is None else ()
+        time = find_time(table, [column for column in (*ends, source, target, weight) if column is not None])
     first, second, third, fourth = (
         None if c is None else table.position(c) for c in (source, target, weight, time)
     )

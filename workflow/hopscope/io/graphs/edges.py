@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -18,6 +19,9 @@ BYTES_PER_EDGE = 120
 _LEAST_DEVIATIONS = 5
 _LEAST_IN_CYCLES = 0.05  # of the edges
 TOO_LARGE = "Use a part of the graph, or a machine with more memory."
+_IS_DIRECTED = "The graph is directed, and was made undirected."
+_SEEMS_DIRECTED = "The graph seems to be directed, and was made undirected."
+_LEAST_BOTH_WAYS = 0.05  # of the pairs; fewer are stray repeats in an undirected list
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,29 @@ def named_network(ids: np.ndarray, edges: Edges, repeated: Repeated) -> Network:
     if twins:
         notes.append(f"Ids such as {listed(twins, 3)} also occur as integers, and count as other nodes.")
     numbered = len(ids) if is_numbering(ids) else None
-    return Network(ids[kept], adjacency, tuple(notes), numbered, arcs=arcs_among(edges, kept, repeated))
+    as_listed = partial(arcs_among, replace(edges, directed=True), kept, repeated)
+    arcs = arcs_among(edges, kept, repeated)
+    return Network(ids[kept], adjacency, tuple(notes), numbered, arcs=arcs, as_listed=as_listed)
+
+
+def with_direction(graph: Network, directed: bool | None, *, predicting: bool = True) -> Network:
+    """The graph with arcs if it is `directed`, or by default if it says so itself.
+
+    To predict links a direction cannot be guessed, so a list that only seems directed is then refused.
+    """
+    if directed is None and predicting and _SEEMS_DIRECTED in graph.notes and not graph.is_bipartite:
+        raise InputError(
+            "The edges seem to have a direction. Set `directed` (--directed) to predict arcs from source to "
+            "target, or set it to false (--no-directed) to predict links either way."
+        )
+    arcs = None if directed is False or graph.is_bipartite else graph.arcs
+    if directed and arcs is None:
+        if graph.as_listed is None or graph.is_bipartite:
+            kind = "two-sided" if graph.is_bipartite else "symmetric"
+            raise InputError(f"The graph is {kind}, so its edges have no direction. Leave out `directed`.")
+        arcs = graph.as_listed()
+    settled = (_IS_DIRECTED, _SEEMS_DIRECTED) if predicting or directed is not None else ()
+    return replace(graph, arcs=arcs, notes=tuple(note for note in graph.notes if note not in settled))
 
 
 def arcs_among(edges: Edges, kept: np.ndarray, repeated: Repeated) -> sparse.csr_array | None:
@@ -110,12 +136,11 @@ def undirected(
 
     notes = list(edges.notes)
     if edges.directed:
-        notes.append("The graph is directed, and was made undirected.")
-    elif not both_ways and _seem_directed(renumbered[sources], renumbered[targets], len(kept)):
-        notes.append(
-            "The graph seems to be directed, and was made undirected: an edge from A to B also counts as "
-            "one from B to A."
-        )
+        notes.append(_IS_DIRECTED)
+    elif not 0 < both_ways < _LEAST_BOTH_WAYS * upper.nnz and _seem_directed(
+        renumbered[sources], renumbered[targets], len(kept)
+    ):
+        notes.append(_SEEMS_DIRECTED)
     if len(sources) > upper.nnz:
         repeats = counted(len(sources) - upper.nnz, "repeated edge was", "repeated edges were")
         reverse = f" ({both_ways:,} in the other direction; the graph is undirected)" if both_ways else ""

@@ -104,7 +104,7 @@ def networkx_network(
         notes.append(f"{counted(lacking, 'edge has', 'edges have')} no {key!r}, and got weight 1.")
     weights = _weights(pd.Series(values, dtype=object), lambda i: (ids[sources[i]], ids[targets[i]]), origin)
     edges = Edges(sources, targets, weights, origin, graph.is_directed(), notes)
-    return replace(named_network(ids, edges, repeated), listed_ids=ids)
+    return replace(named_network(ids, edges, repeated), listed_ids=ids, as_listed=None)
 
 
 def _weight_attribute(attributes: list[str], weight: str | None, origin: str) -> tuple[str | None, list[str]]:

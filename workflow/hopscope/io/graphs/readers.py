@@ -4,14 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from hopscope.core.errors import InputError
-from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
-from hopscope.core.notes import tell
 from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, GraphOptions, TableOptions
-from hopscope.data.grouping import in_text_order, with_baskets
 from hopscope.io.columns import means_none
 from hopscope.io.files import (
     existing_files,
@@ -29,8 +25,8 @@ from hopscope.io.graphs.matrices import (
 )
 from hopscope.io.graphs.matrix_files import MATRIX_SUFFIXES, read_matrix
 from hopscope.io.graphs.objects import networkx_network
-from hopscope.io.placeholders import undated_rows
 from hopscope.io.tables.where import refuse_where
+from hopscope.io.time_column import named_time
 
 _MARKUP = (".graphml", ".xml", ".gml")
 _UNSUPPORTED = (".gexf", ".net", ".dot", ".gv", ".adjlist", ".emb", ".vec")
@@ -65,7 +61,7 @@ def read_graph(
     refuse_where(options, path)
     if len(files) > 1:
         raise InputError(f"{path} is a whole graph, but {len(files)} files were given. Name only one.")
-    if (source, target, time) != (None, None, None):
+    if (source, target, named_time(time)) != (None, None, None):
         raise InputError(
             f"{path} has no columns. Leave out `source`, `target` and `time` (--source, --target)."
         )
@@ -78,29 +74,6 @@ def read_graph(
     if weight is not None and not means_none(weight):
         raise InputError(f"{path} is a matrix, whose entries are the weights. Leave out `weight` (--weight).")
     return _matrix_file_network(path, kind, layout, repeated, weighted=weight is None)
-
-
-def read_dated_edges(
-    paths: Sequence[str | Path],
-    options: TableOptions = DEFAULT_OPTIONS,
-    *,
-    time: ColumnKey,
-    source: ColumnKey | None = None,
-    target: ColumnKey | None = None,
-    weight: ColumnKey | None = None,
-) -> Interactions:
-    """Edge lists with times: the source is the basket, the target the item and the weight the plays."""
-    files = existing_files(paths)
-    if not are_edge_lists(files, options):
-        raise InputError(
-            f"{files[0]} has no column of times. Give an edge list, or leave out `time` (--time)."
-        )
-    listing = read_edge_lists(files, GraphOptions.of(options), Wanted(source, target, weight, time))
-    undated, notes = undated_rows(np.asarray(listing.times))
-    dated = listing.without(undated)
-    rows = pd.DataFrame({"item": dated.ends[1], "time": dated.times, "plays": dated.weights})
-    tell(*listing.notes, *notes)
-    return with_baskets(rows, in_text_order(pd.Series(dated.ends[0])))
 
 
 def are_edge_lists(files: Sequence[Path], options: TableOptions) -> bool:

@@ -22,10 +22,11 @@ from hopscope.io.graphs.objects import as_network, edge_table, is_edge_frame
 from hopscope.io.graphs.readers import are_edge_lists, read_graph
 from hopscope.io.placeholders import undated_rows
 from hopscope.io.tables.readers import column_names, open_table, read_cells
+from hopscope.io.time_column import named_time
 
 
 class WholeEdges(NamedTuple):
-    """A network, a table with a row for each listed edge, and those rows' times if a column was named.
+    """A network, a table with a row for each listed edge, and those rows' times if they have any.
 
     The table has `source`, `target` and `weight`, and then the user's other columns.
     """
@@ -51,7 +52,7 @@ def read_whole_edges(
     if layout.one_based or not are_edge_lists(files, layout):
         return _of_network(read_graph(files, layout, repeated=repeated, **wanted._asdict()))
     listing = read_edge_lists(files, layout, wanted)
-    cells = read_cells(files, layout, column_names(*wanted)) if listing.others else None
+    cells = read_cells(files, layout, column_names(*wanted[:3], named_time(time))) if listing.others else None
     return _of_listing(listing, cells, repeated)
 
 
@@ -61,7 +62,7 @@ def as_whole_edges(
     """The graph that `as_network` gives, with its edges. The other columns keep their types."""
     graph, options = as_pandas(graph), validated(GraphOptions, reading)
     if not is_edge_frame(graph, options.bipartite):
-        if time is not None:
+        if named_time(time) is not None:
             raise InputError("Only a DataFrame of edges has a column of times. Leave out `time`.")
         return _of_network(as_network(graph, repeated=repeated, **reading))
     graph = graph.reset_index(allow_duplicates=True) if isinstance(graph.index, pd.MultiIndex) else graph

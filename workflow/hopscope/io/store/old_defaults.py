@@ -14,6 +14,11 @@ from typing import Any
 
 OLD_DEFAULTS: dict[str, Any] = {
     "select_by": "I",
+    "datasets.*.holdout.by": "random",
+    "datasets.*.holdout.half_life": "none",
+    "datasets.baskets.columns.time": "none",
+    "datasets.playlists.columns.time": "none",
+    "datasets.edges.directed": False,
     "datasets.playlists.max_length_sigmas": 2,
     "datasets.playlists.min_items": 10,
     "datasets.playlists.sample": 5000,

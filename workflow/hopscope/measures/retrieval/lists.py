@@ -12,6 +12,9 @@ from hopscope.core.notes import tell
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
 
+_FEWEST_WANTED = 50  # below which good lists may hold them all by luck
+_NEARLY_ALL = 0.99
+
 
 def rank_lists(
     queries: Queries, lists: Interactions, settings: RetrievalSettings, name: str = "The lists"
@@ -36,8 +39,8 @@ def rank_lists(
     hidden, wanted = ((part.indptr, part.indices) for part in (queries.hidden, queries.wanted))
     stocked = (places >= 0) & (places < size) | (queries.train_columns is None)
     halves = queries.halves(settings.seed)
-    lengths, dropped = _walk(
-        starts, codes, places, stocked, hidden, wanted, halves, settings.k, ranks, offered
+    lengths, dropped, held = _walk(
+        starts, codes, places, stocked, hidden, wanted, halves, settings.k, ranks, offered, size
     )
 
     if unknown := np.count_nonzero(places < 0):
@@ -66,9 +69,19 @@ def rank_lists(
         "offered": offered[:size],
         "query": "list",
         "served": True,
+        "leak": "sampled_candidates" if _are_candidates(queries, lengths, held) else "",
         "strangers": np.count_nonzero(offered[queries.test_only]),
     }
     return pd.DataFrame([result])
+
+
+def _are_candidates(queries: Queries, lengths: np.ndarray, held: int) -> bool:
+    """Whether lists far shorter than the catalogue hold every wanted item, as sampled candidates do."""
+    size = len(queries.counts)
+    wanted = np.count_nonzero((queries.wanted.indices < size) & (lengths[queries.askers] > 0))
+    return (
+        wanted >= _FEWEST_WANTED and held >= _NEARLY_ALL * wanted and lengths[lengths > 0].mean() < size / 2
+    )
 
 
 def _require_shared_ids(
@@ -96,12 +109,14 @@ def _walk(
     k: int,
     ranks: np.ndarray,
     offered: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Fill `ranks` and `offered`, and give each list's length and the items dropped for each reason.
+    size: int,
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Fill `ranks` and `offered` from each list's top k. Give each whole list's length, the items dropped
+    for each reason, and how many wanted items of the catalogue, which has `size`, are listed at any rank.
 
     `codes` are the listed items by query, from `starts`. `places[code]` is that item's number, or -1.
     """
-    lengths, dropped = np.zeros(len(halves), np.int32), np.zeros(3, np.int64)
+    lengths, dropped, held = np.zeros(len(halves), np.int32), np.zeros(3, np.int64), 0
     last_listed = np.full(len(places), -1, np.int32)  # by which query
     last_hidden = np.full(len(offered), -1, np.int32)
     entry_of = np.full(len(offered), -1, np.int64)
@@ -122,10 +137,9 @@ def _walk(
             else:
                 last_listed[code] = query
                 lengths[query] += 1
-                if item >= 0:
+                held += 0 <= item < size and entry_of[item] >= wanted[0][query]
+                if item >= 0 and lengths[query] <= k:
                     offered[item] |= 1 + halves[query]
                     if entry_of[item] >= wanted[0][query]:
                         ranks[entry_of[item]] = lengths[query]
-                if lengths[query] == k:
-                    break
-    return lengths, dropped
+    return lengths, dropped, held

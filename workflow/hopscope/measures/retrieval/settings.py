@@ -50,7 +50,7 @@ class ItemKnn(Baseline):
 
 
 class Ease(Baseline):
-    grid: ClassVar = {"penalty": [300, 10, 50, 1000, 5000]}
+    grid: ClassVar = {"penalty": [300, 10, 50, 1000, 5000, 25_000]}
 
     penalty: PositiveFloat = 300.0
     max_items: PositiveInt = 20_000  # 1.6 GB

@@ -130,8 +130,8 @@ class Recommending(Use):
         return lists | ({"catalogue_file": block.catalogue} if block.catalogue else {})
 
     def problems(self, entry: Any, models: Iterable[str]) -> Iterable[str]:
-        if entry.holdout.by == "time" and getattr(getattr(entry, "columns", None), "time", None) is None:
-            yield "by: a split by time needs times. Name them with `columns.time`, or split at random."
+        if entry.holdout.by == "time" and entry.kind == "text":
+            yield "by: a split by time needs times, and text has none. Split at random."
         graph = entry.kind == "edges" and not entry.bipartite
         if entry.kind == "edges" and (entry.holdout.by == "last" or entry.holdout.repeats):
             yield "by: a graph has no last items and no repeats. Split its edges at random, or by time."

@@ -77,12 +77,15 @@ def compare(
         ranks = [pd.concat(ranks, ignore_index=True).drop_duplicates(_RESULT)]
     if settings.query == "user" and not any((part["query"] == "user").any() for part in ranks):
         tell("No model has user vectors, so each was searched from the mean of a basket's items.")
+    lists = list(_ranked_lists(data, queries, settings))
+    leaks = [(key.model, _leak(key, parts)) for key, parts in measured.items()]
+    leaks += [(one["model"][0], one["leak"][0]) for one in lists]
     found = Comparison(
         queries,
-        [*ranks, *_ranked_lists(data, queries, settings), prepared["baselines"]],
+        [*ranks, *lists, prepared["baselines"]],
         settings,
         select_by=data.select_by if data.select_by in USE.selects else "ndcg",
-        leaks={key.model: leak for key, parts in measured.items() if (leak := _leak(key, parts))},
+        leaks={model: leak for model, leak in leaks if leak},
         random={key.model for key in measured if key.method == "random"},
         groups=groups,
         nouns=_nouns(data.nouns, queries.two_sided is not None),
@@ -122,8 +125,8 @@ def _ranked_lists(data: Dataset, queries: Queries, settings: RecommendingSetting
 
 
 def _setup(data: Dataset, queries: Queries) -> pd.DataFrame:
-    """The size of what was trained on, and of the test. A graph holds each pair twice."""
-    (baskets, items), each = queries.train.shape, 2 if queries.graph else 1
+    """The size of what was trained on, and of the test. An undirected graph holds each pair twice."""
+    (baskets, items), each = queries.train.shape, 2 if queries.graph and not queries.directed else 1
     sizes = {"baskets": baskets, "items": items, "pairs": queries.train.nnz // each}
     sizes |= {"wanted": queries.wanted.nnz // each, "two_sided": queries.two_sided is not None}
     network = {f"network_{key}": float(data.training_size.get(key, "nan")) for key in ("nodes", "edges")}

@@ -86,6 +86,10 @@ def _sentences(decision: Decision, nouns: Nouns) -> Sentences:
             f"The vectors of {with_and(models)} were set aside, since they find {items} that only the test "
             f"has. If they come from the content of new {items}, name those in `catalogue`."
         ),
+        "sampled_candidates": lambda models: (
+            f"The lists of {with_and(models)} were set aside, since they hold all the held-out {items}, as "
+            "sampled candidates do. Give lists that rank the whole catalogue."
+        ),
         "knows_test_items": lambda models: (
             f"Some {items} that only the test has are known to {with_and(models)}. If training saw the test, "
             "the figures are too high."

@@ -25,6 +25,7 @@ SET_ASIDE = {
     "trained_on_all": "may have seen the test",
     "stale": "saved before the split changed",
     "finds_test_items": "has seen the test",
+    "sampled_candidates": "ranks sampled candidates",
     "at_chance": "no better than chance",
     "no_rail": "has user vectors, which a rail does not use",
     "not_served": "has no user vectors",
