@@ -7,7 +7,6 @@ from pathlib import Path
 import hopscope
 from hopscope.cli.calling import add_options, add_output, keywords, print_records
 from hopscope.cli.flags import add_flags, flag
-from hopscope.core.words import one_line
 from hopscope.data.holdout import Holdout
 
 USAGE = "DATA FOLDER [options]"
@@ -25,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     import pandas as pd
+
+    from hopscope.core.words import one_line
 
     parts = hopscope.split(**keywords(arguments))
     sizes = {

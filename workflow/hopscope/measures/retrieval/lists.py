@@ -79,9 +79,8 @@ def _are_candidates(queries: Queries, lengths: np.ndarray, held: int) -> bool:
     """Whether lists far shorter than the catalogue hold every wanted item, as sampled candidates do."""
     size = len(queries.counts)
     wanted = np.count_nonzero((queries.wanted.indices < size) & (lengths[queries.askers] > 0))
-    return (
-        wanted >= _FEWEST_WANTED and held >= _NEARLY_ALL * wanted and lengths[lengths > 0].mean() < size / 2
-    )
+    short = lengths[lengths > 0].mean() < size / 2 if wanted else False
+    return bool(short and wanted >= _FEWEST_WANTED and held >= _NEARLY_ALL * wanted)
 
 
 def _require_shared_ids(
