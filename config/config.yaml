@@ -8,7 +8,7 @@ datasets:
   news:
     kind: text # also: baskets, playlists, sessions, edges
     path: builtin:news
-    holdout: {by: random, share: 0.2} # tests recommending; also by: time, or path: test.csv
+    holdout: {share: 0.2} # tests recommending, by time if the rows have times; or path: test.csv
     diversity: true # of each user, or here of each sentence
 
   # Your own playlists, one row per playlist and item:

@@ -57,7 +57,7 @@ datasets:
   airports: {kind: edges, path: ../shared/data/formats/europe-airports.edgelist, holdout: true}
   asoiaf: {kind: edges, path: ../shared/data/formats/asoiaf-all-edges.csv, holdout: true}
   politician: {kind: edges, path: ../shared/data/formats/politician_edges.csv, holdout: true}
-  gnutella: {kind: edges, path: ../shared/data/formats/p2p-Gnutella08.edgelist, holdout: true}
+  gnutella: {kind: edges, path: ../shared/data/formats/p2p-Gnutella08.edgelist, directed: false, holdout: true}
   ppi:
     kind: edges
     path: ../shared/data/labelled/PPI.ungraph
