@@ -4,18 +4,18 @@ from pathlib import Path
 
 from hopscope.core.vectors import Vectors
 from hopscope.io.catalogues import read_catalogue
-from hopscope.io.exporting import export_vectors, save_export, serving_queries
 from hopscope.io.sources import Source
 from hopscope.io.store.files import files_in, load_table, save_text
 from hopscope.io.store.interactions import load_interactions
 from hopscope.io.store.networks import load_baskets, load_network
 from hopscope.io.store.owned import owned_folder
 from hopscope.io.vectors.items import item_vectors
-from hopscope.measures.guard_settings import ServingSettings
 from hopscope.measures.retrieval.queries import Queries, basket_queries
 from hopscope.pipeline.job import Job, run_job
 from hopscope.pipeline.stored import load_items
 from hopscope.uses.recommending.candidates import solved_users
+from hopscope.uses.serving.settings import ServingSettings
+from hopscope.uses.serving.steps import export_vectors, save_export, serving_queries
 from hopscope.uses.values import Key
 
 

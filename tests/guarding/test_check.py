@@ -7,7 +7,7 @@ from scipy.stats import ortho_group, ttest_rel
 
 import hopscope
 from hopscope.cli.main import main
-from hopscope.comparison.regressions import Paired, compare_slices, node_slices
+from hopscope.uses.guarding.regressions import Paired, compare_slices, node_slices
 from tests.graphs import ring_world
 
 DENSE, VECTORS = ring_world(240)

@@ -10,8 +10,8 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
-from hopscope.comparison.shrinking import ratio_of
-from hopscope.measures.recipes import Shrinker, recipes_for
+from hopscope.uses.serving.recipes import Shrinker, recipes_for
+from hopscope.uses.serving.shrinking import ratio_of
 from tests.guarding.shop import ITEMS, TEST, TRAIN, USERS, evaluated_ndcg, searched_ndcg, stored
 
 TURN = np.linalg.qr(np.random.default_rng(0).standard_normal((32, 8)))[0].T  # spreads 8 dimensions over 32

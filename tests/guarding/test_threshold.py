@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 import hopscope
 from hopscope.cli.main import main
-from hopscope.measures.threshold import random_sides
+from hopscope.uses.guarding.threshold import random_sides
 from tests.graphs import ring_world
 
 DENSE, VECTORS = ring_world(400)

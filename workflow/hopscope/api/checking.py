@@ -11,7 +11,6 @@ import numpy as np
 from hopscope.api.exporting import basket_rows, chosen_keys, table_nouns_of
 from hopscope.api.notes import warning_of_notes
 from hopscope.api.recommending import as_queries
-from hopscope.comparison.checking import Findings
 from hopscope.core.errors import InputError
 from hopscope.core.notes import tell
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns
@@ -21,7 +20,6 @@ from hopscope.data.build import network_from
 from hopscope.data.funnel import Funnel
 from hopscope.data.labels import unmatched_labels
 from hopscope.data.settings import NetworkFilters
-from hopscope.io.checking import Entries, check_entries
 from hopscope.io.labels import ById, as_labels
 from hopscope.io.naming import named_inputs
 from hopscope.io.provenance import provenance
@@ -29,11 +27,13 @@ from hopscope.io.ranked_lists import as_lists
 from hopscope.io.store.owned import save_page
 from hopscope.io.vectors.objects import with_ids
 from hopscope.io.vectors.users import as_side
-from hopscope.measures.guard_settings import CheckSettings
 from hopscope.measures.retrieval.settings import Query
 from hopscope.measures.settings import Distance
 from hopscope.proximity.classes import Proximities
-from hopscope.report.checking import CheckReport
+from hopscope.uses.guarding.findings import Findings
+from hopscope.uses.guarding.sections import CheckReport
+from hopscope.uses.guarding.settings import CheckSettings
+from hopscope.uses.guarding.steps import Entries, check_entries
 
 if TYPE_CHECKING:
     from hopscope.api.scoring import Graph, Ids, Targets, VectorsLike

@@ -16,16 +16,16 @@ from hopscope.core.table_options import ColumnKey
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors
 from hopscope.io.catalogues import as_catalogue
-from hopscope.io.exporting import export_vectors, item_frame, query_frame, save_export, serving_queries
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.interactions import as_interactions
 from hopscope.io.vectors.objects import as_vectors, with_ids
 from hopscope.io.vectors.users import as_side
-from hopscope.measures.exported import Exported
-from hopscope.measures.guard_settings import ExportSettings
 from hopscope.measures.retrieval.settings import Query, RetrievalSettings
 from hopscope.measures.settings import Distance
-from hopscope.report.exporting import export_text
+from hopscope.uses.serving.exported import Exported
+from hopscope.uses.serving.settings import ExportSettings
+from hopscope.uses.serving.steps import export_vectors, item_frame, query_frame, save_export, serving_queries
+from hopscope.uses.serving.wording import export_text
 
 
 class Export:

@@ -9,7 +9,6 @@ import pandas as pd
 from hopscope.api.exporting import Export, basket_rows, chosen_keys, table_nouns_of, two_towers
 from hopscope.api.notes import warning_of_notes
 from hopscope.api.recommending import as_queries
-from hopscope.comparison.shrinking import try_recipes
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.notes import tell
@@ -18,16 +17,17 @@ from hopscope.core.table_options import ColumnKey
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors
 from hopscope.io.catalogues import as_catalogue
-from hopscope.io.exporting import export_vectors, serving_queries
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.provenance import Provenance, provenance
 from hopscope.io.store.owned import save_page
-from hopscope.measures.guard_settings import ShrinkSettings
-from hopscope.measures.recipes import load_faiss
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import Query
 from hopscope.measures.settings import Distance
-from hopscope.report.exporting import recipe_table, shrink_page, shrink_text, shrink_verdict
+from hopscope.uses.serving.recipes import load_faiss
+from hopscope.uses.serving.settings import ShrinkSettings
+from hopscope.uses.serving.shrinking import try_recipes
+from hopscope.uses.serving.steps import export_vectors, serving_queries
+from hopscope.uses.serving.wording import recipe_table, shrink_page, shrink_text, shrink_verdict
 
 
 class Shrunk:

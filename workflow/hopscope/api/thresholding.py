@@ -19,11 +19,11 @@ from hopscope.core.vectors import Vectors
 from hopscope.io.naming import named_inputs
 from hopscope.io.vectors.matching import match, on_own_side, vector_rows
 from hopscope.io.vectors.row_order import better_order_notes
-from hopscope.measures.guard_settings import Relation, ThresholdSettings
 from hopscope.measures.settings import Distance
-from hopscope.measures.threshold import find_threshold
 from hopscope.proximity.classes import Proximities
-from hopscope.report.thresholds import verdict
+from hopscope.uses.guarding.settings import Relation, ThresholdSettings
+from hopscope.uses.guarding.threshold import find_threshold
+from hopscope.uses.guarding.threshold_wording import verdict
 
 if TYPE_CHECKING:
     from hopscope.api.scoring import Graph, Ids, Targets, VectorsLike

@@ -19,8 +19,8 @@ from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.core.vectors import Vectors
-from hopscope.measures.guard_settings import ServingSettings
 from hopscope.uses.recommending import RecommendingSettings
+from hopscope.uses.serving.settings import ServingSettings
 
 Serving = TypeVar("Serving", bound=ServingSettings)
 

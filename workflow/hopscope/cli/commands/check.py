@@ -33,9 +33,9 @@ from hopscope.core.table_options import TableOptions
 from hopscope.data.build import network_from
 from hopscope.data.funnel import Funnel
 from hopscope.data.settings import NetworkFilters
-from hopscope.io.checking import Entries, check_entries
-from hopscope.measures.guard_settings import CheckSettings
-from hopscope.report.checking import MOST_CHANGED
+from hopscope.uses.guarding.sections import MOST_CHANGED
+from hopscope.uses.guarding.settings import CheckSettings
+from hopscope.uses.guarding.steps import Entries, check_entries
 from hopscope.uses.recommending import RecommendingSettings
 
 USAGE = "[--baskets] GRAPH BASELINE... CANDIDATE [options]"

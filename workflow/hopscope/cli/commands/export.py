@@ -7,11 +7,11 @@ from hopscope.cli.flags import add_flags
 from hopscope.cli.loading import load_interactions
 from hopscope.cli.one_model import add_model_flags, input_files, load_model, serving_settings
 from hopscope.cli.serving import load_catalogue
-from hopscope.io.exporting import export_vectors, require_export_folder, save_export, serving_queries
-from hopscope.measures.guard_settings import ExportSettings
-from hopscope.measures.recipes import load_faiss
 from hopscope.measures.retrieval.settings import RetrievalSettings
-from hopscope.report.exporting import export_text
+from hopscope.uses.serving.recipes import load_faiss
+from hopscope.uses.serving.settings import ExportSettings
+from hopscope.uses.serving.steps import export_vectors, require_export_folder, save_export, serving_queries
+from hopscope.uses.serving.wording import export_text
 
 USAGE = "TRAIN VECTORS FOLDER [--users FILE] [--query Q] [--distance D] [--prior W] [--top K] [options]"
 

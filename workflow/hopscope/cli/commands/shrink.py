@@ -12,10 +12,10 @@ from hopscope.cli.options import add_output
 from hopscope.cli.output import check_report_path, print_records
 from hopscope.cli.reports import command_provenance, save_report
 from hopscope.cli.serving import load_queries
-from hopscope.io.exporting import require_export_folder
-from hopscope.measures.guard_settings import ShrinkSettings
-from hopscope.measures.recipes import load_faiss
 from hopscope.report.markup import wrapped
+from hopscope.uses.serving.recipes import load_faiss
+from hopscope.uses.serving.settings import ShrinkSettings
+from hopscope.uses.serving.steps import require_export_folder
 
 USAGE = "TRAIN TEST VECTORS [--users FILE] [--distance D] [--prior W] [--max-loss N] [--out FOLDER] [options]"
 

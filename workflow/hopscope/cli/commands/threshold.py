@@ -9,8 +9,8 @@ from hopscope.cli.loading import load_network, load_one_embedding
 from hopscope.cli.options import add_graph, add_output, add_reading_options
 from hopscope.cli.output import print_records
 from hopscope.core.notes import tell
-from hopscope.measures.guard_settings import ThresholdSettings
 from hopscope.report.markup import wrapped
+from hopscope.uses.guarding.settings import ThresholdSettings
 
 USAGE = "[--baskets] GRAPH VECTORS [--precision P] [options]"
 

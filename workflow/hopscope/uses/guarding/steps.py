@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.checking import Findings, Today, check_candidate, check_lists
-from hopscope.comparison.serving import Model, Models, compare_lists, fit_queries
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed_nodes, places_among
 from hopscope.core.interactions import Interactions
@@ -17,13 +15,15 @@ from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.data.build import BuiltNetwork
 from hopscope.data.labels import labels_of, tidy_labels
-from hopscope.io.exporting import users_of
 from hopscope.io.vectors.matching import align, match, on_own_side
 from hopscope.io.vectors.row_order import better_order_notes
-from hopscope.measures.guard_settings import CheckSettings
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
+from hopscope.uses.guarding.findings import Findings, Today, check_candidate, check_lists
+from hopscope.uses.guarding.served import Model, Models, compare_lists, fit_queries
+from hopscope.uses.guarding.settings import CheckSettings
+from hopscope.uses.serving.steps import users_of
 
 
 class Entries(NamedTuple):

@@ -5,13 +5,10 @@ from functools import cached_property
 
 import pandas as pd
 
-from hopscope.comparison.checking import Findings
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import count, decimal
 from hopscope.io.provenance import Provenance
-from hopscope.measures.guard_settings import CheckSettings
-from hopscope.report.check_verdict import NAMED, Statements, slice_name, statements
 from hopscope.report.markup import (
     Column,
     Strong,
@@ -24,6 +21,9 @@ from hopscope.report.markup import (
 )
 from hopscope.report.sections import Section
 from hopscope.report.verdicts import Card
+from hopscope.uses.guarding.findings import Findings
+from hopscope.uses.guarding.settings import CheckSettings
+from hopscope.uses.guarding.wording import NAMED, Statements, slice_name, statements
 
 MOST_CHANGED = 10
 _GROUP_ROWS = 10

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.regressions import Paired, compare_slices, node_slices, standing_out
 from hopscope.core.errors import InputError
 from hopscope.data.labels import group_members
 from hopscope.measures.changes import nearest_neighbours, overlaps, placements, with_targets
 from hopscope.measures.distances import distances_of
 from hopscope.measures.settings import Distance
 from hopscope.proximity.classes import Proximities
+from hopscope.uses.guarding.regressions import Paired, compare_slices, node_slices, standing_out
 
 NODE_COLUMNS = ["id", "name", "group", "degree", "baseline", "candidate", "change", "overlap"]
 NODE_COLUMNS += ["old_neighbours", "new_neighbours"]

@@ -6,15 +6,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.coverage import Coverage, coverage_of
-from hopscope.comparison.placing import NODE_COLUMNS, compare_placing, find_culprits, placement_of
-from hopscope.comparison.regressions import COLUMNS, FEWEST, Paired, compare_slices
-from hopscope.comparison.serving import Models, compare_served, items_alone_fit, popular_items
 from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among
-from hopscope.measures.guard_settings import CheckSettings
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.proximity.classes import Proximities
+from hopscope.uses.guarding.coverage import Coverage, coverage_of
+from hopscope.uses.guarding.placing import NODE_COLUMNS, compare_placing, find_culprits, placement_of
+from hopscope.uses.guarding.regressions import COLUMNS, FEWEST, Paired, compare_slices
+from hopscope.uses.guarding.served import Models, compare_served, items_alone_fit, popular_items
+from hopscope.uses.guarding.settings import CheckSettings
 
 FIT_TOLERANCE = 0.1  # of the baselines' figure; seeds of ALS differ by up to 0.04 of it
 MAX_NEW = {"baskets": 0.03, "graph": 0.1}

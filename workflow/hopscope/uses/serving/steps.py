@@ -20,9 +20,6 @@ from hopscope.io.store.files import save_record, save_table
 from hopscope.io.store.owned import owned_folder, require_replaceable
 from hopscope.io.vectors.items import item_vectors, item_weights, vectors_of_users
 from hopscope.io.vectors.matching import align
-from hopscope.measures.exported import Exported, exported
-from hopscope.measures.guard_settings import ServingSettings
-from hopscope.measures.recipes import load_faiss, recipe_named
 from hopscope.measures.retrieval.embeddings import prepared_points
 from hopscope.measures.retrieval.queries import (
     Queries,
@@ -31,6 +28,9 @@ from hopscope.measures.retrieval.queries import (
     edge_queries,
     with_catalogue,
 )
+from hopscope.uses.serving.exported import Exported, exported
+from hopscope.uses.serving.recipes import load_faiss, recipe_named
+from hopscope.uses.serving.settings import ServingSettings
 
 RECORD = "query.json"
 

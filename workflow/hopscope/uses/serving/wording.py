@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.shrinking import Trial
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import count, decimal
 from hopscope.io.provenance import Provenance
-from hopscope.measures.exported import Exported
-from hopscope.measures.guard_settings import ServingSettings, ShrinkSettings
-from hopscope.measures.recipes import ORIGINAL
 from hopscope.report.markup import Column, Strong, Table, as_terminal, wrapped
 from hopscope.report.sections import Picture, Section
 from hopscope.report.verdicts import Card
+from hopscope.uses.serving.exported import Exported
+from hopscope.uses.serving.recipes import ORIGINAL
+from hopscope.uses.serving.settings import ServingSettings, ShrinkSettings
+from hopscope.uses.serving.shrinking import Trial
 
 _BITS = {"float16": "16 bits each", "SQ8": "8 bits each", "SQ4": "4 bits each"}
 
@@ -136,7 +136,7 @@ def shrink_page(
     verdict: Verdict, trial: Trial, settings: ShrinkSettings, nouns: Nouns, made_from: Provenance
 ) -> str:
     from hopscope.report.document import render_page
-    from hopscope.report.figures.shrinking import size_figure
+    from hopscope.uses.serving.figure import size_figure
 
     picture = Picture(
         "shrinking",

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from hopscope.comparison.checking import Clues, Findings
-from hopscope.comparison.regressions import FEWEST
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.ids import counted
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import count, with_and
-from hopscope.measures.guard_settings import CheckSettings
-from hopscope.report.exporting import way_of_ranking
+from hopscope.uses.guarding.findings import Clues, Findings
+from hopscope.uses.guarding.regressions import FEWEST
+from hopscope.uses.guarding.settings import CheckSettings
+from hopscope.uses.serving.wording import way_of_ranking
 
 NAMED = 5
 _AT_CHANCE = 0.05  # of placement

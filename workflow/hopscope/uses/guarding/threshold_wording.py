@@ -3,8 +3,8 @@
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import count
-from hopscope.measures.guard_settings import ThresholdSettings
-from hopscope.measures.threshold import Cutoff, Search
+from hopscope.uses.guarding.settings import ThresholdSettings
+from hopscope.uses.guarding.threshold import Cutoff, Search
 
 _RELATED = {"direct": "directly linked", "shared": "linked or sharing a neighbour"}
 

@@ -1,6 +1,6 @@
-"""The options of `check`, `threshold`, `export` and `shrink`."""
+"""The options of `export` and `shrink`."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field, NonNegativeInt
 
@@ -8,23 +8,6 @@ from hopscope.core.errors import InputError
 from hopscope.core.settings import Settings
 from hopscope.measures.retrieval.settings import Query
 from hopscope.measures.settings import Distance
-from hopscope.proximity.settings import ProximitySettings
-
-Relation = Literal["direct", "shared"]
-
-
-class ThresholdSettings(ProximitySettings):
-    precision: float = Field(
-        default=0.9, gt=0, lt=1, description="The share of the accepted pairs that must be related."
-    )
-    relation: Relation = Field(
-        default="direct",
-        description="Related pairs are linked (direct), or may also share a neighbour (shared).",
-    )
-    distance: Distance = Field(default="cosine", description="The distance to find a threshold on.")
-    graph_only: bool = Field(
-        default=False, description="Leave out the items that have a vector but no edge in the graph."
-    )
 
 
 class ServingSettings(Settings):
@@ -66,24 +49,3 @@ class ShrinkSettings(ServingSettings):
     max_loss: float = Field(default=0.02, ge=0, lt=1, description="The share of the NDCG that may be lost.")
     k: int = Field(default=20, ge=1, le=10_000, description="How many items are offered to each query.")
     seed: NonNegativeInt = Field(default=0, description="The seed that breaks ties.")
-
-
-class CheckSettings(ServingSettings, ProximitySettings):
-    tolerance: float | None = Field(
-        default=None,
-        ge=0,
-        le=1,
-        description="The fall that never fails. Left out, it is 0.02, or with several baselines the noise "
-        "between them and at least 0.01.",
-    )
-    max_lost: float = Field(
-        default=0, ge=0, lt=1, description="The share of items, and of users, that may lack a vector."
-    )
-    max_new: float | None = Field(
-        default=None,
-        ge=0,
-        le=1,
-        description="The share of items that may be new before the baselines are too old to judge by. Left "
-        "out, it is 0.03 of the items of baskets, or 0.1 of the nodes of a graph.",
-    )
-    k: int = Field(default=20, ge=1, le=10_000, description="The length of the lists that are compared.")

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.regressions import Paired
 from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among
 from hopscope.core.interactions import Interactions
@@ -16,12 +15,13 @@ from hopscope.core.notes import tell
 from hopscope.data.edge_splits import split_edges
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import split_baskets
-from hopscope.measures.guard_settings import CheckSettings
 from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.lists import rank_lists
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
 from hopscope.measures.retrieval.ranking import averaging, gains, per_query
 from hopscope.measures.retrieval.settings import RetrievalSettings
+from hopscope.uses.guarding.regressions import Paired
+from hopscope.uses.guarding.settings import CheckSettings
 
 ALL, KNOWN, POPULAR = (
     ("all", "all queries"),

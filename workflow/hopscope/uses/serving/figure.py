@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
 from hopscope.core.nouns import Nouns
-from hopscope.measures.guard_settings import ShrinkSettings
 from hopscope.report.figures import style
+from hopscope.uses.serving.settings import ShrinkSettings
 
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", style.INK)
 _MARKERS = "os^DvP<X>"

@@ -8,12 +8,12 @@ import pandas as pd
 from hopscope.comparison.margins import critical_value
 from hopscope.core.errors import InputError
 from hopscope.core.progress import progress
-from hopscope.measures.exported import Exported
-from hopscope.measures.guard_settings import ShrinkSettings
-from hopscope.measures.recipes import ORIGINAL, recipes_for
 from hopscope.measures.retrieval.embeddings import rank_points
 from hopscope.measures.retrieval.ranking import per_query
 from hopscope.measures.retrieval.settings import RetrievalSettings
+from hopscope.uses.serving.exported import Exported
+from hopscope.uses.serving.recipes import ORIGINAL, recipes_for
+from hopscope.uses.serving.settings import ShrinkSettings
 
 COLUMNS = ["recipe", "dimensions", "bytes", "ndcg", "ratio", "ratio_low", "overlap"]
 # Items that share a code tie, and an index breaks ties as it likes. This prior breaks them the worse way.

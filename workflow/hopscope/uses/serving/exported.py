@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hopscope.measures.guard_settings import ServingSettings
-from hopscope.measures.recipes import Recipe, Shrinker
 from hopscope.measures.retrieval.embeddings import Points, mean_queries, rank_points
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
+from hopscope.uses.serving.recipes import Recipe, Shrinker
+from hopscope.uses.serving.settings import ServingSettings
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from hopscope.core.compute import kernel, map_in_threads, slices
 from hopscope.measures.distances import Distances, distances_of
-from hopscope.measures.guard_settings import ThresholdSettings
+from hopscope.uses.guarding.settings import ThresholdSettings
 
 SLACK = 0.03  # how far the held-out precision may fall short before a distance is withheld
 _Z = 2  # standard errors

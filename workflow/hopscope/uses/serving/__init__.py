@@ -1,0 +1,1 @@
+"""Vectors for an inner-product index (`export`), and their smallest form that holds up (`shrink`)."""
