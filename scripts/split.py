@@ -10,9 +10,11 @@ from hopscope.core.notes import tell
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import recorded
 from hopscope.data.holdout import Holdout
+from hopscope.io.store.exports import edge_table
 from hopscope.io.store.files import files_in, load_table, save_arrays, save_table
 from hopscope.io.store.interactions import load_interactions, save_interactions
 from hopscope.io.store.networks import save_network
+from hopscope.io.store.splits import record_split
 from hopscope.pipeline.holdouts import held_out_edges, held_out_rows
 from hopscope.pipeline.job import Job, run_job
 
@@ -26,6 +28,7 @@ def main(job: Job) -> None:
         save_network(job.output.train, edges.train)
         save_network(job.output.wanted, edges.wanted, notes=np.array(edges.notes, str))
         save_arrays(job.output.given)  # a node is given its neighbours
+        pairs = edge_table(edges.train)[["source", "target"]]
     else:
         data, funnel = (
             load_interactions(job.input.interactions[0]),
@@ -39,6 +42,8 @@ def main(job: Job) -> None:
         save_interactions(job.output.train, rows.train)
         save_interactions(job.output.given, rows.given)
         save_interactions(job.output.wanted, replace(rows.wanted, notes=rows.notes))
+        pairs = rows.train.rows[["basket", "item"]]
+    record_split(job.output.train, pairs, is_users_own=bool(test))
     save_table(job.output.funnel, funnel.table())
 
 

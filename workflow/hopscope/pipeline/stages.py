@@ -76,6 +76,8 @@ class StageRule:
             inputs["embedding"] = self._embedding
             if self.use is not registry.selecting_use():
                 inputs["trained_on"] = lambda one: basket_file(self.plan, self._trained_on(one))
+            if self.use.held_out:
+                inputs["train_path"] = self._train_path
             inputs["code"] = lambda one: self.use.code_files(
                 self.plan.config.settings_of(self.use, one.dataset), origin_of(one.dataset)
             )
@@ -131,6 +133,12 @@ class StageRule:
         if self.use.held_out:
             return self.plan.trained_without_holdout(wildcards.dataset, wildcards.model, wildcards.point)
         return wildcards.dataset
+
+    def _train_path(self, wildcards: Any) -> list[str]:
+        """The user's file of vectors from the training part, whose age tells which split they are of."""
+        params = self.plan.params(self._trained_on(wildcards), wildcards.model, wildcards.point)
+        files = params.input_files(wildcards.dataset) if getattr(params, "train_path", None) else {}
+        return [file for key, file in files.items() if key.partition(".")[0] in ("path", "users")]
 
     def _embedding(self, wildcards: Any) -> str:
         names = dict(wildcards.items()) | {"dataset": self._trained_on(wildcards)}
