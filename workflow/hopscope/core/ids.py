@@ -114,5 +114,7 @@ def whole_numbers(ids: Iterable[str]) -> np.ndarray | None:
 
 def is_numbering(ids: Collection[str], start: int = 0) -> bool:
     """Whether the ids are the whole numbers from `start` on, in any order and with no gap."""
+    if not all(text[:1].isdigit() for text in ids):
+        return False
     spelled = set(map(without_float_spelling, ids))
     return all(str(number) in spelled for number in range(start, start + len(ids)))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy import sparse
 from scipy.special import ndtri
 
 from hopscope.measures.bootstrap import CONFIDENCE
@@ -38,10 +37,10 @@ def chance_auc(queries: Queries, offerable: np.ndarray) -> tuple[np.ndarray, np.
     taken = (queries.hidden + queries.wanted)[:, :size]
 
     def rivals(among: np.ndarray) -> np.ndarray:
-        members = sparse.csr_array((among.astype(float), (np.arange(size), bands)))
+        members = np.eye(bands.max() + 1, dtype=np.float32)[bands] * among[:, None]
         return members.sum(axis=0)[bands[items]] - (taken @ members)[askers, bands[items]]
 
-    others, with_vector = rivals(np.ones(size)), rivals(offerable)
+    others, with_vector = rivals(np.ones(size, bool)), rivals(offerable)
     share = with_vector / np.maximum(others, 1)
     compared = np.bincount(askers, others > 0, len(queries.keys)).clip(1)
     aucs = np.where(offerable[items], 1 - share / 2, (1 - share) / 2) * (others > 0)
