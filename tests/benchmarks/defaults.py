@@ -3,6 +3,12 @@
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+import hopscope
 from tests.datasets import SHARED
 from tests.workflows import Project
 
@@ -36,3 +42,30 @@ def grid_airports():
         f"selected_by_{name}": _retrieval(dataset, models, **options)["ndcg"]["prone"]
         for name, options in (("default", {}), ("I", {"select_by": "I"}))
     }
+
+
+def leaks_movielens():
+    """The share of `implicit`'s models that are set aside, when trained on the training rows and on all."""
+    from implicit.cpu import als, bpr, lmf
+
+    rows = pd.read_csv(SHARED / "data" / "movielens" / "ratings.csv").query("rating >= 4")
+    rows = rows[["userId", "movieId"]].apply(lambda column: pd.factorize(column)[0])
+    kinds = {
+        "als": als.AlternatingLeastSquares,
+        "bpr": bpr.BayesianPersonalizedRanking,
+        "lmf": lmf.LogisticMatrixFactorization,
+    }
+    seen = []
+    for seed in range(10):
+        (train, test, _), models = hopscope.split(rows, seed=seed), {}
+        for name, part in (("fair", train), ("leaky", rows)):
+            matrix = sparse.csr_matrix((np.ones(len(part)), part.T.to_numpy()), rows.max() + 1)
+            for kind, model in kinds.items():
+                with threadpool_limits(1):
+                    fitted = model(factors=32, num_threads=1, random_state=seed)
+                    fitted.fit(matrix, show_progress=False)
+                models[f"{name}_{kind}"] = fitted.item_factors
+        seen.append(
+            hopscope.evaluate(train, test, models, prior=0, baselines={}).table.set_index("model")["seen"]
+        )
+    return pd.DataFrame(seen).mean().to_dict()

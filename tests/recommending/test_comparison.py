@@ -15,7 +15,7 @@ from hopscope.report.markup import TERMINAL_WIDTH, as_latex, as_terminal
 from hopscope.report.sections import Picture
 from hopscope.uses.recommending.comparison import Comparison
 from hopscope.uses.recommending.decision import row_to_export
-from hopscope.uses.recommending.sections import sections
+from hopscope.uses.recommending.sections import retrieval_table, sections
 from tests.recommending.dense import rows
 
 
@@ -139,6 +139,24 @@ def test_a_rail_takes_the_tied_row_that_offers_most():
     assert two_ways.verdict.distance == "dot"
     knows_more = run("als", NUMBER < 400, query="user", served=True)
     assert compared(*runs, knows_more, query="last").verdict.model == "wide"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_headline_the_chart_the_table_and_the_export_agree(seed):
+    random = np.random.default_rng(seed)
+    ways = [{}, {"prior": 0.5}, {"distance": "dot"}, {"query": "user", "served": True}]
+    runs = [
+        run(model, random.random(400) < random.uniform(0.3, 0.4), **way) for model in "abc" for way in ways
+    ]
+    runs += [run(model, random.random(400) < random.uniform(0.25, 0.45)) for model in ("ease", "popularity")]
+    found = compared(*runs, leaks={"c": "stale"}, query=["mean", "last", "user"][seed % 3])
+    decision, shown = found.verdict.decision, retrieval_table(found.table, Nouns())
+    cells = {row[0]: row[-4].split()[0] for row in shown.rows}
+    marks = {"best": "*", "tied": "=", "worse": "", "": "†"}
+    assert cells == {one.name: f"{one.value:.3f}{marks[one.lead]}" for one in decision.ranked}
+    assert decision.pick.name in found.verdict.answer
+    if not decision.pick.baseline:
+        assert row_to_export(found.table).name == decision.pick.row
 
 
 def test_only_the_pick_or_an_embedding_that_is_tied_with_it_is_exported():

@@ -1,7 +1,9 @@
 """`evaluate` and `split`, from Python and from the command line."""
 
+import html
 import io
 import json
+import re
 
 import networkx as nx
 import numpy as np
@@ -128,7 +130,7 @@ def test_several_vectors_under_one_name_are_seeds(hopscope):
 
 def test_the_answer_fits_a_screen_however_many_models_there_are():
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 8)), PLACES.index)
-    models = {f"model {number}": PLACES + number for number in range(12)} | {"noise": noise}
+    models = {f"model {number}": PLACES + number for number in range(20)} | {"noise": noise}
     train = TRAIN.set_axis(["userId", "movieId"], axis=1)
     lines = repr(evaluate(train, TEST, models, baselines={"popularity": {}})).splitlines()
     assert len(lines) <= 25
@@ -151,7 +153,7 @@ def test_the_answer_fits_a_screen_however_many_models_there_are():
         ({"k": 0}, "^k: "),
         ({"prior": float("nan")}, "^prior: "),
         ({"prior": 1e300}, "^prior: "),
-        ({"test": TEST[:0]}, "no rows"),
+        ({"test": TEST[:0]}, "`test`"),
         ({"test": "test.csv"}, "test.csv"),
         ({"test": TEST[["item", "basket"]]}, "No item of the test rows is in train"),
         ({"groups": ["a"]}, "`groups`"),
@@ -270,6 +272,7 @@ def test_the_report_has_the_verdict_the_notes_and_names_as_text(hopscope, tmp_pa
     python, command = ((tmp_path / f"{name}.html").read_text() for name in ("python", "command"))
     assert "&lt;b&gt;m&lt;/b&gt;" in python
     assert "3 of the" in python
+    assert not re.search(r": (null|auto)\b", html.unescape(command).split("<pre")[-1].split("</pre>")[0])
     assert "<b>m" not in python + result._repr_html_()
     assert "out/given.csv." in command
     assert "should end in .html" in hopscope("evaluate data.csv data.csv --report places.csv", code=1).err

@@ -81,7 +81,7 @@ def test_all_five_measures_equal_trec_evals_for_every_query():
     np.testing.assert_allclose(result.queries[FIVE], expected, atol=1e-12)
     np.testing.assert_allclose(result.table[FIVE].iloc[0], expected.mean())
     assert result.table["queries_without_vector"].item() == 5
-    for words in ("was given", "list repeats", "fewer than 5"):
+    for words in ("already given", "list repeats", "fewer than 5"):
         assert words in " ".join(result.notes)
     assert "knows_test_items" in result.verdict.decision.codes
 

@@ -172,7 +172,11 @@ class Door:
         if is_path(table):
             return read_rows(self.parts_of(table), layout, places)
         try:
-            return as_rows(table, f"`{name}`", places, where=layout.where, missing=layout.missing)
+            if (
+                rows := as_rows(table, f"`{name}`", places, where=layout.where, missing=layout.missing)
+            ).empty:
+                raise InputError("there are no rows.")
+            return rows
         except InputError as error:
             raise InputError(error if f"`{name}`" in str(error) else f"`{name}`: {error}") from None
 

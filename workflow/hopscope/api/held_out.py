@@ -42,7 +42,7 @@ def held_out_queries(
     if given is None and is_path(test) and Path(test).name == "test.csv":  # as `split` writes them
         given = beside if (beside := Path(test).with_name("given.csv")).exists() else None
     if is_path(given):
-        tell(f"Test baskets start from their rows in {given}.")
+        tell(f"The test's queries start from the rows in {given}.")
     parts = [dated_rows(door, train, "train"), door.interactions(test, "test", time=None, plays=None)]
     parts += [] if given is None else [dated_rows(door, given, "given")]
     split = own_split(*parts, repeats=repeats, new_items=offered is not None)

@@ -29,6 +29,7 @@ from hopscope.io.labels import ById
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
 from hopscope.measures.retrieval.settings import BASELINES, HalfLife, Query
 from hopscope.measures.settings import Distance
+from hopscope.report.advice import verdict_lines
 from hopscope.report.markup import Table
 from hopscope.uses.recommending import USE, RecommendingSettings
 from hopscope.uses.recommending.decision import row_to_export
@@ -38,7 +39,7 @@ from hopscope.uses.recommending.verdict import export_flags, next_step
 from hopscope.uses.running import run
 from hopscope.uses.values import Candidate, Dataset, Outcome
 
-_ROWS_PRINTED = 8
+_LINES_FOR_ROWS = 18  # of 25, beside the table's head and the next step. The verdict's come off these
 
 
 class Retrieval(UseAnswer):
@@ -73,7 +74,8 @@ class Retrieval(UseAnswer):
         table, nouns = self.table, nouns_of(self._outcome)
         if verbose:
             return [retrieval_table(table, nouns), *further_tables(table, nouns)]
-        return [retrieval_table(table, nouns, most=_ROWS_PRINTED)]
+        room = _LINES_FOR_ROWS - len(verdict_lines(self.verdict).splitlines())
+        return [retrieval_table(table, nouns, most=max(room, 3))]
 
     def _slice_tables(self) -> list[Table]:
         return slice_tables(self.table, self.slices, nouns_of(self._outcome))
@@ -171,7 +173,8 @@ def evaluate(
         else by_seed(users, "users")[0]
     )
     files = {key.model: (named[name], others.get(name)) for name, key in reversed(keys.items())}
-    return Retrieval(_with_own_command(outcome, door, train, files, graph), door, settings)
+    used = settings.model_dump(exclude={"user_factors"}) | _tried_priors(settings, queries)
+    return Retrieval(_with_own_command(outcome, door, train, files, graph), door, used)
 
 
 def _with_every_baseline(settings: RecommendingSettings, queries: Queries) -> RecommendingSettings:
@@ -179,6 +182,11 @@ def _with_every_baseline(settings: RecommendingSettings, queries: Queries) -> Re
     names = settings.baseline_grids(queries.traits)
     every = {name: BASELINES[name].grid for name in names}
     return settings if settings.baselines is not None else settings.model_copy(update={"baselines": every})
+
+
+def _tried_priors(settings: RecommendingSettings, queries: Queries) -> dict[str, list[float]]:
+    weights, days = zip(*settings.prior_grid(settings.priors, queries.half_lives), strict=True)
+    return {"prior": sorted(set(weights)), "half_life": sorted(set(days) - {None})}
 
 
 def _require_names_apart(embeddings: set[str], lists: set[str], baselines: set[str]) -> None:

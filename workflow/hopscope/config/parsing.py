@@ -130,15 +130,22 @@ class Config:
         return self.datasets[name.removesuffix(TRAINING_PART)]
 
     def as_yaml(self) -> str:
-        """The config with its defaults, in one canonical form."""
+        """The config with its defaults, in one canonical form, less the keys that are left to the data."""
         values = self.options.model_dump(mode="json", exclude={"datasets", "models"})
         values["datasets"] = {name: one.model_dump(mode="json") for name, one in self.datasets.items()}
-        values["models"] = {name: _shared_params(model) | model.entry for name, model in self.models.items()}
-        return yaml.safe_dump(values, allow_unicode=True, default_flow_style=None)
+        models = {name: _settled(_shared_params(model)) | model.entry for name, model in self.models.items()}
+        return yaml.safe_dump(
+            _settled(values) | {"models": models}, allow_unicode=True, default_flow_style=None
+        )
 
 
 def origin_of(dataset: str) -> str:
     return dataset.partition("+")[0]
+
+
+def _settled(values: dict[str, Any]) -> dict[str, Any]:
+    kept = ((key, one) for key, one in values.items() if one not in (None, "auto"))
+    return {key: _settled(one) if isinstance(one, dict) else one for key, one in kept}
 
 
 def _shared_params(model: Model) -> dict[str, Any]:

@@ -88,7 +88,7 @@ def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
         )
     tell(*users.notes)
     if users.ids is None:
-        tell("The user vectors have no ids, so row i was taken for the basket named i.")
+        tell("The user vectors have no ids, so row i was taken for the user named i.")
     if missing := np.count_nonzero(rows < 0):
-        tell(f"{counted(missing, 'test basket has', 'test baskets have')} no user vector, which scores 0.")
+        tell(f"{counted(missing, 'test user has', 'test users have')} no vector, which scores 0.")
     return values

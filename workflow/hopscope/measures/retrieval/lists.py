@@ -49,7 +49,7 @@ def rank_lists(
             f"{name}: {counted(unknown, 'listed item is', 'listed items are')} in no other rows: "
             f"{listed(strange)}.{near_miss(queries.items, strange, ('in the rows', 'in the lists'))}"
         )
-    reasons = ("that the basket was given", "that a list repeats", "outside the catalogue")
+    reasons = ("already given", "that a list repeats", "outside the catalogue")
     for number, reason in zip(dropped, reasons, strict=True):
         if number:
             tell(f"{name}: dropped {counted(number, 'listed item', 'listed items')} {reason}.")

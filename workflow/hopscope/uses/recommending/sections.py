@@ -1,6 +1,7 @@
 """Held-out retrieval as tables and a figure."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +20,7 @@ _SLICES = {
     "group": "by the group of the held-out {item}",
     "length": "by how many {item}s the {basket} was given",
     "catalogue": "for {item}s that are new, and for those in train",
-    "among": "for rare {item}s (in at most 5 {basket}s) and for new ones, each ranked among themselves",
+    "among": "for rare {item}s (of at most 5 {basket}s) and for new ones, each ranked among themselves",
     "repeat": "for {item}s that the {basket} had before, and for the others",
     "coverage": "for the {item}s that every model can offer",
 }
@@ -69,18 +70,19 @@ def retrieval_table(table: pd.DataFrame, nouns: Nouns, most: int | None = None) 
     marks = [
         "*" if row.best else "=" if row.tied else " " if row.entered else "†" for row in rows.itertuples()
     ]
-    ndcg = [decimal(value, 3) + mark for value, mark in zip(rows["ndcg"], marks, strict=True)]
+    ndcg = [
+        f"{row.ndcg:.3f}{mark} {_margin(row):>6}" for row, mark in zip(rows.itertuples(), marks, strict=True)
+    ]
     is_graph = "roc_auc" in rows and rows["roc_auc"].notna().any()
     columns = filled(
         *_naming_columns(rows),
-        Column("NDCG", [Strong(cell) if cell.endswith("*") else cell for cell in ndcg]),
-        Column("Margin", [_margin(row) for row in rows.itertuples()]),
+        Column("NDCG ±95%", [Strong(cell) if "*" in cell else cell for cell in ndcg]),
         _figures("Recall", rows["recall"]),
         _figures("ROC-AUC", rows["roc_auc"]) if is_graph else _figures("Matched AUC", rows["matched_auc"]),
         Column("Coverage", [percent(share).replace("under ", "<") for share in rows["catalogue_share"]]),
     )
     notes = [
-        f"NDCG's margin is at 95%. Coverage is the share of the {nouns.item}s that any list holds.",
+        f"Coverage is the share of the {nouns.item}s that any list holds.",
         "ROC-AUC is against all non-edges, with no prior." if is_graph else _MATCHED.format(item=nouns.item),
     ]
     if rows["prior"].any():
@@ -107,7 +109,9 @@ def further_tables(table: pd.DataFrame, nouns: Nouns) -> list[Table]:
 
 
 def slice_tables(table: pd.DataFrame, slices: pd.DataFrame, nouns: Nouns) -> list[Table]:
-    return [_slice_table(table, part, str(kind), nouns) for kind, part in slices.groupby("by", sort=False)]
+    tables = [_slice_table(table, part, str(kind), nouns) for kind, part in slices.groupby("by", sort=False)]
+    note = f"Each slice is measured as if only its own {nouns.item}s were held out, with a 95% interval."
+    return [replace(tables[0], notes=[note]), *tables[1:]]
 
 
 def _with_later_columns(table: pd.DataFrame) -> pd.DataFrame:
@@ -188,8 +192,7 @@ def _slice_table(table: pd.DataFrame, part: pd.DataFrame, kind: str, nouns: Noun
             for one in own.itertuples()
         ]
         columns += [Column(name(row), cells)] if cells else []
-    note = f"Each row is measured as if only its own {nouns.item}s were held out, with a 95% margin."
-    return Table(f"NDCG@{table['k'].iloc[0]} {_SLICES[kind].format(**nouns._asdict())}", columns, [note])
+    return Table(f"NDCG@{table['k'].iloc[0]} {_SLICES[kind].format(**nouns._asdict())}", columns)
 
 
 def _margin(row: Any) -> str:

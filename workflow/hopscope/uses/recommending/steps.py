@@ -40,13 +40,14 @@ def asked_queries(data: Dataset, settings: RecommendingSettings) -> Queries:
 def prepare(data: Dataset, settings: RecommendingSettings) -> Parts:
     """Where each baseline ranks the held-out items."""
     queries = asked_queries(data, settings)
+    basket, item = data.nouns.basket, data.nouns.item
     if not queries.graph and (cold := (queries.lengths == 0).sum()):
         tell(
-            f"{counted(cold, 'test basket has', 'test baskets have')} no rows in train, so item vectors "
-            "score 0 there. `given` (--given) says what such baskets start from."
+            f"{counted(cold, f'test {basket} has', f'test {basket}s have')} no rows in train or in `given`, "
+            "so item vectors score 0 there."
         )
     if settings.query == "last" and queries.given_rows and "time" not in queries.given_rows.rows:
-        tell("Each basket's last item is its last row, since no column of times is named (`time`, --time).")
+        tell(f"The rows have no times, so each {basket}'s last {item} is that of its last row.")
     return {"baselines": retrieve_baselines(queries, settings)}
 
 
@@ -76,7 +77,7 @@ def compare(
     if ranks:  # a model's served row comes with each of its distances
         ranks = [pd.concat(ranks, ignore_index=True).drop_duplicates(_RESULT)]
     if settings.query == "user" and not any((part["query"] == "user").any() for part in ranks):
-        tell("No model has user vectors, so each was searched from the mean of a basket's items.")
+        tell("No model has user vectors, so each was searched from the mean of item vectors.")
     lists = list(_ranked_lists(data, queries, settings))
     leaks = [(key.model, _leak(key, parts)) for key, parts in measured.items()]
     leaks += [(one["model"][0], one["leak"][0]) for one in lists]

@@ -19,6 +19,7 @@ def worded(decision: Decision, table: pd.DataFrame, measure: str, nouns: Nouns) 
     """`table` is marked by the decision, which went by its column `measure`."""
     is_rail = (table["query"] == "last").any()
     purpose = f"for a rail of similar {nouns.item}s" if is_rail else f"to recommend {nouns.item}s"
+    purpose = "to predict links" if "roc_auc" in table else purpose
     verdict = verdict_on(USE.name, decision, purpose, _sentences(decision, nouns), next_step(table))
     if decision.pick is None:
         return verdict
@@ -45,7 +46,9 @@ def next_step(table: pd.DataFrame, command: str = "") -> str:
     if command:
         return f"To serve {subject} from an index, run `{command}`."
     generic = shlex.join(["hopscope", "export", "TRAIN", "VECTORS", "serve", *export_flags(row, table)])
-    return f"To serve {subject} from an index, set `export: true` in a config, or run `{generic}`."
+    return (
+        f"To serve {subject} from an index, take serving/ from a run with `export: true`, or run `{generic}`."
+    )
 
 
 def export_flags(row: pd.Series, table: pd.DataFrame) -> list[str]:
