@@ -61,8 +61,8 @@ datasets:
 models:
   svd: {method: svd}
   spectral: {method: spectral}
-  deepwalk: {method: deepwalk, trainer: compiled, epochs: 5}
-  node2vec: {method: node2vec, trainer: compiled, epochs: 5, q: 4}
+  deepwalk: {method: deepwalk, epochs: 5}
+  node2vec: {method: node2vec, epochs: 5, q: 4}
   deepwalk_mf: {method: deepwalk_mf}
   prone: {method: prone}
   fastrp: {method: fastrp}

@@ -41,6 +41,7 @@ models:
   sdne_s: {method: sdne, dimensions: 128, epochs: 100, alpha: 0.5}
   deepwalk:
     method: deepwalk
+    trainer: gensim
     dimensions: 128
     epochs: 100
     walk_length: 50
@@ -49,6 +50,7 @@ models:
     search: one-at-a-time
   node2vec:
     method: node2vec
+    trainer: gensim
     dimensions: 128
     epochs: 100
     walk_length: 50

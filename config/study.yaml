@@ -86,8 +86,8 @@ datasets:
 models:
   svd: {method: svd}
   spectral: {method: spectral}
-  deepwalk: {method: deepwalk, trainer: compiled, epochs: 1}
-  node2vec: {method: node2vec, trainer: compiled, epochs: 1, q: 4}
+  deepwalk: {method: deepwalk, epochs: 1}
+  node2vec: {method: node2vec, epochs: 1, q: 4}
   deepwalk_mf: {method: deepwalk_mf, form: approximate}
   prone: {method: prone}
   fastrp: {method: fastrp}

@@ -27,10 +27,11 @@ FOLDER = Path(__file__).parent
 VARIANTS = {
     **{method: (method, {}) for method in registry.MODULES if method not in ("file", "python")},
     "deepwalk, compiled": ("deepwalk", {"trainer": "compiled"}),
+    "deepwalk": ("deepwalk", {"trainer": "gensim"}),
     "deepwalk, softmax": ("deepwalk", {"objective": "softmax"}),
     "deepwalk_mf, approximate": ("deepwalk_mf", {"form": "approximate"}),
     "deepwalk_mf, softmax": ("deepwalk_mf", {"objective": "softmax"}),
-    "node2vec": ("node2vec", {"p": 0.5, "q": 2}),
+    "node2vec": ("node2vec", {"p": 0.5, "q": 2, "trainer": "gensim"}),
 }
 
 

@@ -26,7 +26,7 @@ VARIANTS = {
     "fastrp": ("fastrp", {}),
     "deepwalk": ("deepwalk", SHORT_WALKS),
     "deepwalk-softmax": ("deepwalk", SHORT_WALKS | {"objective": "softmax"}),
-    "deepwalk-compiled": ("deepwalk", SHORT_WALKS | {"trainer": "compiled"}),
+    "deepwalk-gensim": ("deepwalk", SHORT_WALKS | {"trainer": "gensim"}),
     "node2vec": ("node2vec", SHORT_WALKS | {"p": 0.5, "q": 2}),
     "sdne": ("sdne", {"epochs": 20, "layers": [32], "batch_size": 16, "alpha": 0.5, "device": "cpu"}),
     "mf": ("deepwalk_mf", {}),
@@ -48,7 +48,7 @@ def test_vectors_follow_the_groups_and_repeat_under_a_seed(method, params):
     assert share < 0.5 if method == "random" else share > 0.9
 
 
-@pytest.mark.parametrize("variant", ["random", "fastrp", "deepwalk", "deepwalk-compiled", "node2vec", "sdne"])
+@pytest.mark.parametrize("variant", ["random", "fastrp", "deepwalk", "deepwalk-gensim", "node2vec", "sdne"])
 def test_another_seed_gives_other_vectors(variant):
     method, params = VARIANTS[variant]
     first, second = (embed(method, NETWORK, seed, dimensions=6, **params).vectors for seed in (0, 1))
@@ -68,7 +68,7 @@ def test_dimensions_may_equal_but_not_exceed_the_nodes(method, params, network):
         embed(method, network, dimensions=nodes + 1, **params)
 
 
-@pytest.mark.parametrize("variant", ["deepwalk", "deepwalk-compiled", "sdne"])
+@pytest.mark.parametrize("variant", ["deepwalk", "deepwalk-gensim", "sdne"])
 def test_training_logs_each_epoch(variant, caplog):
     method, params = VARIANTS[variant]
     with caplog.at_level(logging.INFO, logger="hopscope"):

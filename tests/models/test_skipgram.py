@@ -117,3 +117,11 @@ def test_two_threads_learn_the_groups(trainer):
 def test_divergence_is_an_error(trainer, rate):
     with pytest.raises(InputError, match=r"diverged.*`learning_rate`"):
         embed("deepwalk", NETWORK, dimensions=8, epochs=3, learning_rate=rate, trainer=trainer)
+
+
+@pytest.mark.parametrize(("objective", "trainer"), [("negative", "compiled"), ("softmax", "gensim")])
+def test_the_default_trainer_is_the_compiled_one_where_it_applies(objective, trainer):
+    default = embed("deepwalk", NETWORK, dimensions=8, objective=objective).vectors
+    named = embed("deepwalk", NETWORK, dimensions=8, objective=objective, trainer=trainer, epochs=2).vectors
+    np.testing.assert_array_equal(default, named)
+    assert share_nearest_in_own_group(default) > 0.9

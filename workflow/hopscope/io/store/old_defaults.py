@@ -14,6 +14,10 @@ from typing import Any
 
 OLD_DEFAULTS: dict[str, Any] = {
     "select_by": "I",
+    "models.deepwalk.epochs": 100,
+    "models.deepwalk.trainer": "gensim",
+    "models.node2vec.epochs": 100,
+    "models.node2vec.trainer": "gensim",
     "datasets.*.holdout.by": "random",
     "datasets.*.holdout.half_life": "none",
     "datasets.baskets.columns.time": "none",

@@ -16,7 +16,7 @@ class SkipGramParams(ThreadedParams):
     needs = ("network", "walks")
 
     dimensions: PositiveInt = 128
-    epochs: PositiveInt = 100
+    epochs: PositiveInt = 2
     walks_per_node: PositiveInt = 10
     walk_length: WalkLength = 50
     walker: Walker = "compiled"
@@ -25,7 +25,7 @@ class SkipGramParams(ThreadedParams):
     objective: Literal["negative", "softmax"] = "negative"
     negatives: PositiveInt = 5
     learning_rate: float = Field(default=0.025, gt=0, le=1)
-    trainer: Literal["gensim", "compiled"] = "gensim"
+    trainer: Literal["auto", "gensim", "compiled"] = "auto"
 
     @model_validator(mode="after")
     def _trainer_has_the_objective(self) -> Self:
@@ -34,6 +34,10 @@ class SkipGramParams(ThreadedParams):
                 "`trainer: compiled` has negative sampling only; softmax needs `trainer: gensim`"
             )
         return self
+
+    @property
+    def by_gensim(self) -> bool:
+        return self.trainer == "gensim" or self.objective == "softmax"
 
     @property
     def final_learning_rate(self) -> float:
@@ -48,7 +52,7 @@ class SkipGramParams(ThreadedParams):
         tokens = self.walk_settings().tokens(nodes)
         contexts = min(self.window + 1 if self.shrink_windows else 2 * self.window, self.walk_length)
         targets = self.negatives + 1 if self.objective == "negative" else nodes.bit_length()
-        update_seconds = (3e-7 if self.trainer == "gensim" else 8e-8) * max(1, self.dimensions / 128)
+        update_seconds = (3e-7 if self.by_gensim else 8e-8) * max(1, self.dimensions / 128)
         return Cost(
             megabytes=400 + 6e-5 * edges + 5e-6 * tokens + nodes * (1e-3 + 3e-5 * self.dimensions),
             seconds=60 + self.epochs * tokens * contexts * targets * update_seconds,

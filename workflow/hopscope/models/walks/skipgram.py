@@ -27,7 +27,7 @@ def train(training: Training, params: SkipGramParams) -> SkipGram:
     for start in range(0, len(walks), rows):
         visits += np.bincount(walks[start : start + rows].ravel(), minlength=len(visits))
 
-    if params.trainer == "gensim":
+    if params.by_gensim:
         from hopscope.models.walks.skipgram_gensim import train_with_gensim
 
         trained = train_with_gensim(walks, visits, params, training.seed)
