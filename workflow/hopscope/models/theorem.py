@@ -23,21 +23,22 @@ _LEAST_EXPECTED_COUNT = 10
 
 
 def convergence(network: Network, *, window: int, seed: int) -> pd.DataFrame:
-    """How far #(v,c)/#(v) is from Ā as walks grow, on the sample and on `directed_version` of it.
+    """How far #(v,c)/#(v) is from Ā as walks grow, on the sample and along arcs.
 
     `steps` counts the steps of all walks together. `error` is the total-variation distance between a node's
     observed contexts and its row of Ā, averaged over nodes. Contexts lie on both sides of a node in the
-    undirected graph, and only after it in the directed one.
+    undirected graph, and only after it in the directed one. A graph without cycles of arcs is given some.
     """
     undirected = connected_sample(network, seed).adjacency
-    nodes = undirected.shape[0]
+    directed = None if network.arcs is None else cycling_sample(network.arcs, seed)
     settings = WalkSettings(walks_per_node=2, walk_length=_LONGEST_WALK)
     lengths = np.unique(np.geomspace(min(4 * window, _LONGEST_WALK), _LONGEST_WALK, 9).round().astype(int))
     records = []
     for graph, adjacency in {
         "undirected": undirected,
-        "directed": directed_version(undirected, seed),
+        "directed": directed_version(undirected, seed) if directed is None else directed,
     }.items():
+        nodes = adjacency.shape[0]
         walks = np.empty((nodes * settings.walks_per_node, settings.walk_length), np.uint32)
         walk_along(adjacency, settings, seed, walks)
         expected = mean_transitions(adjacency, window)
@@ -70,6 +71,7 @@ def agreement(network: Network, *, window: int, seed: int) -> pd.DataFrame:
         window=window,
         shrink_windows=False,
         negatives=1,
+        trainer="gensim",
     )
     trained = train(Training(sample, seed), params)
     assert trained.contexts is not None
@@ -94,6 +96,22 @@ def connected_sample(network: Network, seed: int) -> Network:
     adjacency = network.adjacency[kept][:, kept]
     adjacency.sort_indices()
     return Network(network.ids[kept], adjacency)
+
+
+def cycling_sample(arcs: sparse.csr_array, seed: int) -> sparse.csr_array | None:
+    """The arcs among about SAMPLE_NODES nodes that all reach each other, if any two do."""
+    labels = connected_components(arcs, connection="strong")[1]
+    inside = labels == np.bincount(labels).argmax()
+    start = np.random.default_rng(seed).choice(np.flatnonzero(inside))
+    reached, way_back = breadth_first_order(arcs, start)[0], breadth_first_order(arcs.T, start)[1]
+    kept = {start}
+    for node in reached[inside[reached]]:
+        if len(kept) >= SAMPLE_NODES:
+            break
+        while node not in kept:
+            kept.add(node)
+            node = way_back[node]
+    return arcs[sorted(kept)][:, sorted(kept)].sorted_indices() if len(kept) > 1 else None
 
 
 def directed_version(adjacency: sparse.csr_array, seed: int) -> sparse.csr_array:

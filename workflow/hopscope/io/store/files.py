@@ -44,8 +44,8 @@ def files_in(paths: Iterable[str]) -> list[Path]:
 
 
 def save_arrays(path: str | Path, **arrays: Any) -> None:
-    with whole_file(path) as partial:
-        np.savez(partial, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
+    with whole_file(path) as partial, partial.open("wb") as file:
+        np.savez(file, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
 
 
 def load_arrays(path: str | Path) -> dict[str, np.ndarray]:
