@@ -85,8 +85,18 @@ def test_a_flag_without_effect_is_an_error(tmp_path, monkeypatch, capsys, comman
 
 # A flag that only shapes what is printed or saved, and a keyword that only objects in memory need.
 OUTPUT_FLAGS = {"help", "format", "report", "verbose"}
-PRINTING = {"split": set(), "evaluate": {"slices", "queries"}, "classify": set()}
-IN_MEMORY = {"split": set(), "evaluate": {"groups"}, "classify": set()}
+PRINTING = {
+    "diversity": {"log", "per_owner", "figure", "table"},
+    "split": set(),
+    "evaluate": {"slices", "queries"},
+    "classify": set(),
+}
+IN_MEMORY = {
+    "diversity": {"groups", "columns", "sessions"},
+    "split": set(),
+    "evaluate": {"groups"},
+    "classify": set(),
+}
 
 
 @pytest.mark.parametrize("command", PRINTING)

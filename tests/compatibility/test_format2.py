@@ -40,7 +40,7 @@ def test_a_run_upgrades_it_with_the_same_vectors_and_figures(tmp_path):
     assert "rule embed:" not in done.stderr
     for path in STORED.glob("embeddings/**/*.npz"):
         assert (project.folder / path.relative_to(FOLDER)).read_bytes() == path.read_bytes()
-    for path in STORED.glob("*.parquet"):
+    for path in set(STORED.glob("*.parquet")) - {STORED / "diversity_findings.parquet"}:
         assert set(pd.read_parquet(path)) <= set(pd.read_parquet(project.folder / "stored" / path.name))
     for name, columns in {"scores": ["I"], "retrieval": ["ndcg"], "diversity": ["gs", "spread"]}.items():
         before, after = (

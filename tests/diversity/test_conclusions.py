@@ -8,14 +8,20 @@ import pytest
 from scipy import sparse, stats
 
 import hopscope
+from hopscope.io.interactions import as_interactions
+from hopscope.io.labels import as_labels
+from hopscope.io.vectors.objects import as_vectors
 from hopscope.measures.diversity.resampling import at_equal_items, common_size
-from hopscope.measures.diversity.settings import BREADTH, MEASURES, PAIRWISE
+from hopscope.measures.diversity.settings import BREADTH, MEASURES
 from hopscope.measures.diversity.space import Space, rank_table
 from hopscope.measures.diversity.values import diversity_values
+from hopscope.uses.diversity import USE, steps
 from hopscope.uses.diversity.effects import EFFECTS, typed
 from hopscope.uses.diversity.estimates import plain_effect
-from hopscope.uses.diversity.findings import Labels, conclusions
+from hopscope.uses.diversity.findings import conclusion_table
 from hopscope.uses.diversity.trust import agreement_table
+from hopscope.uses.running import run
+from hopscope.uses.values import Candidate, Dataset, Key
 from tests.diversity.test_estimates import groups_of
 from tests.listeners import (
     GROUPS,
@@ -30,6 +36,11 @@ from tests.listeners import (
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
+PAIRWISE = (BREADTH, "spread")
+
+
+def codes(result, *effects):
+    return [one.code for one in result.verdict.decision.reasons if not effects or one.effect in effects]
 
 
 def two_embeddings():
@@ -44,26 +55,66 @@ def planted():
 
 
 def test_a_planted_difference_holds_under_real_embeddings(planted):
-    findings = planted.findings.query("basis != 'whole_pool'")
-    assert len(findings) == 2 * len(MEASURES) + 2
-    assert (findings[["outcome", "embeddings", "broader"]] == ["holds", 3, 3]).all(axis=None)
-    assert planted.conclusions[["lies_in", "doubts", "stands"]].to_numpy().tolist() == [
-        ["own_choices", "", True]
-    ]
-    assert planted.verdict.answer.startswith(
-        "Report that users' items are more varied in `group` “b” than in"
+    effects = planted.effects.query(
+        "basis != 'whole_pool' and model in @real", local_dict={"real": list(trained())}
     )
-    assert not planted.verdict.alert
-    assert "labels, with no embedding, the result is the same" in planted.verdict.certainty
-    assert planted.verdict.coverage.startswith("This compares different users, 200 in all")
+    assert len(effects) == 3 * (2 * len(MEASURES) + 2)
+    assert (effects["low"] > 0).where(effects["measure"] != "gs", effects["high"] < 0).all()
+    (found,) = planted.conclusions.itertuples()
+    assert (found.direction, found.broader, found.lies_in, found.stands) == (
+        "broader",
+        3,
+        "own_choices",
+        True,
+    )
+    assert planted.verdict.answer.startswith("Report that")
+    assert codes(planted, "voids", "blocks") == []
+    assert "unpaired" in codes(planted)
 
 
-def test_the_standings_show_every_embedding_and_why_it_lost(planted):
-    bars = planted._outcome.standings.set_index("model")
-    assert bars.index[0] == planted.verdict.model
-    assert bars["value"].iloc[0] == pytest.approx(planted.trust.query("chosen")["with_groups"].item())
-    assert set(bars.index[bars["caveat"] != ""]) == {"noise", "shuffled"}
-    assert bars.loc["noise", "high"] < 0.5 < bars.loc["svd", "low"]
+def test_every_bar_is_of_one_measure_and_the_chart_is_the_headlines(planted):
+    ranked = planted.verdict.decision.ranked
+    trust = planted.trust.query("measure == @BREADTH").set_index("model")
+    assert {one.model: one.value for one in ranked} == pytest.approx(trust["with_groups"].to_dict(), abs=1e-4)
+    assert trust.index[trust["chosen"]].item() == ranked[0].model == planted.verdict.model
+    assert {one.model for one in ranked if one.caveat} == {"noise", "shuffled"}
+    effects = planted.effects.query("measure == @BREADTH and basis == 'raw'").set_index("model")["estimate"]
+    bars = {one.model: one.value for one in steps.charted(planted._outcome).ranked}
+    assert bars.pop("the labels") > 0
+    assert bars == effects.to_dict()
+
+
+def test_a_finding_without_labels_says_in_the_open_that_they_can_reverse_it():
+    plays, by = two_groups(0, extra_breadth=0.3)
+    result = hopscope.diversity(plays, two_embeddings(), by=by)
+    assert result.conclusions["stands"].item()
+    assert codes(result, "voids") == ["unconfirmed"]
+    assert "--labels" in result.verdict.next_step
+
+
+def test_a_grid_point_is_selected_by_agreement_on_other_owners():
+    svd = trained()["svd"]
+    unit = svd.div(np.linalg.norm(svd, axis=1), axis=0)
+    data = Dataset(plays=as_interactions(two_groups(0, users=40)[0], "plays"), labels=as_labels(group=GROUPS))
+
+    def ranked(points, name=lambda point: Key("m", point=str(point))):
+        candidates = [Candidate(name(point), as_vectors(own)) for point, own in points.items()]
+        return run(USE, data, candidates, USE.settings()).verdict.decision.ranked
+
+    jittered = {seed: unit + 0.3 * noise(seed, 16).loc[svd.index] for seed in range(8)}
+    (found,), (alone,) = ranked({"noise": noise(0), "poor": jittered[0], "good": svd}), ranked({"good": svd})
+    assert (found.point, found.value) == ("good", pytest.approx(alone.value))
+    luckiest = ranked(jittered, lambda point: Key(str(point)))[0]
+    assert ranked(jittered)[0].value < luckiest.value
+
+
+def test_several_vectors_under_one_name_are_seeds():
+    svd, plays = trained()["svd"], two_groups(0, users=40)[0]
+    seeds = [svd, svd.div(np.linalg.norm(svd, axis=1), axis=0) + 0.15 * noise(0, 16).loc[svd.index]]
+    found = hopscope.diversity(plays, {"both": seeds, "a": seeds[0], "b": seeds[1]}, groups=GROUPS)
+    rows = {one.model: one for one in found.verdict.decision.ranked}
+    assert rows["both"].value == pytest.approx((rows["a"].value + rows["b"].value) / 2)
+    assert rows["both"].low < rows["b"].low
 
 
 def test_only_gs_and_vendi_move_when_items_are_halved(planted):
@@ -73,9 +124,8 @@ def test_only_gs_and_vendi_move_when_items_are_halved(planted):
 
 def test_the_verdict_takes_a_real_embedding_and_a_pairwise_measure(planted):
     assert planted.verdict.model in trained()
-    assert planted.measure in PAIRWISE
+    assert planted.measure == BREADTH
     assert set(planted.verdict.tied) <= set(trained())
-    assert "rule out noise and shuffled" in planted.verdict.certainty
     assert (planted.trust.query("chosen")[["reliability", "with_groups", "with_network"]] > 0.7).all(
         axis=None
     )
@@ -123,9 +173,8 @@ def test_a_finding_that_changes_sign_is_called_so():
     genres = pd.get_dummies(GROUPS).astype(float)
     embeddings = {"one": genres.assign(crowded=1.0 * is_hit), "other": genres.assign(crowded=1.0 * ~is_hit)}
     result = hopscope.diversity(plays, embeddings, by=by, groups=GROUPS)
-    assert set(result.findings.query("basis == 'raw'")["outcome"]) == {"changes_sign"}
-    assert "the embeddings disagree" in result.verdict.answer
-    assert "more variety under one; less variety under other" in result.verdict.certainty
+    assert list(result.conclusions.loc[0, ["outcome", "broader", "narrower"]]) == ["changes_sign", 1, 1]
+    assert result.verdict.answer.startswith("Do not report")
 
 
 def test_contexts_are_compared_within_owners():
@@ -139,10 +188,8 @@ def test_contexts_are_compared_within_owners():
     assert (result.effects[["attribute", "group", "paired", "owners"]] == ["how", "radio", True, 50]).all(
         axis=None
     )
-    assert (result.findings.query("basis == 'raw'")["narrower"] == 1).all()
-    assert result.verdict.coverage.startswith(
-        "This compares the same 50 users with themselves, and leaves out"
-    )
+    assert result.conclusions["direction"].item() == "narrower"
+    assert "paired" in codes(result)
 
 
 @pytest.mark.parametrize("label", ["{}", "week {}"])
@@ -157,7 +204,7 @@ def test_many_periods_give_a_trend_and_a_level_each(label):
     assert trend.paired
     assert list(result.levels.query("basis == 'own_pool'")["level"]) == names
     assert result.omitted.empty
-    assert "become more varied as `week` increases" in result.conclusions["sentence"].item()
+    assert result.conclusions["direction"].item() == "broader"
     assert len(result.figure("week").axes) == 5
 
 
@@ -170,25 +217,24 @@ def test_what_was_on_offer_is_not_called_a_choice():
     (found,) = result.conclusions.itertuples()
     assert (found.outcome, found.lies_in) == ("holds", "whole_pool")
     assert pd.isna(found.own_choices)
-    assert "in the items of each `year` as a whole, not in what each user chose" in result.verdict.answer
     np.testing.assert_allclose(result.levels.query("basis == 'own_pool'")["mean"], 0.5, atol=0.015)
 
 
 @pytest.mark.parametrize(
-    ("options", "doubts", "words"),
+    ("options", "doubts"),
     [
-        ({}, "mainstream", "mainstream taste could explain it"),
-        ({"groups": GROUPS}, "mainstream groups", "with no embedding, there is no clear difference"),
-        ({"adjust": "mainstream"}, "", "cannot be separated from mainstream taste"),
+        ({}, "mainstream"),
+        ({"groups": GROUPS}, "mainstream groups"),
+        ({"adjust": "mainstream"}, "inseparable"),
     ],
 )
-def test_hits_against_the_tail_is_no_finding(options, doubts, words):
+def test_hits_against_the_tail_is_no_finding(options, doubts):
     plays, by, embeddings = hits_and_tail(0)
     result = hopscope.diversity(plays, embeddings, by=by, **options)
-    assert set(result.findings.query("basis == 'raw'")["outcome"]) == {"holds"}
+    assert result.conclusions["unadjusted"].notna().all()
     assert result.conclusions["doubts"].item() == doubts
     assert result.verdict.answer.startswith("Do not")
-    assert words in f"{result.verdict.answer} {result.verdict.alert}"
+    assert codes(result, "voids")[: len(doubts.split())] == doubts.split()
 
 
 def test_adjusting_removes_a_confounder_and_refuses_the_group_itself():
@@ -201,10 +247,10 @@ def test_adjusting_removes_a_confounder_and_refuses_the_group_itself():
     assert result.conclusions[["attribute", "basis", "outcome"]].to_numpy().tolist() == [
         ["paid", "adjusted", "not_found"]
     ]
-    assert "none is clear, with `age` held equal. With nothing held equal, users'" in result.verdict.answer
+    assert result.conclusions["unadjusted"].item() == "broader"
     result = hopscope.diversity(plays, two_embeddings(), by=by.drop(columns="age"), adjust=["plan"])
     assert result.effects.query("basis == 'adjusted'")["estimate"].isna().all()
-    assert "cannot be separated from `plan`" in result.verdict.answer
+    assert "inseparable" in codes(result, "voids")
 
 
 def test_findings_count_only_what_the_verdict_accepts():
@@ -222,21 +268,21 @@ def test_findings_count_only_what_the_verdict_accepts():
     assert (
         result.effects.query("model == 'sides' and basis == 'raw' and measure == 'spread'")["high"].item() < 0
     )
-    assert (result.findings.query("basis == 'raw'")[["outcome", "embeddings"]] == ["holds", 2]).all(axis=None)
-    assert "all but identically" in result.verdict.alert
+    assert list(result.conclusions.loc[0, ["outcome", "embeddings"]]) == ["holds", 2]
+    assert "one_embedding" in codes(result, "voids")
     result = hopscope.diversity(
         plays, {"sides": sides.sample(frac=1, random_state=0).set_axis(sides.index)}, by=by
     )
-    assert set(result.findings["outcome"]) == {"untested"}
-    assert "no embedding passed the checks" in result.verdict.answer
+    assert result.conclusions["outcome"].item() == "untested"
+    assert codes(result) == ["at_chance"]
 
 
 def test_means_can_be_compared_where_single_owners_are_noise():
     second = np.arange(1500) >= 750
     plays, by = listen(0.3 + 0.2 * second, 3), pd.DataFrame({"user": range(1500), "late": second})
-    verdict = hopscope.diversity(plays, two_embeddings(), by=by, groups=GROUPS).verdict
-    assert "are more varied in `late`" in verdict.answer
-    assert "the values of single users are mostly noise" in verdict.coverage
+    result = hopscope.diversity(plays, two_embeddings(), by=by, groups=GROUPS)
+    assert result.conclusions["direction"].item() == "broader"
+    assert "means_only" in codes(result, "voids")
 
 
 @pytest.mark.parametrize(
@@ -257,8 +303,9 @@ def test_a_check_that_a_weak_finding_fails_is_a_doubt(attributes, changed, doubt
     effects = effects.assign(estimate=size, low=size - 0.04, high=size + 0.04, standardised=10 * size)
     effects = typed(effects.assign(group="b", against="a", owners=100, paired=False), EFFECTS)
     agreement = pd.DataFrame([{"measure": BREADTH, "model": "one", "other": "other", "rho": 0.8}])
+    tables = {"effects": effects, "group_effects": effects[:0], "agreement": agreement}
     assert (
-        conclusions(effects, ["one", "other"], Labels(effects[:0], False), agreement, ())[0].doubts == doubts
+        conclusion_table(tables, ["one", "other"], (), labels_show_taste=False)["doubts"][0].split() == doubts
     )
 
 
@@ -273,22 +320,21 @@ def test_noise_is_never_chosen_however_reliable_it_looks():
     assert result.trust.query("model == 'noise128' and measure == 'vendi'")["reliability"].item() > 0.9
     assert result.embeddings["at_chance"].all()
     assert (result.verdict.model, result.measure) == (None, None)
-    assert "none of these" in result.verdict.answer
+    assert codes(result) == ["at_chance"]
 
 
 @pytest.mark.parametrize(
     ("breadth", "plays", "reason"),
     [
-        (np.linspace(0, 0.8, 20), 40, "20 users have two items"),
-        (np.linspace(0, 0.8, 300), 3, "four items"),
-        (np.full(300, 0.4), 12, "rank the users differently"),
+        (np.linspace(0, 0.8, 20), 40, "few_owners"),
+        (np.linspace(0, 0.8, 300), 3, "few_items"),
+        (np.full(300, 0.4), 12, "unreliable"),
     ],
 )
 def test_thin_data_cannot_tell(breadth, plays, reason):
     verdict = hopscope.diversity(listen(breadth, plays), {"svd": trained()["svd"]}).verdict
     assert verdict.model is None
-    assert "cannot tell" in verdict.answer
-    assert reason in verdict.answer
+    assert verdict.decision.codes == [reason]
 
 
 def test_a_copy_is_tied_and_a_worse_embedding_is_not():
@@ -302,13 +348,13 @@ def test_a_copy_is_tied_and_a_worse_embedding_is_not():
     }
     verdict = hopscope.diversity(two_groups(1, users=300)[0], embeddings, groups=GROUPS).verdict
     assert {verdict.model, *verdict.tied} == {"svd", "copy"}
-    assert "partial" in verdict.certainty
+    assert [one.model for one in verdict.decision.ranked if one.caveat] == ["partial"]
 
 
 def test_groups_at_chance_are_not_the_judge():
     result = hopscope.diversity(two_groups(0)[0], {"svd": trained()["svd"]}, groups=shuffled(GROUPS, 0))
     assert result.trust["with_groups"].isna().all()
-    assert "which items occur together" in result.verdict.certainty
+    assert "no_labels" in codes(result)
 
 
 def test_groups_that_no_embedding_agrees_with_are_reported():
@@ -319,8 +365,7 @@ def test_groups_that_no_embedding_agrees_with_are_reported():
     plays["item"] = plays["item"].astype(str) + "/" + side.astype(str)
     vectors = pd.concat([trained()["svd"].add_suffix(f"/{side}", axis=0) for side in (0, 1)])
     result = hopscope.diversity(plays, {"svd": vectors}, groups=vectors.index.to_series().str[-1])
-    assert "which items occur together" in result.verdict.certainty
-    assert "No embedding is shown to measure diversity by the items' labels" in result.verdict.coverage
+    assert "labels_disagree" in codes(result, "voids")
 
 
 def test_agreement_counts_the_broadest_and_narrowest_quarters():

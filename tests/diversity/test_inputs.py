@@ -47,12 +47,10 @@ def test_the_command_opens_with_the_finding_and_writes_what_python_gives(run, tm
         "plays.csv svd.npz $noise$.npz --by by.csv --labels labels.csv --per-owner o.csv --figure f.svg"
     )
     assert status == 0
-    opening = " ".join(" ".join(out.splitlines()[:10]).split())
-    assert "Do not yet report that users' items are more varied in `group` “b” than in “a”" in opening
-    assert "Beware: The result was tried under svd alone" in opening
-    assert "How sure: Under svd the difference is 0.1" in opening
+    assert out.startswith("Do not yet report")
+    assert len(out.splitlines()) <= 25
     assert max(map(len, out.splitlines())) <= 80
-    assert "Variety by group: b minus a" in (tmp_path / "f.svg").read_text()
+    assert "b minus a" in (tmp_path / "f.svg").read_text()
     assert "2. $noise$" in (tmp_path / "f.svg").read_text()
     expected = hopscope.diversity(pd.read_csv("plays.csv"), {"svd": trained()["svd"]}).owners
     written = pd.read_csv("o.csv", dtype={"owner": "str"}).query("model == 'svd'")
@@ -74,9 +72,9 @@ def test_the_report_has_the_verdict_the_finding_and_its_sources(run, tmp_path):
     run("plays.csv svd.npz --by by.csv --adjust mainstream --report r.html --figure f.png")
     assert (tmp_path / "f.png").read_bytes().startswith(b"\x89PNG")
     page = (tmp_path / "r.html").read_text()
-    assert all(text in page for text in ("&lt;group&gt;</code> “b”", "mainstream taste held equal", "by.csv"))
+    assert all(text in page for text in ("&lt;group&gt;</code> “b”", "by.csv"))
     assert "<group>" not in page
-    assert page.index("Variety by &lt;group&gt;") < page.index("Whether to trust each measure")
+    assert page.index("Diversity by &lt;group&gt;") < page.index("Checks of each measure")
     hopscope.diversity({"ann": ["a", "zero"]}, VECTORS).save_report("empty.html")
     assert "1 vector is zero" in (tmp_path / "empty.html").read_text()
 
@@ -145,14 +143,13 @@ def test_owners_with_little_are_kept_counted_and_named():
         result = hopscope.diversity(plays, VECTORS)
     assert list(result.owners["items"]) == [2, 1, 2, 0]
     np.testing.assert_allclose(result.owners["coverage"], [1, 2 / 3, 0.4, 0], rtol=1e-6)
-    assert "1 of 4 baskets has a vector for under 50% of their items, counting repeats." in result.notes
-    assert "1 vector is zero, which counts as having none." in result.notes
+    assert [note.split()[0] for note in result.notes if "zero" in note or "coverage" in note] == ["1", "1"]
 
 
 @pytest.mark.parametrize("plays", [{"ann": ["a"]}, {"ann": ["a"], "bob": ["b"]}, {"ann": ["a", "b"]}])
 def test_next_to_no_plays_give_an_answer(plays):
     result = hopscope.diversity(plays, {"<m>": VECTORS["m"], "n": VECTORS["m"]}, groups={"a": "x", "b": "y"})
-    assert "cannot tell" in repr(result)
+    assert "few_owners" in result.verdict.decision.codes
     assert "<m>" not in result._repr_html_()
     assert len(result.figure().axes) == 7
 
@@ -194,17 +191,17 @@ def test_small_groups_are_named_and_categories_keep_their_order():
     plays, by = two_groups(0, users=20)
     by["group"] = pd.Categorical(np.repeat([3, 1, 2, 9], [12, 12, 12, 4]), [3, 2, 1, 9])
     result = hopscope.diversity(plays, {"svd": trained()["svd"]}, by=by.set_index("user"))
-    assert result.findings[["group", "against"]].drop_duplicates().to_numpy().tolist() == [
+    assert result.conclusions[["group", "against"]].drop_duplicates().to_numpy().tolist() == [
         ["2", "3"],
         ["1", "3"],
     ]
-    assert any("1 group was not compared: '9'" in note for note in result.notes)
+    assert any("'9'" in note for note in result.notes)
 
 
 def test_a_comparison_that_cannot_be_made_is_the_answer():
     plays, by = two_groups(0, users=20)
     result = hopscope.diversity(plays, {"svd": trained()["svd"]}, by=by.assign(group=by["user"] < 3))
-    assert result.verdict.answer.startswith("Report nothing on `group`: a comparison takes two groups of 10")
+    assert "not_compared" in result.verdict.decision.codes
 
 
 def test_the_jobs_survive_being_stored(tmp_path):

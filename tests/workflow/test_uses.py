@@ -77,10 +77,10 @@ def exported(project, name):
 def test_each_use_has_a_verdict_and_a_part_of_the_report(project):
     verdicts = project.table("verdicts").set_index(["dataset", "use"])
     assert list(verdicts.loc["lists"].index) == ["reading", "recommending", "diversity"]
-    assert "not measured" in verdicts.loc[("ring", "diversity"), "sentence"]
+    assert list(verdicts.loc["ring"].index) == ["reading", "recommending"]
     assert "of the catalogue's 100 artists" in verdicts.loc[("lists", "reading"), "coverage"]
     assert "resource_allocation" in set(project.table("retrieval").query("dataset == 'ring'")["model"])
-    assert set(project.table("diversity_findings")["attribute"]) == {"side"}
+    assert set(project.table("diversity_conclusions")["attribute"]) == {"side"}
     assert "NDCG" in (project.folder / "results/report.html").read_text()
     assert project.planned(CONFIG) == {}
 
@@ -137,7 +137,8 @@ def test_the_exported_split_keeps_the_users_columns_and_each_edges_direction(pro
 
 def test_diversity_is_that_of_the_function(project):
     plays = pd.read_csv(project.folder / "lists.csv", dtype=str, keep_default_na=False)
-    expected = hopscope.diversity(plays, {"pure": stored_vectors(project, "lists/pure/dimensions=12")}).owners
+    point = project.table("diversity_embeddings").set_index("model")["point"]["pure"]
+    expected = hopscope.diversity(plays, {"pure": stored_vectors(project, f"lists/pure/{point}")}).owners
     found = project.table("diversity").query("model == 'pure'")
     np.testing.assert_allclose(
         found[["gs", "spread", "vendi"]], expected[["gs", "spread", "vendi"]], atol=1e-6

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Number
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,11 @@ def by_name(entries: Any, parameter: str) -> dict[str, Any]:
         )
     found = ([one] if is_one_table(one) else matching_files(one) or [one] for one in map(os.fspath, patterns))
     files = list(dict.fromkeys(file for own in found for file in own))
-    return dict(zip(short_names(files), files, strict=True))
+    parts = [Path(name).parts for name in short_names(files)]
+    # A run's embeddings share a file name, and are told apart by a folder or two.
+    brief = ["/".join(part for part in own if not all(part in other for other in parts)) for own in parts]
+    is_clear = all(brief) and len(set(brief)) == len(files)
+    return dict(zip(brief if is_clear else short_names(files), files, strict=True))
 
 
 def by_seed(entries: Any, parameter: str) -> tuple[dict[str, Any], dict[str, Key]]:

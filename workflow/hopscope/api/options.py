@@ -15,7 +15,7 @@ from hopscope.core.table_options import (
     TableOptions,
     VectorOptions,
 )
-from hopscope.data.settings import NetworkFilters
+from hopscope.data.settings import NetworkFilters, SessionRules
 from hopscope.measures.settings import ScoreRequest
 from hopscope.proximity.settings import ProximitySettings
 from hopscope.uses.reading.settings import ExplainSettings, MatchSettings
@@ -135,6 +135,7 @@ VECTORS = Group(
     "reading the vectors",
     fields(VectorIds) | own_fields(VectorOptions) | fields(VectorOptions, VECTOR_NAMES, VECTOR_NAMES),
 )
+SESSIONS = Group("sessions, which --time makes", fields(SessionRules))
 USERS = Group(VECTORS.title, fields(UserIds))
 CATALOGUE = Group(ROWS.title, fields(Offered))
 LABELS = Group("names and groups", fields(LabelFile))
@@ -157,7 +158,7 @@ OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of 
     "evaluate": (*_SERVED, details("time", "plays"), LABELS),
     "export": (*_SERVED, details("time")),
     "shrink": (*_SERVED, details("time")),
-    "diversity": (ROWS, details(*DetailColumns.model_fields), LAYOUT, VECTORS, LABELS),
+    "diversity": (ROWS, details(*DetailColumns.model_fields), SESSIONS, LAYOUT, VECTORS, LABELS),
     "classify": (NODE_LABELS, LAYOUT, VECTORS, SECOND_GRAPH),
 }
 

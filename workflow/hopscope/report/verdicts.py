@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from hopscope.comparison.decision import Decision
 from hopscope.comparison.verdicts import Verdict
 from hopscope.report.bars import Chart, chart_of
 from hopscope.report.sections import Part
@@ -18,10 +19,11 @@ class Card:
     passed: bool | None = None  # of a check
     evidence: Sequence[Part] = ()  # stands in the card, unfolded: the culprits of a failed check
     question: str = ""  # what the verdict answers
+    charted: Decision | None = None  # the bars, where the headline is on other figures than the decision's
 
     @cached_property
     def chart(self) -> Chart | None:
-        return chart_of(self.verdict.decision)
+        return chart_of(self.charted or self.verdict.decision)
 
     @property
     def is_brief(self) -> bool:

@@ -96,7 +96,8 @@ def _cards(outcomes: Outcomes, notes: Sequence[str] = ()) -> list[DatasetCards]:
 def _card(outcome: Outcome) -> Card:
     use = _use_of(outcome)
     question = use.question.format(**outcome.nouns._asdict())
-    return Card(use.title, outcome.verdict, question=question)
+    charted = use.steps.charted(outcome) if outcome.tables and hasattr(use.steps, "charted") else None
+    return Card(use.title, outcome.verdict, question=question, charted=charted)
 
 
 def _use_of(outcome: Outcome) -> Use:

@@ -11,6 +11,7 @@ from hopscope.comparison.verdicts import Verdict, decision_table, verdict_of, ve
 from hopscope.core.lazy import Lazy
 from hopscope.core.nouns import Nouns
 from hopscope.io.store.files import load_table, save_table
+from hopscope.io.store.old_tables import load_result
 from hopscope.uses import registry
 from hopscope.uses.base import SHARED_TABLES
 from hopscope.uses.values import Outcome
@@ -48,7 +49,7 @@ def gather(results: Path, answered: Mapping[str, Mapping[str, str | Verdict]]) -
 def load_outcomes(results: Path, nouns: Mapping[str, Nouns] | None = None) -> Outcomes:
     """Every outcome in a results folder of any format version. A table that it lacks is left out."""
     files = {stem: results / f"{stem}.parquet" for stem in (*SHARED_TABLES, *_stems())}
-    stored = Lazy({stem: partial(load_table, path) for stem, path in files.items() if path.exists()})
+    stored = Lazy({stem: partial(load_result, path) for stem, path in files.items() if path.exists()})
 
     def rows_of(stem: str, dataset: str, use: str | None = None) -> pd.DataFrame:
         table = stored[stem][stored[stem]["dataset"] == dataset].drop(columns="dataset")

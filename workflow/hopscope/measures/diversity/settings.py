@@ -8,9 +8,8 @@ from hopscope.core.settings import Settings
 
 MEASURES = ("gs", "spread", "spread_percentile", "vendi")
 FALLS_WITH_BREADTH = ("gs",)
-# These are means over pairs. gs and vendi move with the number of items, whatever the taste.
-PAIRWISE = ("spread_percentile", "spread")
-BREADTH = "spread_percentile"  # findings are stated in it, since its scale is the same under any embedding
+# It decides: gs and vendi move with the number of items, and spread's scale with the embedding.
+BREADTH = "spread_percentile"
 LOW_COVERAGE = 0.5
 FEWEST_OWNERS = 10  # for a mean, a pool or a correlation
 MAINSTREAM = "mainstream"

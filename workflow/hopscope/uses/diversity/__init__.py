@@ -10,7 +10,7 @@ from hopscope.uses.base import Stage, Use
 
 _TABLES = (
     *("sessions", "contexts", "embeddings", "trust", "agreement"),
-    *("conclusions", "findings", "effects", "group_effects", "levels", "omitted"),
+    *("conclusions", "effects", "group_effects", "levels", "omitted"),
 )
 
 
@@ -28,13 +28,12 @@ class DiversityBlock(DiversitySettings):
 class Diversity(Use):
     name = "diversity"
     title = "Measuring diversity"
-    question = "How varied are each {owner}'s {item}s?"
+    question = "How diverse are each {owner}'s {item}s?"
     key = "diversity"
-    untested = "Set `diversity: true` on a dataset of baskets or plays, since diversity was not measured."
     for_graphs = False
     settings = DiversitySettings
     block = DiversityBlock
-    every_seed = False
+    chooses_point = True
     preparing = Stage(needs=("plays", "labels", "by"), parts=("references", "group_effects", "omitted"))
     measuring = Stage(
         needs=("plays", "by"),

@@ -1,108 +1,95 @@
 """Which embeddings can be trusted to measure diversity, and which of them does it best."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from hopscope.comparison.margins import critical_value, holds
-from hopscope.measures.diversity.settings import PAIRWISE
+from hopscope.comparison.margins import Seeds, critical_value, holds, with_seeds
+from hopscope.measures.diversity.settings import FEWEST_OWNERS
 from hopscope.uses.diversity.correlations import correlation, ranked
-from hopscope.uses.diversity.trust import REFERENCES
 
 FEWEST_TO_JUDGE = 30
 LEAST_RELIABILITY = 0.5
 LEAST_AGREEMENT = 0.3
 # Why an embedding is rejected, in the order of the checks.
 REJECTIONS = ("few_owners", "at_chance", "low_coverage", "unreliable", "unchecked", "disagrees")
-_NEGLIGIBLE = 0.01  # a lead in agreement
-_AGREEMENT = ["model", "measure", "reliability", "agreement", "margin", "owners", "passes", "tied"]
 
 
-@dataclass(frozen=True, eq=False)
-class Choice:
-    rejected: Mapping[str, str]  # each model that may not be chosen, and which of the REJECTIONS says why
-    reference: str | None  # which of the REFERENCES judged them
-    ranking: pd.DataFrame  # each candidate's better measure and its agreement with the reference, best first
-
-    @property
-    def accepted(self) -> list[str]:
-        """The models that passed every check, best first. No other has a say in a finding."""
-        return [model for model in self.ranking["model"] if model not in self.rejected]
-
-    @property
-    def best(self) -> pd.Series | None:
-        return self.ranking.iloc[0] if self.accepted else None
+class Choice(NamedTuple):
+    reference: str | None  # which of the REFERENCES judged
+    models: pd.DataFrame  # the selected candidates, with `agreement`, `margin`, `spread` and `rejected`
+    errors: Mapping[str, np.ndarray]  # by model, each owner's part in the margin of its agreement
 
 
 def choose(
-    embeddings: pd.DataFrame,
-    trust: pd.DataFrame,
-    sampled: Mapping[str, pd.DataFrame],
-    references: Mapping[str, pd.DataFrame],
-    *,
-    for_means: bool,
+    candidates: pd.DataFrame, values: np.ndarray, references: Mapping[str, pd.Series], *, for_means: bool
 ) -> Choice:
-    """Of the embeddings above chance and reliable, the best agrees most with diversity by a reference.
+    """Judge the `candidates`, each a model's grid point and seed, by their `values` for the sampled owners.
 
     Reliability only admits: a measure can repeat perfectly and mean nothing. The groups judge, since no
     embedding has seen them. If none agrees with them they may be the ones at fault, and the network judges.
     Where owners have too few items for any embedding to rank them reliably, one may still serve `for_means`.
     """
-    facts, rejected = embeddings.set_index("model"), dict[str, str]()
+    rejected = pd.Series(None, candidates.index, "str")
 
     def reject(failed: pd.Series, reason: str) -> None:
-        rejected.update({model: reason for model in failed.index[failed] if model not in rejected})
+        rejected[failed & rejected.isna()] = reason
 
-    reject(facts["measured"] < FEWEST_TO_JUDGE, "few_owners")
-    reject(facts["at_chance"], "at_chance")
-    reject(facts["measured"] < facts["measured"].drop(list(rejected)).max() / 2, "low_coverage")
-    candidates = trust[trust["measure"].isin(PAIRWISE) & ~trust["model"].isin(list(rejected))]
+    reject(candidates["measured"] < FEWEST_TO_JUDGE, "few_owners")
+    reject(candidates["at_chance"], "at_chance")
+    reject(candidates["measured"] < candidates["measured"][rejected.isna()].max() / 2, "low_coverage")
     reliable = candidates["reliability"] >= LEAST_RELIABILITY
-    if reliable.any() or not for_means:
-        candidates = candidates[reliable]
-    reject(~facts.index.to_series().isin(candidates["model"]), "unreliable")
+    if reliable[rejected.isna()].any() or not for_means:
+        reject(~reliable, "unreliable")
 
-    reference, ranking = None, pd.DataFrame(columns=_AGREEMENT)
-    for name in REFERENCES:
-        if name in references and not ranking["passes"].any():
-            found = _ranking(candidates, sampled, references[name])
-            reference, ranking = (reference, ranking) if found is None else (name, found)
-    reject(~facts.index.to_series().isin(ranking["model"]), "unchecked")
-    reject(~ranking.set_index("model")["passes"].astype(bool), "disagrees")
-    return Choice(rejected, reference, ranking)
+    candidates, shared = candidates.assign(rejected=rejected), ~np.isnan(values[rejected.isna()]).any(axis=0)
+    choice = _judged(candidates, values, None, np.full(len(shared), np.nan))
+    for name, reference in references.items():
+        own = reference.where(shared).to_numpy()
+        if choice.models["rejected"].notna().all() and np.isfinite(own).sum() >= FEWEST_TO_JUDGE:
+            choice = _judged(candidates, values, name, own)
+    return choice
 
 
-def agreement_with(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rank correlation within each pair of rows, and each owner's part in its error."""
-    found = [correlation(ranked(own), ranked(target)) for own, target in pairs]
-    return np.nan_to_num([rho for rho, _ in found]), np.nan_to_num([errors for _, errors in found])
+def _judged(candidates: pd.DataFrame, values: np.ndarray, name: str | None, reference: np.ndarray) -> Choice:
+    """Each model's mean agreement with one reference over its seeds, among the points that got furthest."""
+    reached = candidates["rejected"].map(REJECTIONS.index, na_action="ignore").fillna(len(REJECTIONS))
+    furthest = candidates[reached == reached.groupby(candidates["model"]).transform("max")]
+    tests = max(furthest["model"][furthest["rejected"].isna()].nunique(), 1)
+    critical, rows, errors = critical_value(np.isfinite(reference).sum() - 1, tests), {}, {}
+    for model, points in furthest.groupby("model", sort=False):
+        seeds = [_selected(own.index, values, reference) for _, own in points.groupby("seed")]
+        found = [_agreement(ranks, reference) for _, ranks in seeds]
+        agreements = pd.Series([rho for rho, _ in found])
+        errors[str(model)], spread = (
+            critical * np.mean([own for _, own in found], axis=0),
+            Seeds(agreements.std(), len(seeds)),
+        )
+        margin = with_seeds(float(np.linalg.norm(errors[str(model)])), spread)
+        rows[seeds[0][0]] = {"agreement": agreements.mean(), "margin": margin, "spread": spread}
+    models = candidates.loc[list(rows)].join(pd.DataFrame(rows.values(), list(rows)))
+    passes = (models["agreement"] >= LEAST_AGREEMENT) & holds(models["agreement"], models["margin"])
+    models.loc[models["rejected"].isna() & ~passes, "rejected"] = "disagrees" if name else "unchecked"
+    return Choice(name, models, errors)
 
 
-def on_shared_owners(
-    candidates: pd.DataFrame, sampled: Mapping[str, pd.DataFrame], reference: pd.DataFrame
-) -> np.ndarray:
-    """Each candidate's values paired with the reference's, for the owners that have all of them."""
-    pairs = np.array(
-        [(sampled[row.model][row.measure], reference[row.measure]) for row in candidates.itertuples()]
-    ).reshape(len(candidates), 2, len(reference))
-    return pairs[:, :, ~np.isnan(pairs).any(axis=(0, 1))]
+def _selected(points: pd.Index, values: np.ndarray, reference: np.ndarray) -> tuple[int, np.ndarray]:
+    """The best point, and the ranks to report: each half of the owners has the other half's best point."""
+    ranks = pd.DataFrame([ranked(own) for own in values[points]]).rank(axis=1, pct=True).to_numpy()
+    first = np.random.default_rng(0).random(len(reference)) < 0.5
+
+    def best_on(owners: np.ndarray | slice) -> int:
+        return int(np.argmax(np.nan_to_num([_agreement(own[owners], reference[owners])[0] for own in ranks])))
+
+    return points[best_on(slice(None))], np.where(first, ranks[best_on(~first)], ranks[best_on(first)])
 
 
-def _ranking(
-    candidates: pd.DataFrame, sampled: Mapping[str, pd.DataFrame], reference: pd.DataFrame
-) -> pd.DataFrame | None:
-    pairs = on_shared_owners(candidates, sampled, reference)
-    if candidates.empty or (owners := pairs.shape[2]) < FEWEST_TO_JUDGE:
-        return None
-    agreement, errors = agreement_with(pairs)
-    critical = critical_value(owners - 1, len(pairs))
-    margin = critical * np.linalg.norm(errors, axis=1)
-    passes = (agreement >= LEAST_AGREEMENT) & holds(agreement, margin)
-    order = np.lexsort([-agreement, ~passes])
-    leads = _NEGLIGIBLE + critical * np.linalg.norm(errors - errors[order[0]], axis=1)
-    tied = passes & ~holds(agreement[order[0]] - agreement, leads)
-    ranking = candidates.assign(agreement=agreement, margin=margin, owners=owners, passes=passes, tied=tied)
-    ranking["tied"] = ranking.groupby("model")["tied"].transform("any")
-    return ranking.iloc[order].drop_duplicates("model")[_AGREEMENT]
+def _agreement(values: np.ndarray, reference: np.ndarray) -> tuple[float, np.ndarray]:
+    """The rank correlation over the owners that have both, and each owner's part in its error."""
+    both, errors = ~np.isnan(values + reference), np.zeros(len(values))
+    if both.sum() < FEWEST_OWNERS:
+        return np.nan, errors
+    rho, errors[both] = correlation(ranked(values[both]), ranked(reference[both]))
+    return rho, errors

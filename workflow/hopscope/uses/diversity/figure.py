@@ -13,13 +13,12 @@ from hopscope.report.names import distinct_labels
 from hopscope.uses.diversity.finding_figure import finding_bands
 from hopscope.uses.diversity.layout import REJECTED, SOUND, Band, figure_of
 from hopscope.uses.diversity.shown import shown_attributes
-from hopscope.uses.diversity.trust import accepted_models
 from hopscope.uses.values import Parts
 
 _AGREEMENTS = {
     "rho": "rank correlation",
-    "top_quarter": "most varied quarter",
-    "bottom_quarter": "least varied quarter",
+    "top_quarter": "most diverse quarter",
+    "bottom_quarter": "least diverse quarter",
 }
 _MOST_LABELLED = 8  # embeddings whose figures fit in their cells
 
@@ -43,7 +42,7 @@ def distribution_bands(tables: Parts, *, narrow: bool = False) -> list[Band]:
     facts = tables["embeddings"]
     models, labels = list(facts["model"]), distinct_labels(facts["model"], 15 if narrow else 20)
     names = [f"{number}. {labels[model]}" for number, model in enumerate(models, start=1)]
-    colours = list(np.where(facts["model"].isin(accepted_models(facts)), SOUND, REJECTED))
+    colours = list(np.where(facts["rejected"].isna(), SOUND, REJECTED))
 
     def distributions(panels: list[Axes]) -> None:
         owners = tables["owners"].groupby("model")
@@ -51,7 +50,7 @@ def distribution_bands(tables: Parts, *, narrow: bool = False) -> list[Band]:
             quantiles = owners[name].quantile([0.05, 0.25, 0.5, 0.75, 0.95]).unstack().loc[models]
             _draw_distributions(panel, quantiles.to_numpy().T, colours)
             panel.set_title(name, fontweight="bold")
-            panel.set_xlabel("← more varied" if name in FALLS_WITH_BREADTH else "more varied →")
+            panel.set_xlabel("← more diverse" if name in FALLS_WITH_BREADTH else "more diverse →")
         panels[MEASURES.index(BREADTH)].axvline(0.5, color=style.MUTED, lw=0.5, ls=(0, (3, 2)))
         panels[0].set_yticks(range(len(names)), names)
         panels[0].set_ylim(len(names) - 0.5, -0.5)

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from hopscope.report.figures import style
 from hopscope.report.names import distinct_labels, fitted
 from hopscope.uses.diversity.layout import REJECTED, SOUND, Band
-from hopscope.uses.diversity.shown import BASIS_HEADINGS, Shown
+from hopscope.uses.diversity.shown import BASIS_HEADINGS, Shown, rejected_models
 
 _PANELS = ("raw", "own_pool", "adjusted", "mainstream")
 _LINES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")  # Okabe and Ito's colours
@@ -47,7 +47,7 @@ def finding_bands(shown: Shown, *, narrow: bool = False) -> list[Band]:
 
     def levels(panels: list[Axes]) -> None:
         for basis, panel in zip(_PANELS[:2], panels, strict=True):
-            _draw_levels(panel, shown.levels[shown.levels["basis"] == basis], shown.accepted)
+            _draw_levels(panel, shown.levels[shown.levels["basis"] == basis], rejected_models(shown.tables))
             panel.set_title(BASIS_HEADINGS[basis])
             panel.set_xlabel(fitted(shown.attribute, 30))
         panels[0].legend(loc="upper right", bbox_to_anchor=(-0.2 if narrow else -0.13, 1), handlelength=1)
@@ -60,10 +60,10 @@ def finding_bands(shown: Shown, *, narrow: bool = False) -> list[Band]:
     return bands
 
 
-def _draw_levels(panel: Axes, levels: pd.DataFrame, accepted: list[str]) -> None:
+def _draw_levels(panel: Axes, levels: pd.DataFrame, rejected: set[str]) -> None:
     names, colours = distinct_labels(levels["model"].unique(), 11), cycle(_LINES)
     for model, own in levels.groupby("model", sort=False):
-        colour, places = next(colours) if model in accepted else REJECTED, np.arange(len(own))
+        colour, places = REJECTED if model in rejected else next(colours), np.arange(len(own))
         # A mean of a few owners has no interval, and would set the scale for all.
         mean = own["mean"].where(own["low"].notna())
         panel.fill_between(places, own["low"], own["high"], color=colour, alpha=0.15, lw=0)

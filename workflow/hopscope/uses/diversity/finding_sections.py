@@ -1,91 +1,105 @@
-"""The section on what was compared: each conclusion, its figure, and the estimates behind it."""
+"""The section on what was compared: the conclusions, their figures, and the estimates behind them."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from hopscope.core.nouns import Nouns
-from hopscope.core.words import MISSING, count, decimal, with_and
+from hopscope.comparison.decision import Decision, Standing
+from hopscope.core.words import MISSING, count, decimal
+from hopscope.measures.diversity.settings import BREADTH
 from hopscope.report.markup import Column, Table, filled
 from hopscope.report.sections import Part, Picture, Section
-from hopscope.uses.diversity.shown import BASIS_HEADINGS, MOST_SHOWN, Shown, shown_attributes
-from hopscope.uses.values import Outcome
+from hopscope.uses.diversity.findings import deciding_effects, leading
+from hopscope.uses.diversity.shown import BASIS_HEADINGS, LABELS, MOST_SHOWN, Shown, marked, shown_attributes
+from hopscope.uses.diversity.wording import effect_name
+from hopscope.uses.values import Outcome, Parts
 
-_BASIS_MEANINGS = {
-    "raw": "“Overall” compares each {owner}'s {item}s with {item}s drawn from all {owner}s.",
-    "own_pool": "“Own pool” compares them with those of other {owner}s in the same group or period, which "
-    "leaves the {owner}'s own choices.",
-    "adjusted": "“Adjusted” holds equal what `adjust` names.",
-    "mainstream": "“Equal popularity” holds mainstream taste equal as well: how popular the {item}s are.",
-    "equal_items": "“Equal number” measures every {owner} on {sizes} {item}s.",
-}
+_BASES = (
+    "Overall is against everyone's {item}s, and own pool against those of the {owner}'s group or period. "
+    "The other columns hold mainstream taste, the number of {item}s or `adjust` equal."
+)
+
+
+def charted(outcome: Outcome) -> Decision | None:
+    """Where the headline is a finding, the bars beside it are that finding's estimates."""
+    decision, tables = outcome.verdict.decision, outcome.tables
+    if not len(tables.get("conclusions", ())) or decision.pick is None:
+        return None
+    first, caveats = (
+        leading(tables["conclusions"]).iloc[0],
+        {one.model: one.caveat for one in decision.ranked},
+    )
+    effects = deciding_effects(
+        first, pd.concat([tables["effects"], tables["group_effects"].assign(model=LABELS)])
+    )
+    bars = [
+        Standing(str(model), row["estimate"], row["low"], row["high"], caveat=caveats.get(str(model), ""))
+        for model, row in effects.iterrows()
+    ]
+    return Decision(effect_name(first), tuple(sorted(bars, key=lambda one: bool(one.caveat))))
 
 
 def finding_section(outcome: Outcome) -> Section:
     parts: list[Part] = []
-    conclusions = outcome.tables.get("conclusions", pd.DataFrame())
-    for number, shown in enumerate(shown_attributes(outcome.tables)):
-        if len(conclusions) > 1:  # a single one is the verdict
-            sentences = conclusions["sentence"][conclusions["attribute"] == shown.attribute]
-            parts += list(sentences[:MOST_SHOWN])
-            if len(sentences) > MOST_SHOWN:
-                parts.append(f"The table `conclusions` has {len(sentences) - MOST_SHOWN:,} more comparisons.")
-        parts += [
-            _picture(shown, number, outcome.nouns),
-            _effect_table(shown, outcome.nouns, explained=number > 0),
-        ]
-        parts += _level_tables(shown, outcome)
+    if len(outcome.tables.get("conclusions", ())) > 1:  # a single one is the verdict
+        parts.append(conclusions_table(outcome.tables["conclusions"], MOST_SHOWN))
+    for number, shown in enumerate(shown_attributes(outcome.tables), start=1):
+        draw = partial(drawn, outcome.tables, shown)
+        caption = "Lines are 95% intervals, and right of zero is more diverse. Grey embeddings are rejected."
+        picture = Picture(
+            f"diversity_finding_{number}", draw, shown.title, caption, partial(draw, narrow=True)
+        )
+        parts += [picture, effect_table(shown, outcome), *_level_tables(shown, outcome)]
     return Section("Findings about diversity", parts)
 
 
-def _picture(shown: Shown, number: int, nouns: Nouns) -> Picture:
-    def draw(*, narrow: bool = False) -> Any:
-        from hopscope.uses.diversity.finding_figure import finding_bands
-        from hopscope.uses.diversity.layout import figure_of
+def drawn(tables: Parts, shown: Shown | None, *, narrow: bool = False) -> Any:
+    """The figure of a finding, or else that of the distributions. Only this loads matplotlib."""
+    from hopscope.uses.diversity.figure import distribution_bands
+    from hopscope.uses.diversity.finding_figure import finding_bands
+    from hopscope.uses.diversity.layout import figure_of
 
-        return figure_of(finding_bands(shown, narrow=narrow), narrow=narrow)
+    bands = finding_bands(shown, narrow=narrow) if shown else distribution_bands(tables, narrow=narrow)
+    return figure_of(bands, narrow=narrow)
 
-    caption = (
-        "Each dot is an estimate and its line the 95% interval; right of zero is more varied. Grey "
-        "embeddings were ruled out, and are not counted."
+
+def conclusions_table(conclusions: pd.DataFrame, most: int) -> Table:
+    rows = leading(conclusions).head(most)
+    results = rows["direction"].map({"broader": "more diverse", "narrower": "less diverse"})
+    columns = filled(
+        Column("Column", list(rows["attribute"]), is_text=True),
+        Column("Groups", list((rows["group"] + " against " + rows["against"]).fillna("trend")), is_text=True),
+        Column("Result", list(results.fillna(rows["outcome"].str.replace("_", " "))), is_text=True),
+        Column("Doubts", list(rows["doubts"].str.replace(" ", ", ")), is_text=True),
     )
-    if shown.is_trend and len(shown.levels):
-        caption += f" The curves give the mean at each level, where {nouns.item}s drawn at random score 0.5."
-    description = f"{shown.title}, with its interval under each embedding."
-    return Picture(f"diversity_finding_{number + 1}", draw, description, caption, lambda: draw(narrow=True))
+    title = (
+        f"The first {most} of {len(conclusions):,} comparisons"
+        if len(conclusions) > most
+        else "Every comparison"
+    )
+    return Table(title, columns)
 
 
-def _effect_table(shown: Shown, nouns: Nouns, *, explained: bool) -> Table:
+def effect_table(shown: Shown, outcome: Outcome) -> Table:
     rows, places = shown.rows, 2 if shown.is_trend else 3
-    ruled_out = ~rows["counted"] & ~rows["is_labels"]
     columns = filled(
         Column(
             "Group", list(rows["group"].where(shown.several & ~rows["group"].duplicated(), "")), is_text=True
         ),
-        Column("Embedding", list(rows["model"].where(~ruled_out, rows["model"] + "†")), is_text=True),
+        Column("Measured by", marked(rows["model"], outcome.tables), is_text=True),
         *(
             Column(BASIS_HEADINGS[basis], list(_with_margins(shown.effects(basis), "estimate", places, "+")))
             for basis in shown.bases
         ),
     )
     what = (
-        f"the correlation of variety with the order of `{shown.attribute}`"
+        f"the correlation of {BREADTH} with {shown.attribute}"
         if shown.is_trend
-        else "a difference in variety"
+        else f"a difference in {BREADTH}"
     )
-    all_groups = ", which holds for all groups at once" if shown.several else ""
-    notes = [f"Each cell is {what}, ± its 95% margin{all_groups}. Variety is `spread_percentile`."]
-    sizes = with_and(map(str, sorted(set(shown.effects("equal_items")["equal_items"]))))
-    notes.append(
-        " ".join(_BASIS_MEANINGS[basis].format(sizes=sizes, **nouns._asdict()) for basis in shown.bases)
-    )
-    if rows["is_labels"].any():
-        notes.append(f"The row “(labels)” uses the {nouns.item}s' labels in the place of an embedding.")
-    if explained:  # under the first attribute
-        del notes[1:]
-    if ruled_out.any():
-        notes.append("† This embedding was ruled out, and is not counted.")
+    notes = [f"Each cell is {what} ± its 95% margin. {_BASES.format(**outcome.nouns._asdict())}"]
     return Table(shown.title, columns, notes)
 
 
@@ -93,22 +107,15 @@ def _level_tables(shown: Shown, outcome: Outcome) -> Iterator[Table]:
     """The level of every group or period, under the chosen embedding or else the first."""
     if shown.levels.empty:
         return
-    model, nouns = outcome.verdict.model or shown.levels["model"].iloc[0], outcome.nouns
+    model = outcome.verdict.model or shown.levels["model"].iloc[0]
     own = dict(list(shown.levels[shown.levels["model"] == model].groupby("basis", sort=False)))
     columns = filled(
         Column(shown.attribute, list(own["raw"]["level"]), is_text=True),
-        Column(f"{nouns.owner}s".capitalize(), list(own["raw"]["owners"].map(count))),
+        Column(f"{outcome.nouns.owner}s".capitalize(), list(own["raw"]["owners"].map(count))),
         *(Column(BASIS_HEADINGS[basis], list(_with_margins(rows, "mean", 3))) for basis, rows in own.items()),
     )
-    note = (
-        f"Each cell is a mean ± its 95% margin. {nouns.item.capitalize()}s drawn at random from the pool "
-        "score 0.5, and lower is less varied."
-    )
-    if shown.is_trend and shown.rows["paired"].any():
-        note += (
-            f" These means take all {nouns.owner}s, while the trend follows only those seen more than once."
-        )
-    yield Table(f"Variety at each {shown.attribute}, under {model}", columns, [note])
+    note = f"Each cell is a mean ± its 95% margin. Random {outcome.nouns.item}s from the pool score 0.5."
+    yield Table(f"Mean {BREADTH} by {shown.attribute}, under {model}", columns, [note])
 
 
 def _with_margins(rows: pd.DataFrame, column: str, places: int, sign: str = "") -> Iterator[str]:

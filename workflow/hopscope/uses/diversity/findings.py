@@ -1,175 +1,105 @@
 """Whether the accepted embeddings all say the same of a comparison, and what else could explain it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from hopscope.comparison.margins import critical_value, holds
-from hopscope.measures.diversity.settings import BREADTH, FALLS_WITH_BREADTH, MAINSTREAM
+from hopscope.measures.diversity.settings import BREADTH, MAINSTREAM
 from hopscope.uses.diversity.effects import QUESTION, typed
+from hopscope.uses.values import Parts
 
-_FINDINGS = dict.fromkeys([*QUESTION, "measure", "basis", "outcome"], "str")
-_FINDINGS |= dict.fromkeys(["embeddings", "broader", "narrower"], "int64")
+_CONCLUSIONS = dict.fromkeys([*QUESTION, "basis", "outcome", "direction", "unadjusted", "own_choices"], "str")
+_CONCLUSIONS |= {"lies_in": "str", "doubts": "str", "stands": "bool"}
+_CONCLUSIONS |= dict.fromkeys(["embeddings", "broader", "narrower"], "int64")
 _MOST_SEPARATION = 2  # standard deviations; further apart, a regression extrapolates
 _ALIKE = 0.99  # a rank correlation at which a second embedding is no second opinion
 
 
-class Labels(NamedTuple):
-    """The effects by the labels' groups. Groups that no owner keeps to may simply be unrelated to taste."""
+def conclusion_table(
+    tables: Parts, accepted: Sequence[str], adjust: Sequence[str], *, labels_show_taste: bool
+) -> pd.DataFrame:
+    """A row for each comparison that was asked for. Periods are judged by their trend alone.
 
-    effects: pd.DataFrame
-    show_taste: bool
-
-    def of(self, attribute: str, group: str | None, basis: str) -> "Labels":
-        """The one effect that answers a comparison, or no row."""
-        table = self.effects[self.effects["estimate"].notna()]
-        same = table["group"].isna() if group is None else table["group"] == group
-        same &= (table["attribute"] == attribute) & (table["measure"] == BREADTH) & (table["basis"] == basis)
-        return Labels(table[same], self.show_taste)
-
-
-@dataclass(frozen=True, eq=False)
-class Conclusion:
-    """What one comparison shows. A sign is 1 for broader, -1 for narrower and 0 for nothing that holds."""
-
-    attribute: str
-    group: str | None  # a trend has none
-    against: str | None
-    basis: str  # the one that decides: `adjusted` if anything is held equal, and else `raw`
-    effects: pd.DataFrame  # on that basis, under each accepted embedding that has one, the best first
-    unadjusted: int  # the sign on the basis `raw`
-    own_choices: int
-    whole_pool: int
-    labels: Labels
-    inseparable: bool  # what is held equal all but decides the group
-    doubts: list[str]
-
-    @property
-    def outcome(self) -> str:
-        return _outcome(self.effects)
-
-    @property
-    def sign(self) -> int:
-        return _sign(self.effects)
-
-    @property
-    def lies_in(self) -> str | None:
-        """Where a difference that holds comes from. Pools are compared with nothing held equal."""
-        if not self.sign or self.unadjusted != self.sign:
-            return None
-        places = {"own_choices": self.own_choices, "whole_pool": self.whole_pool}
-        found = [place for place, sign in places.items() if sign == self.sign]
-        return "both" if len(found) == 2 else next(iter(found), "unclear")
-
-    @property
-    def stands(self) -> bool:
-        return bool(self.sign) and not self.doubts
-
-
-def finding_table(effects: pd.DataFrame, accepted: Sequence[str]) -> pd.DataFrame:
-    """The count of `accepted` embeddings on each side. A rejected one neither confirms nor refutes."""
-    counted = effects["model"].isin(accepted) & effects["estimate"].notna()
-    sides = signs(effects).where(counted, 0)
-    counts = pd.DataFrame({"embeddings": counted, "broader": sides > 0, "narrower": sides < 0})
-    keys = [effects[name] for name in (*QUESTION, "measure", "basis")]
-    table = counts.groupby(keys, sort=False, dropna=False).sum()
-    table["outcome"] = [_outcome_of(*row) for row in table.itertuples(index=False)]
-    return typed(table.reset_index(), _FINDINGS)
-
-
-def signs(effects: pd.DataFrame) -> pd.Series:
-    """Each effect's side: 1 where it is clearly broader, -1 where clearly narrower, and else 0."""
-    side = (effects["low"] > 0).astype(int) - (effects["high"] < 0).astype(int)
-    return side.where(~effects["measure"].isin(FALLS_WITH_BREADTH), -side)
-
-
-def conclusions(
-    effects: pd.DataFrame,
-    accepted: Sequence[str],
-    labels: Labels,
-    agreement: pd.DataFrame,
-    adjust: Sequence[str],
-) -> list[Conclusion]:
-    """A conclusion for each comparison that was asked for. Periods are judged by their trend alone."""
+    Labels that no owner keeps to may simply be unrelated to taste, so their silence casts no doubt.
+    """
+    effects, pairs = tables["effects"], tables["agreement"]
     trends = effects["attribute"][effects["group"].isna()]
-    asked = effects[
-        ~effects["attribute"].isin(adjust) & (effects["group"].isna() | ~effects["attribute"].isin(trends))
+    is_asked = effects["group"].isna() | ~effects["attribute"].isin(trends)
+    asked = effects[is_asked & ~effects["attribute"].isin(adjust)]
+    pairs = pairs[
+        pairs["model"].isin(accepted) & pairs["other"].isin(accepted) & (pairs["measure"] == BREADTH)
     ]
-    pairs = agreement[agreement["model"].isin(accepted) & agreement["other"].isin(accepted)]
-    second_opinion = (pairs["rho"][pairs["measure"] == BREADTH].fillna(0) < _ALIKE).any()
-    tests, found = asked.groupby("attribute")["group"].nunique(dropna=False), []
-    for (attribute, group, against), own in asked.groupby(QUESTION, sort=False, dropna=False):
-        if pd.isna(group):
-            group = against = None
-        under = _Under(own, accepted)
-        basis = "adjusted" if adjust else "raw"
-        by_groups = labels.of(attribute, group, basis)
-        inseparable = bool((under(basis, lacking=True)["separation"] > _MOST_SEPARATION).any())
-        doubts = []
-        if _sign(under(basis)):
-            doubts = list(_doubts(under, basis, by_groups, inseparable))
-            if not _survives_more_tests(under(basis), tests[attribute], len(tests)):
-                doubts.append("many_attributes")
-            if len(under(basis)) < 2 or not second_opinion:
-                doubts.append("one_embedding")
-        raw, own_pool, whole_pool = (_sign(under(name)) for name in ("raw", "own_pool", "whole_pool"))
-        found.append(
-            Conclusion(
-                attribute,
-                group,
-                against,
-                basis,
-                under(basis),
-                raw,
-                own_pool,
-                whole_pool,
-                by_groups,
-                inseparable,
-                doubts,
-            )
+    tests, rows = asked.groupby("attribute")["group"].nunique(dropna=False), []
+    for question, own in asked.groupby(QUESTION, sort=False, dropna=False):
+        row = dict(zip(QUESTION, question, strict=True), basis="adjusted" if adjust else "raw")
+        under = partial(_on_basis, own[own["model"].isin(accepted)])
+        found = under(row["basis"])
+        direction, unadjusted = _direction(found), _direction(under("raw"))
+        inseparable = (
+            own["separation"][own["model"].isin(accepted) & (own["basis"] == "adjusted")] > _MOST_SEPARATION
+        ).any()
+        doubts = ["inseparable"] if inseparable else []
+        if direction:
+            labels = _answering(row, tables["group_effects"]).dropna(subset="estimate")
+            failed = {
+                MAINSTREAM: not inseparable and _follows_mainstream(own, found),
+                "groups": _fails(labels, found) and (labels_show_taste or _direction(labels)),
+                "equal_items": unadjusted == direction and _fails(under("equal_items"), under("raw")),
+                "measure": _fails(under(row["basis"], "spread"), found),
+                "many_attributes": not _survives_more_tests(found, tests[row["attribute"]], len(tests)),
+                "one_embedding": len(found) < 2 or not (pairs["rho"].fillna(0) < _ALIKE).any(),
+            }
+            doubts += [doubt for doubt, fails in failed.items() if fails]
+        pools = {"own_choices": _direction(under("own_pool")), "whole_pool": _direction(under("whole_pool"))}
+        places = [place for place, own_direction in pools.items() if own_direction == direction]
+        if direction and direction == unadjusted:  # pools are compared with nothing held equal
+            row["lies_in"] = "both" if len(places) == 2 else next(iter(places), "unclear")
+        rows.append(
+            row
+            | _counts(found)
+            | {"outcome": _outcome(**_counts(found)), "direction": direction, "unadjusted": unadjusted}
+            | {"own_choices": pools["own_choices"], "doubts": " ".join(doubts)}
+            | {"stands": bool(direction) and not doubts}
         )
-    return found
+    return typed(pd.DataFrame(rows), _CONCLUSIONS)
 
 
-@dataclass(frozen=True, eq=False)
-class _Under:
-    """One comparison's effects under the accepted embeddings."""
-
-    effects: pd.DataFrame
-    accepted: Sequence[str]
-
-    def __call__(self, basis: str, measure: str = BREADTH, *, lacking: bool = False) -> pd.DataFrame:
-        """The effects on one basis, by model. Those without an estimate are left out, unless `lacking`."""
-        rows = self.effects[(self.effects["basis"] == basis) & (self.effects["measure"] == measure)]
-        rows = rows.set_index("model").loc[list(self.accepted)]
-        return rows if lacking else rows[rows["estimate"].notna()]
+def leading(conclusions: pd.DataFrame) -> pd.DataFrame:
+    """The conclusions that stand, then those that hold, and then the rest."""
+    return conclusions.iloc[np.lexsort([conclusions["direction"].isna(), ~conclusions["stands"]])]
 
 
-def _doubts(under: _Under, basis: str, labels: Labels, inseparable: bool) -> Iterator[str]:
-    """What speaks against a finding that holds under every accepted embedding."""
-    found = under(basis)
-    if inseparable:
-        yield "inseparable"
-    else:
-        with_taste = under(MAINSTREAM, lacking=True).loc[found.index]
-        kept = (with_taste["estimate"] / found["estimate"]).min()
-        fades = kept < 0.5 or (kept < 0.8 and _sign(with_taste) != _sign(found))
-        if fades or (with_taste["separation"] > _MOST_SEPARATION).any():
-            yield MAINSTREAM
-    if _fails(labels.effects, found) and (labels.show_taste or _sign(labels.effects)):
-        yield "groups"
-    if _sign(under("raw")) == _sign(found) and _fails(under("equal_items"), under("raw")):
-        yield "equal_items"
-    if _fails(under(basis, "spread"), found):
-        yield "measure"
+def deciding_effects(conclusion: pd.Series, effects: pd.DataFrame) -> pd.DataFrame:
+    """The effects that a conclusion rests on, by model."""
+    return _answering(conclusion.to_dict(), effects).set_index("model")
+
+
+def _answering(question: dict, effects: pd.DataFrame) -> pd.DataFrame:
+    same = effects["group"].isna() if pd.isna(question["group"]) else effects["group"] == question["group"]
+    same &= (effects["attribute"] == question["attribute"]) & (effects["basis"] == question["basis"])
+    return effects[same & (effects["measure"] == BREADTH)]
+
+
+def _on_basis(effects: pd.DataFrame, basis: str, measure: str = BREADTH) -> pd.DataFrame:
+    rows = effects[(effects["basis"] == basis) & (effects["measure"] == measure)]
+    return rows.dropna(subset="estimate").set_index("model")
+
+
+def _follows_mainstream(effects: pd.DataFrame, found: pd.DataFrame) -> bool:
+    with_taste = (
+        effects.query("basis == @MAINSTREAM and measure == @BREADTH").set_index("model").loc[found.index]
+    )
+    kept = (with_taste["estimate"] / found["estimate"]).min()
+    fades = kept < 0.5 or (kept < 0.8 and _direction(with_taste) != _direction(found))
+    return fades or (with_taste["separation"] > _MOST_SEPARATION).any()
 
 
 def _fails(check: pd.DataFrame, found: pd.DataFrame) -> bool:
     """Whether a check lacks the finding. One that is unclear but over half its size is merely noisier."""
-    if check.empty or _sign(check) == _sign(found):
+    if check.empty or _direction(check) == _direction(found):
         return False
     return not (check["standardised"] / found["standardised"].mean()).min() >= 0.5
 
@@ -181,16 +111,18 @@ def _survives_more_tests(found: pd.DataFrame, tests: int, attributes: int) -> bo
     return bool(holds(size, wider * (size - nearest)).all())
 
 
-def _sign(effects: pd.DataFrame) -> int:
-    return int(signs(effects).iloc[0]) if _outcome(effects) == "holds" else 0
+def _counts(effects: pd.DataFrame) -> dict[str, int]:
+    broader, narrower = (effects["low"] > 0).sum(), (effects["high"] < 0).sum()
+    return {"embeddings": len(effects), "broader": broader, "narrower": narrower}
 
 
-def _outcome(effects: pd.DataFrame) -> str:
-    sides = signs(effects)
-    return _outcome_of(len(sides), (sides > 0).sum(), (sides < 0).sum())
+def _direction(effects: pd.DataFrame) -> str | None:
+    """The side on which every interval lies, if there is one."""
+    counts = _counts(effects)
+    return next((side for side in ("broader", "narrower") if 0 < counts[side] == len(effects)), None)
 
 
-def _outcome_of(embeddings: int, broader: int, narrower: int) -> str:
+def _outcome(embeddings: int, broader: int, narrower: int) -> str:
     if not embeddings:
         return "untested"
     if broader and narrower:

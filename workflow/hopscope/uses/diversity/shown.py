@@ -1,5 +1,6 @@
 """One attribute's effects and levels, as its tables and its figure show them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,30 +9,23 @@ import pandas as pd
 
 from hopscope.measures.diversity.settings import BREADTH
 from hopscope.uses.diversity.effects import EFFECTS, LEVELS, typed
-from hopscope.uses.diversity.trust import accepted_models
 from hopscope.uses.values import Parts
 
 BASIS_HEADINGS = {
     "raw": "Overall",
     "own_pool": "Own pool",
     "adjusted": "Adjusted",
-    "mainstream": "Equal popularity",
-    "equal_items": "Equal number",
+    "mainstream": "Mainstream",
+    "equal_items": "Equal items",
 }
 MOST_SHOWN = 24  # comparisons of one attribute; the stored tables have all
-_LABELS = "(labels)"
+LABELS = "the labels"
 
 
 @dataclass(frozen=True, eq=False)
 class Shown:
-    """Results of format 2 have no levels, no effects by the labels, and only two bases."""
-
     tables: Parts
     attribute: str
-
-    @cached_property
-    def accepted(self) -> list[str]:
-        return accepted_models(self.tables["embeddings"])
 
     @cached_property
     def levels(self) -> pd.DataFrame:
@@ -39,7 +33,7 @@ class Shown:
 
     @cached_property
     def _effects(self) -> pd.DataFrame:
-        labelled = self._own("group_effects", EFFECTS).assign(model=_LABELS, is_labels=True)
+        labelled = self._own("group_effects", EFFECTS).assign(model=LABELS, is_labels=True)
         effects = pd.concat([self._own("effects", EFFECTS).assign(is_labels=False), labelled])
         trend = effects["group"].isna()
         return effects[
@@ -51,7 +45,7 @@ class Shown:
         """A row per group and embedding, and one for the labels."""
         rows = self._effects[self._effects["basis"] == "raw"]
         rows = rows.iloc[pd.factorize(rows["group"])[0].argsort(kind="stable")]
-        return rows.assign(counted=rows["model"].isin(self.accepted) & ~rows["is_labels"])
+        return rows.assign(counted=rows["is_labels"] | ~rows["model"].isin(rejected_models(self.tables)))
 
     @property
     def bases(self) -> list[str]:
@@ -75,9 +69,9 @@ class Shown:
     @property
     def title(self) -> str:
         if self.is_trend:
-            return f"The trend in variety with {self.attribute}"
+            return f"The trend in diversity with {self.attribute}"
         group, against = self.rows[["group", "against"]].iloc[0]
-        return f"Variety by {self.attribute}: {'each group' if self.several else group} minus {against}"
+        return f"Diversity by {self.attribute}: {'each group' if self.several else group} minus {against}"
 
     def effects(self, basis: str) -> pd.DataFrame:
         """The effects on one basis, in the order of `rows`."""
@@ -87,6 +81,14 @@ class Shown:
     def _own(self, name: str, types: dict[str, str]) -> pd.DataFrame:
         table = typed(self.tables.get(name, pd.DataFrame()), types)
         return table[(table["attribute"] == self.attribute) & (table["measure"] == BREADTH)]
+
+
+def rejected_models(tables: Parts) -> set[str]:
+    return set(tables["embeddings"].dropna(subset="rejected")["model"])
+
+
+def marked(models: Iterable[str], tables: Parts) -> list[str]:
+    return [f"{model} (rejected)" if model in rejected_models(tables) else model for model in models]
 
 
 def shown_attributes(tables: Parts) -> list[Shown]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from hopscope.core.ids import listed
+from hopscope.core.ids import counted, listed
 from hopscope.core.notes import listening, tell
 from hopscope.io.attributes import as_attributes, read_attributes
 from hopscope.io.sources import Files
@@ -20,20 +20,27 @@ from hopscope.measures.diversity.references import (
     network_rows,
     reference_values,
 )
-from hopscope.measures.diversity.settings import MAINSTREAM, MEASURES, DiversitySettings
+from hopscope.measures.diversity.settings import (
+    BREADTH,
+    FEWEST_OWNERS,
+    LOW_COVERAGE,
+    MAINSTREAM,
+    MEASURES,
+    DiversitySettings,
+)
 from hopscope.measures.diversity.space import Space
 from hopscope.uses.diversity.choice import choose
 from hopscope.uses.diversity.effects import EFFECTS, effects_and_levels, typed
-from hopscope.uses.diversity.findings import Labels, conclusions, finding_table
-from hopscope.uses.diversity.notes import tell_left_out
+from hopscope.uses.diversity.finding_sections import charted
+from hopscope.uses.diversity.findings import conclusion_table
 from hopscope.uses.diversity.questions import Attribute, attributes_of
 from hopscope.uses.diversity.sections import sections
-from hopscope.uses.diversity.trust import REFERENCES, agreement_table, embedding_table, trust_table
-from hopscope.uses.diversity.verdict import choice_verdict, standings, why_no_embedding
-from hopscope.uses.diversity.wording import Wording, conclusion_table, finding_verdict, nothing_compared
+from hopscope.uses.diversity.trust import REFERENCES, agreement_table, embedding_row, trust_row
+from hopscope.uses.diversity.verdict import decision_on, verdict_of
+from hopscope.uses.diversity.wording import with_sentences
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 
-__all__ = ["compare", "measure", "prepare", "sections"]
+__all__ = ["charted", "compare", "measure", "prepare", "sections"]
 
 
 def prepare(data: Dataset, settings: DiversitySettings) -> Parts:
@@ -55,6 +62,12 @@ def prepare(data: Dataset, settings: DiversitySettings) -> Parts:
     if attributes and "groups" in rows:
         vectors = dense_rows(rows["groups"], np.random.default_rng(settings.seed))
         effects = _measured(replace(profiles, sessions=None), vectors, attributes, settings)["effects"]
+    for attribute in attributes:
+        if attribute.numbers is None and (groups := attribute.groups[1]):  # a trend takes every period
+            tell(
+                f"`{attribute.name}`: {counted(len(groups), 'group was', 'groups were')} not compared: "
+                f"{listed(groups)}. Only the largest are, with {FEWEST_OWNERS} {data.nouns.owner}s or more."
+            )
     omitted = [(attribute.name, group) for attribute in attributes for group in attribute.groups[1]]
     return {
         "references": references,
@@ -67,46 +80,59 @@ def measure(data: Dataset, candidate: Candidate, settings: DiversitySettings) ->
     """Every owner's diversity under one embedding, and how it goes with each attribute."""
     profiles, attributes = data.once(_profiles), _attributes(data, settings)
     vectors = match_items(profiles.items, candidate.items, len(profiles.owners))
-    return _measured(profiles, vectors, attributes, settings)
+    parts, owner, item = _measured(profiles, vectors, attributes, settings), data.nouns.owner, data.nouns.item
+    facts = embedding_row(parts)
+    if facts["zero_vectors"]:
+        tell(
+            f"{counted(facts['zero_vectors'], 'vector is', 'vectors are')} zero, which counts as having none."
+        )
+    for total, fact in (
+        (facts["owners"] - facts["measured"], f"fewer than two {item}s with a vector, and so no value"),
+        (facts["low_coverage"], f"a coverage under {LOW_COVERAGE:.0%}"),
+    ):
+        if total:
+            tell(f"{total:,} of {facts['owners']:,} {owner}s {'has' if total == 1 else 'have'} {fact}.")
+    return parts
 
 
 def compare(
     data: Dataset, prepared: Parts, measured: Mapping[Key, Parts], settings: DiversitySettings
 ) -> Outcome:
-    """Which embeddings to trust, and what those agree on."""
-    parts, known = {key.model: own for key, own in measured.items()}, prepared["references"]
-    sampled = {model: own["owners"].iloc[known["row"]].reset_index(drop=True) for model, own in parts.items()}
-    references, embeddings = _references(known), embedding_table(parts)
-    trust = trust_table(parts, sampled, known[MAINSTREAM], references)
-    effects, agreement = _in_order(_stacked(parts, "effects")), agreement_table(sampled)
-    choice = choose(embeddings, trust, sampled, references, for_means=len(effects) > 0)
-    verdict, best = choice_verdict(choice, embeddings, trust, data.nouns), choice.best
-    trust["chosen"] = best is not None and (trust[["model", "measure"]] == best[["model", "measure"]]).all(
-        axis=1
+    """Which embeddings to trust, each at its best grid point, and what those agree on."""
+    known, keys = prepared["references"], list(measured)
+    choice = choose(
+        pd.DataFrame(
+            {"model": key.model, "point": key.point, "seed": key.seed}
+            | embedding_row(own)
+            | trust_row(own, known, BREADTH)
+            for key, own in measured.items()
+        ),
+        np.array([own["owners"][BREADTH].iloc[known["row"]] for own in measured.values()], np.float64),
+        {name: known[f"{name}_{BREADTH}"] for name in REFERENCES if f"{name}_{BREADTH}" in known},
+        for_means=len(measured[keys[0]]["effects"]) > 0,
     )
-    embeddings["rejected"] = embeddings["model"].map(choice.rejected).astype("str")
-
-    tables = {name: _stacked(parts, name) for name in ("owners", "sessions", "contexts", "levels")}
-    labels = Labels(prepared["group_effects"], "groups" in references)
-    found = conclusions(effects, choice.accepted, labels, agreement, settings.adjust)
-    why_none = why_no_embedding(choice, embeddings, trust, data.nouns)
-    wordings = [Wording(one, why_none, tables["levels"], settings.adjust, data.nouns) for one in found]
-    if wordings:
-        verdict = finding_verdict(wordings, verdict, list(choice.rejected))
-    elif len(prepared["omitted"]):
-        verdict = nothing_compared(prepared["omitted"]["attribute"].unique(), verdict, data.nouns)
-    tables |= {
-        "embeddings": embeddings,
-        "trust": trust,
-        "agreement": agreement,
-        "effects": effects,
+    decision, models = decision_on(choice, data.nouns), choice.models
+    parts = {keys[place].model: measured[keys[place]] for place in models.index}
+    sampled = {model: own["owners"].iloc[known["row"]] for model, own in parts.items()}
+    trust = pd.DataFrame(
+        {"model": model} | trust_row(own, known, name) for model, own in parts.items() for name in MEASURES
+    )
+    is_picked = trust["model"] == (decision.pick.model if decision.pick else None)
+    facts = ["model", "point", *embedding_row(measured[keys[0]]), "rejected"]
+    tables = {name: _stacked(parts, name) for name in ("owners", "sessions", "contexts", "levels")} | {
+        "embeddings": models[facts].reset_index(drop=True),
+        "trust": trust.assign(chosen=is_picked & (trust["measure"] == BREADTH)),
+        "agreement": agreement_table(sampled),
+        "effects": _in_order(_stacked(parts, "effects")),
         "group_effects": prepared["group_effects"],
-        "findings": finding_table(effects, choice.accepted),
-        "conclusions": conclusion_table(wordings),
         "omitted": prepared["omitted"],
     }
-    tell_left_out(tables, data.nouns)
-    return Outcome(tables, verdict, standings(choice, sampled, references, data.nouns))
+    accepted = list(models["model"][models["rejected"].isna()])
+    found = conclusion_table(
+        tables, accepted, settings.adjust, labels_show_taste=f"groups_{BREADTH}" in known
+    )
+    tables["conclusions"] = with_sentences(found, settings.adjust, data.nouns)
+    return Outcome(tables, verdict_of(decision, tables, settings.adjust, data.nouns))
 
 
 def _measured(
@@ -122,15 +148,6 @@ def _measured(
         for name, table in found._asdict().items()
     }
     return tables | {"effects": effects, "levels": levels}
-
-
-def _references(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The sampled owners' measures by each reference that is above chance."""
-    return {
-        name: pd.DataFrame({measure: table[f"{name}_{measure}"] for measure in MEASURES})
-        for name in REFERENCES
-        if f"{name}_{MEASURES[0]}" in table
-    }
 
 
 def _stacked(parts: Mapping[str, Parts], name: str) -> pd.DataFrame:

@@ -2,67 +2,44 @@
 
 from collections.abc import Mapping
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from hopscope.measures.diversity.embedding import FIRST_HALF, SECOND_HALF, SHIFT
-from hopscope.measures.diversity.settings import FALLS_WITH_BREADTH, FEWEST_OWNERS, LOW_COVERAGE, MEASURES
+from hopscope.measures.diversity.settings import (
+    FALLS_WITH_BREADTH,
+    FEWEST_OWNERS,
+    LOW_COVERAGE,
+    MAINSTREAM,
+    MEASURES,
+)
 from hopscope.uses.diversity.correlations import rank_correlation, ranked
 from hopscope.uses.values import Parts
 
 REFERENCES = ("groups", "network")
 
 
-def embedding_table(measured: Mapping[str, Parts]) -> pd.DataFrame:
-    rows = []
-    for model, own in measured.items():
-        has_value = own["owners"]["gs"].notna()
-        counts = {
-            "owners": len(has_value),
-            "measured": has_value.sum(),
-            "low_coverage": (has_value & (own["owners"]["coverage"] < LOW_COVERAGE)).sum(),
-        }
-        rows.append({"model": model, **counts, **own["checks"].to_dict("records")[0]})
-    return pd.DataFrame(rows)
+def embedding_row(parts: Parts) -> dict[str, Any]:
+    owners = parts["owners"].dropna(subset="gs")
+    low_coverage = (owners["coverage"] < LOW_COVERAGE).sum()
+    counts = {"owners": len(parts["owners"]), "measured": len(owners), "low_coverage": low_coverage}
+    return counts | parts["checks"].to_dict("records")[0]
 
 
-def accepted_models(embeddings: pd.DataFrame) -> list[str]:
-    """The embeddings that findings count. Results of format 2 counted all that are above chance."""
-    rejected = embeddings["rejected"].notna() if "rejected" in embeddings else embeddings["at_chance"]
-    return list(embeddings["model"][~rejected])
-
-
-def trust_table(
-    measured: Mapping[str, Parts],
-    sampled: Mapping[str, pd.DataFrame],
-    mainstream: pd.Series,
-    references: Mapping[str, pd.DataFrame],
-) -> pd.DataFrame:
-    """What each measure follows. `sampled`, `mainstream` and `references` all list the sampled owners."""
-    rows = []
-    for model, own in measured.items():
-        for measure in MEASURES:
-            values = sampled[model][measure]
-            halves = rank_correlation(*(own["halves"][half + measure] for half in (FIRST_HALF, SECOND_HALF)))
-            rows.append(
-                {
-                    "model": model,
-                    "measure": measure,
-                    "mean": own["owners"][measure].mean(),
-                    "reliability": 2 * np.maximum(halves, 0) / (1 + abs(halves)),  # Spearman–Brown
-                    "with_items": rank_correlation(values, sampled[model]["items"]),
-                    "with_mainstream": rank_correlation(values, mainstream),
-                }
-                | {
-                    f"with_{name}": rank_correlation(values, references[name][measure])
-                    if name in references
-                    else np.nan
-                    for name in REFERENCES
-                }
-                | {"half_shift": own["halves"][SHIFT + measure].mean()}
-            )
-    return pd.DataFrame(rows)
+def trust_row(parts: Parts, references: pd.DataFrame, measure: str) -> dict[str, Any]:
+    """What one measure follows. `references` lists the sampled owners."""
+    sampled = parts["owners"].iloc[references["row"]]
+    halves = rank_correlation(*(parts["halves"][half + measure] for half in (FIRST_HALF, SECOND_HALF)))
+    others = {"items": sampled["items"], MAINSTREAM: references[MAINSTREAM]}
+    others |= {name: references.get(f"{name}_{measure}", np.nan) for name in REFERENCES}
+    return (
+        {"measure": measure, "mean": parts["owners"][measure].mean()}
+        | {"reliability": 2 * np.maximum(halves, 0) / (1 + abs(halves))}  # Spearman–Brown
+        | {f"with_{name}": rank_correlation(sampled[measure], other) for name, other in others.items()}
+        | {"half_shift": parts["halves"][SHIFT + measure].mean()}
+    )
 
 
 def agreement_table(sampled: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
