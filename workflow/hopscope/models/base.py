@@ -6,6 +6,7 @@ heavier inside their functions.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 
@@ -16,6 +17,7 @@ from hopscope.core.settings import Settings
 
 if TYPE_CHECKING:
     import numpy as np
+    import pandas as pd
     from scipy import sparse
 
     from hopscope.core.network import Network
@@ -23,7 +25,9 @@ if TYPE_CHECKING:
     from hopscope.data.baskets import Baskets
     from hopscope.proximity.classes import Proximities
 
-Need = Literal["network", "walks", "baskets", "classes", "vectors"]
+Need = Literal[
+    "network", "walks", "baskets", "keys", "classes", "vectors", "features", "labels", "texts", "parts"
+]
 WalkLength = Annotated[int, Field(ge=2, le=10_000)]  # gensim silently cuts longer sentences
 Walker = Literal["compiled", "pecanpy"]  # they take the same walks
 
@@ -71,6 +75,20 @@ class ModelParams(Settings):
     favoured_in: ClassVar[tuple[str, ...]] = ()
     # Trained on what the scores measure: it shows what is within reach, and competes with no other.
     fitted_to_classes: ClassVar[bool] = False
+    # Two seeds differ by more than the sampling error of a comparison, so it gets several by default.
+    varies: ClassVar[bool] = False
+    # It gives source and target vectors for a directed graph.
+    keeps_direction: ClassVar[bool] = False
+    # Otherwise its vectors for the whole dataset may be tested on held-out rows.
+    learns_from_rows: ClassVar[bool] = True
+
+    def problems(self) -> list[str]:
+        """What would keep the model from running on this machine."""
+        return []
+
+    def parts(self) -> list[str]:
+        """The other models that it is made of."""
+        return []
 
     def walk_settings(self) -> WalkSettings | None:
         """The walks that the model trains on, if any."""
@@ -131,6 +149,11 @@ class Training:
     baskets: Baskets | None = None  # those that the network was counted from
     classes: Proximities | None = None
     vectors: Vectors | None = None  # read from the parameters' files
+    keys: np.ndarray | None = None  # of the baskets
+    features: Vectors | None = None
+    labels: pd.DataFrame | None = None  # `id` and `label`, for the training nodes of a fixed split
+    texts: pd.Series | None = None  # by id
+    parts: Mapping[str, Vectors] = field(default_factory=dict)  # by the model's name
 
 
 @dataclass(frozen=True)
@@ -139,9 +162,10 @@ class Embedding:
     losses: tuple[float, ...] = ()  # per epoch, for models that keep them
     ids: np.ndarray | None = None  # of the rows, from a model that knows items beyond the network
     notes: tuple[str, ...] = ()  # on vectors that the user gave
-    users: Vectors | None = None  # a vector for each basket, from a user's file
-    weights: np.ndarray | None = None  # as those of `Vectors`
-    chosen: dict[str, float | None] = field(default_factory=dict)  # the parameters that it tuned
+    users: Vectors | None = None  # a vector for each basket, or for each node as a source
+    weights: np.ndarray | None = None  # this and the next are as in `Vectors`
+    text_ids: np.ndarray | None = None
+    chosen: dict[str, object] = field(default_factory=dict)  # the parameters that it tuned
 
 
 class Unchecked(NamedTuple):
@@ -150,6 +174,9 @@ class Unchecked(NamedTuple):
     vectors: object
     source: str
     allow_missing: bool = False
+    ids: np.ndarray | None = None  # of the rows, if the vectors have none of their own
+    users: object = None
+    user_ids: np.ndarray | None = None
 
 
 def check_dimensions(dimensions: int, network: Network) -> None:

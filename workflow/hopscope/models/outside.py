@@ -16,7 +16,12 @@ def with_every_item(vectors: Vectors, baskets: Baskets, method: str) -> Vectors:
 
     An item whose baskets hold no vector gets one in a later round, once another item of theirs has one.
     """
-    if method in _AS_THEY_ARE or vectors.ids is None or vectors.weights is not None:
+    if (
+        method in _AS_THEY_ARE
+        or vectors.ids is None
+        or vectors.weights is not None
+        or vectors.text_ids is not None
+    ):
         return vectors
     holds, rows = (baskets.contents > 0).astype(np.float32), places_among(baskets.items, vectors.ids)
     known = rows >= 0

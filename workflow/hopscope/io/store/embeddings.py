@@ -1,6 +1,7 @@
 """Embeddings as npz. A row of NaN marks a node that has no vector."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,8 @@ def save_embedding(path: str | Path, nodes: np.ndarray, embedding: Embedding) ->
         arrays["notes"] = np.array(embedding.notes, str)
     if embedding.weights is not None:
         arrays["query_weights"] = embedding.weights
+    if embedding.text_ids is not None:
+        arrays["text_ids"] = embedding.text_ids.astype(str)
     if embedding.chosen:
         arrays["chosen"] = np.array(json.dumps(embedding.chosen))
     if (users := embedding.users) is not None:
@@ -32,27 +35,28 @@ def load_embedding(path: str | Path) -> np.ndarray:
     return load_arrays(path)["vectors"]
 
 
-def rows_with_vectors(stored: dict[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
-    """The vectors, ids and any weights among a stored embedding's arrays, in the network or not."""
+def stored_vectors(stored: dict[str, np.ndarray], source: str) -> Vectors:
+    """The vectors among a stored embedding's arrays, in the network or not."""
     values, ids = (
         np.concatenate([stored[name], stored.get(f"extra_{name}", stored[name][:0])])
         for name in ("vectors", "ids")
     )
     has_vector = ~np.isnan(values).all(axis=1)
     weights = stored["query_weights"][has_vector] if "query_weights" in stored else None
-    return values[has_vector], ids[has_vector], weights
+    text_ids = stored["text_ids"].astype(object) if "text_ids" in stored else None
+    return Vectors(
+        values[has_vector], ids[has_vector].astype(object), source, weights=weights, text_ids=text_ids
+    )
 
 
 def load_all_vectors(path: str | Path) -> Vectors:
     """Every vector that there is, in the network or not."""
     stored = load_arrays(path)
-    values, ids, weights = rows_with_vectors(stored)
-    notes = tuple(map(str, stored.get("notes", ())))
-    return Vectors(values, ids.astype(object), str(path), notes, weights=weights)
+    return replace(stored_vectors(stored, str(path)), notes=tuple(map(str, stored.get("notes", ()))))
 
 
 def load_user_vectors(path: str | Path) -> Vectors | None:
-    """The user vectors that a `file` model brought, if it did."""
+    """The user vectors that a model brought, if it did."""
     with np.load(path) as stored:
         if "user_vectors" not in stored:
             return None

@@ -14,7 +14,7 @@ from hopscope.io.arrays import load_arrays
 from hopscope.io.columns import ID_NAMES, bare_name
 from hopscope.io.files import existing_file, existing_files, first_bytes, format_suffix
 from hopscope.io.signatures import NUMPY, SAFETENSORS, binary_format
-from hopscope.io.store.embeddings import rows_with_vectors
+from hopscope.io.store.embeddings import stored_vectors
 from hopscope.io.tables.readers import table_format
 from hopscope.io.vectors.bits import with_bits_settled
 from hopscope.io.vectors.checks import checked_vectors
@@ -136,8 +136,8 @@ def _array_vectors(arrays: dict[str, np.ndarray], name: str, path: Path) -> Vect
     is_own = "format_version" in arrays and values.ndim == 2 and values.dtype.kind == "f"
     if is_own and ids is not None and len(ids) == len(values):
         beside = arrays if name == "vectors" else {}  # the extra rows belong to that array alone
-        values, ids, weights = rows_with_vectors(beside | {"vectors": values, "ids": ids})
-        return replace(checked_vectors(values, ids, str(path)), weights=weights)
+        own = stored_vectors(beside | {"vectors": values, "ids": ids}, str(path))
+        return replace(own, ids=checked_vectors(own.values, own.ids, own.source).ids)
     return checked_vectors(values, ids, str(path))
 
 

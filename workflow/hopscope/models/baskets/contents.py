@@ -7,10 +7,10 @@ from hopscope.core.errors import InputError
 from hopscope.models.base import Training
 
 
-def basket_contents(training: Training, dimensions: int) -> tuple[np.ndarray, sparse.csr_array]:
+def basket_contents(training: Training, dimensions: int = 1) -> tuple[np.ndarray, sparse.csr_array]:
     """The items that some basket holds, and baskets × those items with a 1 for each that it holds."""
     if training.baskets is None:
-        raise InputError("This model is trained on baskets, and a dataset of edges has none.")
+        raise InputError("This model is trained on baskets, which an undirected graph does not have.")
     held = np.flatnonzero(np.bincount(training.baskets.contents.indices))
     if dimensions > len(held):
         raise InputError(

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Params(WalkMatrixParams):
+    keeps_direction = True
+
     def made_wrongly(self, network: Network, vectors: np.ndarray) -> bool:
         from hopscope.models.matrices.solvers import misses_an_eigenvalue
         from hopscope.models.matrices.walk_matrix import symmetric_form
@@ -25,10 +27,13 @@ class Params(WalkMatrixParams):
 
 
 def embed(training: Training, params: Params) -> Embedding:
+    from hopscope.models.matrices.directed import two_sided, walk_matrix
     from hopscope.models.matrices.walk_matrix import factorise_exactly
     from hopscope.models.matrices.walk_matrix_approximation import factorise_approximately
 
     network = training.network
     check_dimensions(params.dimensions, network)
+    if network.arcs is not None:
+        return two_sided(network, walk_matrix(network.arcs, params), params.dimensions, training.seed)
     factorise = factorise_exactly if params.is_exact(len(network.ids)) else factorise_approximately
     return Embedding(factorise(network.adjacency, params, training.seed))

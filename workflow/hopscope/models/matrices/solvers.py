@@ -60,9 +60,9 @@ def symmetric_operator(rows: int, multiply: Callable[[np.ndarray], np.ndarray]) 
     return LinearOperator((rows, rows), matvec=multiply, matmat=multiply, dtype=np.float64)
 
 
-def right_singular_vectors(matrix: sparse.csr_array, count: int, seed: int) -> np.ndarray:
+def right_singular_vectors(matrix: np.ndarray | sparse.csr_array, count: int, seed: int) -> np.ndarray:
     """V's first `count` columns, one row per column of `matrix`. Those beyond its rank are zero."""
-    tall = sparse.csr_array(matrix, dtype=np.float64)
+    tall = matrix.astype(np.float64, copy=False)
     product = tall.T @ tall if _is_small(tall.shape[1], count) else gram(tall.T)
     squares, vectors = leading_eigenpairs(product, count, seed)
     return vectors * (squares > _ROUNDING * squares[0])

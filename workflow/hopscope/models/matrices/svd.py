@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class Params(ModelParams):
     favoured_in = ("P",)
+    keeps_direction = True
 
     dimensions: PositiveInt = 128
 
@@ -32,9 +33,13 @@ class Params(ModelParams):
 
 
 def embed(training: Training, params: Params) -> Embedding:
+    from hopscope.models.matrices.directed import two_sided
     from hopscope.models.matrices.solvers import leading_eigenpairs, tidy_vectors
 
-    check_dimensions(params.dimensions, training.network)
+    network = training.network
+    check_dimensions(params.dimensions, network)
+    if network.arcs is not None:
+        return two_sided(network, network.arcs, params.dimensions, training.seed)
     # The network is symmetric, so its singular values are the sizes of its eigenvalues.
-    values, vectors = leading_eigenpairs(training.network.adjacency, params.dimensions, training.seed)
+    values, vectors = leading_eigenpairs(network.adjacency, params.dimensions, training.seed)
     return Embedding(tidy_vectors(vectors * abs(values)))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from hopscope.core.memory import require_memory
-from hopscope.models.matrices.solvers import Matrix, gram, leading_eigenpairs, tidy_vectors
+from hopscope.models.matrices.solvers import Matrix, gram, leading_eigenpairs, row_shares, tidy_vectors
 from hopscope.models.matrices.walk_matrix_params import WalkMatrixParams
 
 logger = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ _COLUMNS = 64  # few enough for a block to stay in the processor's cache
 
 def mean_transitions(adjacency: sparse.csr_array, window: int) -> np.ndarray:
     """Ā = (A + … + Aᵗ)/t, with A the rows of `adjacency` divided by their sums. It may be directed."""
-    step = sparse.csr_array(sparse.diags_array(1 / adjacency.sum(axis=1)) @ adjacency)
+    step = row_shares(adjacency)
     by_column = step.tocsc()
     mean = np.empty(step.shape)
     for start in range(0, len(mean), _COLUMNS):
