@@ -11,16 +11,9 @@ from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import group_rows
 from hopscope.data.halves import halves, with_items_permuted
 from hopscope.data.settings import NetworkFilters
+from tests.shops import shop
 
 FILTERS = NetworkFilters()
-
-
-def shop(baskets=600, items=120, seed=0):
-    """Baskets of items that lie near one place on a ring, with popular items among them."""
-    random = np.random.default_rng(seed)
-    near = random.integers(items, size=(baskets, 1)) + random.normal(0, 4, (baskets, 8)).round().astype(int)
-    chosen = np.hstack([near % items, random.zipf(1.5, (baskets, 2)) % items])
-    return pd.DataFrame({"basket": np.repeat(np.arange(baskets), 10), "item": chosen.ravel()}).astype(str)
 
 
 def test_a_user_lies_in_one_half_with_all_their_baskets():

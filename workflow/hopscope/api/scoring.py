@@ -11,7 +11,7 @@ import pandas as pd
 from hopscope.api.answers import UseAnswer
 from hopscope.api.door import Door, is_path, with_options
 from hopscope.api.embeddings import by_seed, network_and_vectors
-from hopscope.api.networks import graph_dataset
+from hopscope.api.networks import fresh_network, graph_dataset
 from hopscope.comparison.verdicts import verdict_table
 from hopscope.core.errors import InputError
 from hopscope.core.network import Network
@@ -19,7 +19,7 @@ from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.data.build import BuiltNetwork
 from hopscope.data.labels import group_numbers
-from hopscope.io.vectors.matching import match
+from hopscope.io.vectors.matching import Matched, match
 from hopscope.measures.score import require_some_score
 from hopscope.measures.settings import ScoreRequest
 from hopscope.proximity.classes import Proximities
@@ -99,7 +99,7 @@ def proximities(graph: Any, *, ids: Any = None, **options: Any) -> Proximities:
 
 
 @with_options("score")
-def score(graph: Any, vectors: Any, **options: Any) -> Result:
+def score(graph: Any, vectors: Any, *, fresh: Any = None, **options: Any) -> Result:
     """Score how distinctly an embedding's distances show first-, second- and higher-order proximity.
 
     In each order, I is the mean Jensen–Shannon distance between the proximity classes' distributions
@@ -110,6 +110,7 @@ def score(graph: Any, vectors: Any, **options: Any) -> Result:
         vectors: one vector per node, matched by id; or a path, or a list of paths to compare. A DataFrame's
             ids are its index or its id column. Without `ids`, row i of an array is node i, which needs a
             matrix or the nodes 0 to n − 1. Beside a matrix, `ids` name the matrix's rows too.
+        fresh: baskets that the vectors never saw, in the form of `graph`. The merit on them decides.
 
     Example:
         >>> import networkx as nx, hopscope
@@ -120,19 +121,19 @@ def score(graph: Any, vectors: Any, **options: Any) -> Result:
     """
     with Door("score", options) as door:
         are_files = all(map(is_path, vectors if isinstance(vectors, list | tuple) and vectors else [vectors]))
-        return _scored(door, graph, vectors if are_files else {"vectors": vectors})
+        return _scored(door, graph, vectors if are_files else {"vectors": vectors}, fresh)
 
 
 @with_options("score")
-def compare(graph: Any, embeddings: Any, **options: Any) -> Result:
+def compare(graph: Any, embeddings: Any, *, fresh: Any = None, **options: Any) -> Result:
     """Score several embeddings, by name or as paths, on the same nodes. All else is as in `score`."""
     with Door("score", options) as door:
         if embeddings is None or (isinstance(embeddings, Mapping | list) and not embeddings):
             raise InputError('Give the embeddings by name, such as {"svd": first, "node2vec": second}.')
-        return _scored(door, graph, embeddings)
+        return _scored(door, graph, embeddings, fresh)
 
 
-def _scored(door: Door, graph: Any, entries: Any) -> Result:
+def _scored(door: Door, graph: Any, entries: Any, fresh: Any) -> Result:
     named, keys = by_seed(entries, "embeddings")
     given = graph if isinstance(graph, Proximities) else None
     request = door.settings(ScoreRequest)
@@ -140,17 +141,22 @@ def _scored(door: Door, graph: Any, entries: Any) -> Result:
     network, embeddings = network_and_vectors(
         door, replace(given.network, notes=()) if given else graph, named
     )
-    labels = door.labels(network)
+    labels, other = door.labels(network), None if fresh is None else fresh_network(door, fresh, network)
     door.refuse_idle()
     matched = _matched(door, network, embeddings)
     if given and _serves(given, settings, door):
         classes = given
     else:
         classes = classify(network, settings, group_numbers(network.ids, labels))
-    data = graph_dataset(network, classes, labels, Path(graph).stem if is_path(graph) else "graph")
+    name = Path(graph).stem if is_path(graph) else "graph"
+    data = graph_dataset(network, classes, labels, name, other and classify(other, settings))
     candidates = [
-        Candidate(keys[name]._replace(embedding=str(named[name] if is_path(named[name]) else name)), one)
-        for name, one in matched.items()
+        Candidate(
+            keys[label]._replace(embedding=str(named[label]) if is_path(named[label]) else label),
+            one.as_vectors(network.ids),
+            half=Vectors(one.values, network.ids, label),
+        )
+        for label, one in matched.items()
     ]
     reading = ReadingSettings(**dict(request), cross_checks=bool(request.permutations or request.bootstrap))
     outcome = run(USE, data, candidates, reading)
@@ -166,7 +172,7 @@ def _serves(classes: Proximities, wanted: ProximitySettings, door: Door) -> bool
     return wanted.exclusive == classes.exclusive and not other_targets
 
 
-def _matched(door: Door, network: Network, embeddings: Mapping[str, Vectors]) -> dict[str, Vectors]:
+def _matched(door: Door, network: Network, embeddings: Mapping[str, Vectors]) -> dict[str, Matched]:
     """Every embedding is checked against the network before any is scored."""
     if len(embeddings) == 1:
         door.refuse(["shared_nodes"], "is for several embeddings. For one, use `allow_missing`")
@@ -184,4 +190,4 @@ def _matched(door: Door, network: Network, embeddings: Mapping[str, Vectors]) ->
         matched = {
             name: replace(one, values=np.where(lacking, np.nan, one.values)) for name, one in matched.items()
         }
-    return {name: one.as_vectors(network.ids) for name, one in matched.items()}
+    return matched

@@ -55,6 +55,7 @@ class BuiltNetwork(Network):
     row_share: float = np.nan
     gamma: int | None = None  # the least degree kept
     nouns: Nouns = GRAPH_NOUNS
+    rows: Interactions | None = field(default=None, repr=False)  # that it was counted from
     replicate: Callable[[], Replicability] = field(default=Replicability, repr=False)
 
     @cached_property
@@ -82,6 +83,7 @@ def network_from(data: Interactions | Network, filters: Any, funnel: Funnel) -> 
         items=pairs.ids,
         row_share=share,
         gamma=gamma,
+        rows=None if isinstance(data, Network) else data,
         replicate=Replicability if isinstance(data, Network) else partial(replicability, data, filters),
     )
 

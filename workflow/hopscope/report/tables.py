@@ -6,7 +6,7 @@ import pandas as pd
 
 from hopscope.core.words import count, decimal, rank
 from hopscope.measures import registry
-from hopscope.measures.merit import MERIT
+from hopscope.measures.merit import FRESH_MERIT, MERIT
 from hopscope.proximity.settings import CLASSES, ORDERS
 from hopscope.report.markup import Column, Strong, Symbol, Table, filled
 
@@ -42,12 +42,14 @@ def network_table(networks: pd.DataFrame) -> Table:
         Column("Components", once(counts("components"))),
         Column("Hops", once(networks["mean_shortest_path"].map(decimal))),
         Column("r(S, P)", once(networks["S_P_correlation"].map(decimal))),
+        Column(
+            "Replicability", once(networks.reindex(columns=["replicability"])["replicability"].map(decimal))
+        ),
     )
     notes = ["W1 to W4: the mean weight in each class, weakest first."]
     if networks["gamma"].notna().any():
         notes.append(
-            "γ: the degree filter dropped nodes with fewer edges than this. It ran once, so a node that was "
-            "kept can have fewer edges left."
+            "γ: the least degree that the degree filter kept, before it dropped the other nodes' edges."
         )
     if networks["Q_gamma"].notna().any():
         notes.append(
@@ -58,6 +60,8 @@ def network_table(networks: pd.DataFrame) -> Table:
         "Hops: the mean shortest path within the largest component.",
         "r(S, P): the mean correlation of a node's row of S with its row of P before masking.",
     ]
+    if columns[-1].heading == "Replicability":
+        notes.append("Replicability: the correlation between the networks of two halves of the baskets.")
     for row in networks[is_first].itertuples():
         if row.sampled:
             notes.append(
@@ -93,7 +97,7 @@ def grid_table(grid: pd.DataFrame) -> Table:
     if points.empty:
         return Table(title, [], ["No model has a grid."])
     rows = points.to_dict("records")
-    (measure,) = registry.columns_of([rows[0]["measure"]]).values()
+    (measure,) = registry.columns_of([min(points["measure"])]).values()
 
     def marked(cells: list[str]) -> list[str]:
         return [Strong(cell) if row["selected"] else cell for cell, row in zip(cells, rows, strict=True)]
@@ -110,8 +114,8 @@ def grid_table(grid: pd.DataFrame) -> Table:
         Column("Mean rank", marked(list(points["mean_rank"].map(decimal)))),
     ]
     rule = "the lowest mean rank, and the better mean score breaks a tie"
-    if measure == MERIT:
-        rule = "the highest mean merit"
+    if measure in (MERIT, FRESH_MERIT):
+        rule = f"the highest mean {measure.label.lower()}"
     note = (
         f"Each cell is {measure.name}, as a mean over seeds, with its rank among the model's points. "
         f"The selected point is bold: it has {rule}."

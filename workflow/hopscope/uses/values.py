@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hopscope.core.interactions import Interactions
     from hopscope.core.network import Network
     from hopscope.data.build import Catalogue
+    from hopscope.data.halves import Replicability
     from hopscope.measures.retrieval.queries import Queries
     from hopscope.proximity.classes import Proximities
 
@@ -44,6 +45,7 @@ class Candidate:
     key: Key
     items: Vectors
     users: Vectors | None = None
+    half: Vectors | None = None  # the same model's, from a network that has none of the fresh baskets
 
 
 class Dataset:
@@ -54,6 +56,8 @@ class Dataset:
 
     network: Network
     classes: Proximities
+    fresh: Proximities | None  # of the network of other baskets, if there is one
+    replicability: Replicability
     catalogue: Catalogue  # how much of the data the network holds
     properties: pd.DataFrame  # of the network, per order
     funnel: pd.DataFrame

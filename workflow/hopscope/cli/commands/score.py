@@ -13,6 +13,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "vectors", nargs="+", metavar="VECTORS", help="word2vec, CSV, parquet, npy or npz files."
     )
+    parser.add_argument(
+        "--fresh", metavar="FILE", help="Baskets that the vectors never saw. The merit on them decides."
+    )
     add_output(parser)
     add_options(parser, "score")
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from hopscope.measures.subject import Subject
 
 NEEDS = "classes"
-REVISION = 2
+REVISION = 3
 COLUMNS = (
     Metric(
         "I",

@@ -71,11 +71,11 @@ function setUpDecoder(root) {
     const likeliest = shares.indexOf(Math.max(...shares));
     const range = [band.from, band.to].map((end) => shortened(end, digitsFor(band))).join(" to ");
     slider.setAttribute("aria-valuetext", range);
+    const trained = band.trained ? ` in fresh baskets, and ${percent(band.trained[likeliest])} in its training data` : "";
     return (
       `Under ${chosen().name}, a pair at a distance of ${range} is most likely ` +
-      `${rows[likeliest].querySelector(".wording").textContent} (${percent(shares[likeliest])}). ` +
-      `${shortened(100 * band.closer, 3)}% of all pairs lie closer. ` +
-      `This band holds ${band.pairs.toLocaleString("en")} of the pairs counted.`
+      `${rows[likeliest].querySelector(".wording").textContent} (${percent(shares[likeliest])}${trained}). ` +
+      `${shortened(100 * band.closer, 3)}% of all pairs lie closer.`
     );
   }
 

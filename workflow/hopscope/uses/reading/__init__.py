@@ -38,7 +38,7 @@ class Reading(Use):
     per_distance = True
     measuring = Stage(
         needs=("classes", "labels"),
-        parts=("scores", "attraction", "nodes", "decoder", "map"),
+        parts=("scores", "attraction", "nodes", "decoder", "map", "fresh"),
         keys=(*ScoreSettings.model_fields, "measures"),
         cost=scoring_cost,
         rule="score",

@@ -1,7 +1,7 @@
 """The decision of reading distances: each embedding's merit over all orders, and what bears on it."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,13 +9,14 @@ import pandas as pd
 from hopscope.comparison.decision import Decision, Reason, Standing, decide
 from hopscope.measures.base import Row
 from hopscope.uses.reading.differences import margin_between, margin_of, over_orders
+from hopscope.uses.reading.fresh import NOT_FRESH
 from hopscope.uses.reading.objections import FITTED, why_not
 
 _WEAK = 0.25  # of merit
 _LITTLE_POWER_NODES = 50
 
 
-def reading_decision(summary: pd.DataFrame, measure: str, known: Iterable[Reason]) -> Decision:
+def reading_decision(summary: pd.DataFrame, measure: str, known: Sequence[Reason]) -> Decision:
     """Rank the embeddings of one dataset's `with_standing`. `known` are the reasons that the data gives."""
     embeddings, label = over_orders(summary), ""
     if summary["distance"].nunique() > 1:
@@ -28,7 +29,7 @@ def reading_decision(summary: pd.DataFrame, measure: str, known: Iterable[Reason
         measure,
         standings,
         lambda one, other: margin_between(embeddings[one.row], embeddings[other.row], "merit"),
-        [*known, *_obstacles(summary, competing)],
+        [*known, *([] if any(one.effect == "blocks" for one in known) else _obstacles(summary, competing))],
     )
     reasons = [*decision.reasons, *_limits(summary)]
     if decision.pick:
@@ -38,6 +39,7 @@ def reading_decision(summary: pd.DataFrame, measure: str, known: Iterable[Reason
 
 def _standing(embedding: Row, place: int, label: str) -> Standing:
     merit, margin = embedding["merit"], margin_of(embedding, "merit")
+    merit = np.nan if NOT_FRESH in embedding["cautions"] else merit
     caveat = FITTED if embedding["fitted_to_classes"] else ""
     if not any(row["eligible"] for row in embedding["rows"]):
         caveat = _faults(embedding["rows"]) or "not scored"
@@ -61,7 +63,7 @@ def _faults(rows: Iterable[Row]) -> str:
 def _obstacles(summary: pd.DataFrame, competing: list[Row]) -> list[Reason]:
     """Why no embedding can be picked, if that is so."""
     judged = summary[summary["decided_by"] != ""]
-    rivals = judged[~judged["fitted_to_classes"]]
+    rivals = judged[~judged["fitted_to_classes"] & ~judged["caution_figures"].str.contains(NOT_FRESH)]
     if judged.empty:
         return [Reason("nothing_scored", "blocks", {"cause": next(filter(None, summary["reason"]), "")})]
     if (judged["permutations"] == 0).all():

@@ -15,12 +15,13 @@ DECODER_TARGETS = 5000
 _PROBED_DISTANCES = 1_000_000
 _FEWEST_PAIRS_PER_BAND = 60
 _CALIBRATION_BINS = 15
+_THINNEST = 1e-6  # percent of the pairs, for a band that holds none
 _FITTED, _HELD_OUT = 0, 1
 _CLASS_COLUMNS = [f"p_{order}_W{strength + 1}" for order in ORDERS for strength in range(STRENGTHS)]
+SHARES = [*(f"p_{name}" for name in RELATIONS), *_CLASS_COLUMNS]
 REAL_COLUMNS = [
     *("distance_from", "distance_to", "percentile_from", "percentile_to"),
-    *(f"p_{name}" for name in RELATIONS),
-    *_CLASS_COLUMNS,
+    *SHARES,
     *("decoder_ece", "decoder_log_loss", "base_log_loss"),
 ]
 
@@ -64,11 +65,34 @@ def fit_decoder(classes: Proximities, distances: Distances, seed: int) -> Decode
     )
 
 
+def fresh_shares(bands: pd.DataFrame, shared: Distances, fresh: pd.DataFrame) -> pd.DataFrame:
+    """For each of `bands`, the shares that the `fresh` bands have at the same percentiles of distance.
+
+    The percentiles are taken among the nodes of both networks, whose distances are `shared`. A half has only
+    the better-known items, which lie closer together than items in general.
+    """
+    probed = np.sort(_probe(shared, np.random.default_rng(0).permutation(len(shared.right)))) * shared.unit
+    low, high = (
+        100 * np.searchsorted(probed, bands[f"distance_{end}"]) / len(probed) for end in ("from", "to")
+    )
+    low, high = np.minimum(low, 100 - _THINNEST)[:, None], np.maximum(high, low + _THINNEST)[:, None]
+    overlaps = np.minimum(high, fresh["percentile_to"].to_numpy()) - np.maximum(
+        low, fresh["percentile_from"].to_numpy()
+    )
+    weights = overlaps.clip(0) / overlaps.clip(0).sum(axis=1, keepdims=True)
+    return pd.DataFrame(weights @ fresh[SHARES].to_numpy(), columns=SHARES)
+
+
+def _probe(distances: Distances, nodes: np.ndarray) -> np.ndarray:
+    """The distances from the first few `nodes` to all others."""
+    size = len(distances.right)
+    probed = nodes[: max(32, _PROBED_DISTANCES // size)]
+    return np.delete(distances.from_rows(probed), np.arange(len(probed)) * size + probed)
+
+
 def _band_edges(distances: Distances, nodes: np.ndarray) -> np.ndarray:
     """Quantiles of the distances, closer together in the near tail, where the relations change fastest."""
-    size = len(distances.right)
-    probed_nodes = nodes[: max(32, _PROBED_DISTANCES // size)]
-    probed = np.delete(distances.from_rows(probed_nodes), np.arange(len(probed_nodes)) * size + probed_nodes)
+    size, probed = len(distances.right), _probe(distances, nodes)
     least_share = max(_FEWEST_PAIRS_PER_BAND / (len(nodes) * (size - 1) / 2), 10 / len(probed))
     levels = [0.0]
     for level in 1 / (1 + np.exp(-np.arange(-14, 6, 0.25))):

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from hopscope.core.ids import are_among
 from hopscope.data.labels import labels_of
 from hopscope.measures.subject import Subject
 from hopscope.proximity.settings import CLASSES, ORDERS
-from hopscope.uses.reading.decoder import REAL_COLUMNS, fit_decoder
+from hopscope.uses.reading.decoder import REAL_COLUMNS, fit_decoder, fresh_shares
 from hopscope.uses.reading.nodes import PLACEMENTS
 
 _TEXT_COLUMNS = {"attraction": ["id", "order", "class"], "nodes": ["id", "name", "group"], "decoder": []}
@@ -39,3 +40,13 @@ def detail_table(subject: Subject, name: str, labels: pd.DataFrame) -> pd.DataFr
         return nodes.assign(placement=placement.mean(axis=1)).join(placement)
     decoder = fit_decoder(subject.classes, subject.distances, subject.settings.seed)
     return decoder.bands.assign(**decoder.calibration)
+
+
+def decoder_with_fresh(own: Subject, fresh: Subject) -> pd.DataFrame:
+    """The decoder's table, with each share also as it is on fresh baskets."""
+    bands = detail_table(own, "decoder", pd.DataFrame())
+    shared = np.flatnonzero(are_among(own.classes.network.ids, fresh.classes.network.ids))
+    if own.obstacle or fresh.obstacle or len(shared) < 2:
+        return bands
+    on_fresh = fit_decoder(fresh.classes, fresh.distances, fresh.settings.seed).bands
+    return bands.join(fresh_shares(bands, own.distances.permuted(shared), on_fresh).add_suffix("_fresh"))

@@ -5,7 +5,7 @@ import pandas as pd
 from hopscope.core.words import MISSING, ORDER_NAMES, decimal, figure, interval
 from hopscope.measures import registry
 from hopscope.measures.base import Row
-from hopscope.measures.merit import MERIT
+from hopscope.measures.merit import FRESH_MERIT, MERIT
 from hopscope.measures.own import own_columns
 from hopscope.proximity.settings import ORDERS
 from hopscope.report.markup import Column, Strong, Symbol, Table, filled
@@ -41,6 +41,8 @@ def overview(summary: pd.DataFrame) -> Table:
     shown = "".join(cell for cells in scores.values() for cell in cells)
     notes += [meaning for mark, meaning in _MARKS.items() if mark in shown]
     notes.append(f"Merit is {MERIT.meaning}, as a mean over the three orders.")
+    if FRESH_MERIT.label in [column.heading for column in columns]:
+        notes.append(f"Fresh merit is {FRESH_MERIT.meaning}. Where there is one, it decides.")
     if (seeds := summary["seeds"].max()) > 1:
         notes.append(f"Scores are means over up to {seeds} seeds.")
     return Table(title, columns, notes, names=3 - len(shared))
@@ -52,7 +54,8 @@ def detail(summary: pd.DataFrame, noun: str = "node") -> Table:
     rows = [row for own in _by_order(summary).values() for row in own]
     rows.sort(key=lambda row: row["dataset"])
     varying = [key for key in ("dataset", "order", "model", "distance") if summary[key].nunique() > 1]
-    others = [one for one in registry.columns().values() if one.label and one != main and one.name in summary]
+    measured = (one for one in registry.columns_of(summary.columns).values() if one.requires != "holdout")
+    others = [one for one in measured if one.label and one != main]
     cautions = [", ".join(kinds[code].title for code in row["cautions"]) for row in rows]
     columns = [
         *(_names(rows, key) for key in varying),
@@ -95,9 +98,9 @@ def starred(row: Row) -> bool:
 
 def _by_order(summary: pd.DataFrame, most: int | None = None) -> dict[str, list[Row]]:
     """Each order's rows, in the sequence of each dataset's decision."""
-    keys = {"dataset": True, "aside": True, "overall": False}
-    ranked = summary.assign(aside=summary["overall_caveat"] != "").sort_values(
-        list(keys), ascending=list(keys.values()), kind="stable"
+    figures = -summary.reindex(columns=["overall_fresh", "overall"]).add_prefix("by_")
+    ranked = summary.assign(aside=summary["overall_caveat"] != "", **figures).sort_values(
+        ["dataset", "aside", *figures], kind="stable"
     )
     return {order: [*ranked[ranked["order"] == order].to_dict("records")][:most] for order in ORDERS}
 
@@ -105,9 +108,14 @@ def _by_order(summary: pd.DataFrame, most: int | None = None) -> dict[str, list[
 def _standing_columns(rows: list[Row]) -> list[Column]:
     """The users' own measures, then the decision's figures and words."""
 
-    def marked(cells: list[str]) -> list[str]:
-        leading = (row["overall_lead"] in ("best", "tied") for row in rows)
-        return [Strong(cell) if leads else cell for cell, leads in zip(cells, leading, strict=True)]
+    def merits(name: str) -> list[str]:
+        deciding = ["overall_fresh" if pd.notna(row.get("overall_fresh")) else "overall" for row in rows]
+        return [
+            (Strong if name == own and row["overall_lead"] in ("best", "tied") else str)(
+                decimal(row.get(name), 3)
+            )
+            for row, own in zip(rows, deciding, strict=True)
+        ]
 
     tied_in = {row["dataset"] for row in rows if row["overall_lead"] == "tied"}
     words = [
@@ -119,7 +127,8 @@ def _standing_columns(rows: list[Row]) -> list[Column]:
     ]
     return filled(
         *(Column(one.label, [figure(row[one.name]) for row in rows]) for one in own_columns(rows[0])),
-        Column(MERIT.label, marked([decimal(row["overall"], 3) for row in rows])),
+        Column(MERIT.label, merits("overall")),
+        Column(FRESH_MERIT.label, merits("overall_fresh")),
         Column("Result", words, is_text=True),
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.core.words import decimal
-from hopscope.measures.merit import MERIT
+from hopscope.measures.merit import FRESH_MERIT, MERIT
 from hopscope.proximity.relations import RELATIONS, STRENGTHS, WORDING
 from hopscope.proximity.settings import ORDERS
 from hopscope.report import tables
@@ -44,16 +44,22 @@ def reading_sections(outcome: Outcome) -> list[Section]:
     found, noun = outcome.tables, outcome.nouns.item
     summary = _summary(outcome)
     scored = summary[["unscorable" not in codes for codes in summary["cautions"]]]
-    ranked = scored.sort_values("overall", ascending=False, kind="stable")
-    embeddings = list(dict.fromkeys(zip(ranked["model"], ranked["distance"], strict=True)))
+    places = {(one.model, one.distance): place for place, one in enumerate(outcome.verdict.decision.ranked)}
+    embeddings = sorted(
+        set(zip(scored["model"], scored["distance"], strict=True)),
+        key=lambda one: (places.get(one, len(places)), one),
+    )
     first_seed = " These figures are those of each model's first seed." if summary["seeds"].max() > 1 else ""
     scores: list[Part] = [score_tables.overview(summary), score_tables.detail(summary, noun)]
     if summary["distance"].nunique() > 1:
         scores.append(embedding_tables.distance_table(summary))
     parts: list[Part] = [Section("Every score (Table 2)", scores, open=not outcome.verdict.model)]
     if outcome.verdict.model:
-        introduction = _INTRODUCTION.format(noun=noun, measure=MERIT.label.lower(), meaning=MERIT.meaning)
-        parts = [introduction, Widget("orders.html", order_cards(summary)), *parts]
+        measure, deciding = outcome.verdict.decision.measure.lower(), summary
+        if measure == FRESH_MERIT.label.lower():
+            deciding = summary.assign(merit=summary["merit_fresh"], cautions=summary["cautions_fresh"])
+        introduction = _INTRODUCTION.format(noun=noun, measure=measure, meaning=MERIT.meaning)
+        parts = [introduction, Widget("orders.html", order_cards(deciding)), *parts]
     if not tables.searched(grid := found["grid"].assign(dataset=outcome.dataset)).empty:
         parts.append(Section("Every setting that was tried", [tables.grid_table(grid)]))
     if not embeddings:
@@ -75,8 +81,9 @@ def reading_sections(outcome: Outcome) -> list[Section]:
         f"Type a distance to see how two {noun}s that far apart are usually related. Each pair counts under "
         f"its closest kind of tie only.{first_seed}",
         _decoder(found["decoders"], embeddings),
-        Section("Calibration", [embedding_tables.calibration_table(found["decoders"])]),
     ]
+    if not (own := found["decoders"][~_has_fresh(found["decoders"])]).empty:
+        decoder.append(Section("Calibration", [embedding_tables.calibration_table(own)]))
     return [Section(USE.title, parts), Section("Try a distance", decoder)]
 
 
@@ -126,19 +133,24 @@ def _decoder(decoders: pd.DataFrame, embeddings: list[_Embedding]) -> Widget:
     return Widget("decoder.html", content)
 
 
+def _has_fresh(decoders: pd.DataFrame) -> pd.Series:
+    return decoders.reindex(columns=["p_direct_fresh"])["p_direct_fresh"].notna()
+
+
 def _bands(rows: pd.DataFrame, distance: str) -> list[dict[str, Any]]:
     """The decoder's bands for its widget. `shares` has a list per relation, with an entry per class."""
     least = -float("inf") if distance == "dot" else 0.0  # rounding puts equal vectors just below 0
-    bands = []
+    bands, suffix = [], "_fresh" if _has_fresh(rows).all() else ""
     for row in rows.to_dict("records"):
-        by_class = [[row[f"p_{order}_W{strength + 1}"] for strength in range(STRENGTHS)] for order in ORDERS]
+        by_class = [[row[f"p_{order}_W{n + 1}{suffix}"] for n in range(STRENGTHS)] for order in ORDERS]
+        by_class.append([row[f"p_unrelated{suffix}"]])
         bands.append(
             {
                 "from": max(row["distance_from"], least),
                 "to": max(row["distance_to"], least),
                 "closer": round(row["percentile_from"] / 100, 7),
-                "pairs": row["pairs"],
-                "shares": [[round(share, 5) for share in own] for own in (*by_class, [row["p_unrelated"]])],
+                "shares": [[round(share, 5) for share in own] for own in by_class],
+                "trained": [round(row[f"p_{relation}"], 3) for relation in RELATIONS] if suffix else None,
             }
         )
     # No distance falls in a band without width, unless it is the last.

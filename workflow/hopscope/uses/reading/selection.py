@@ -7,6 +7,7 @@ from hopscope.measures.merit import MERIT
 from hopscope.proximity.settings import ORDERS
 from hopscope.uses.reading.objections import fault
 
+RUN = ["dataset", "model", "params", "point", "seed", "distance"]
 CANDIDATE = ["dataset", "model", "distance"]
 
 

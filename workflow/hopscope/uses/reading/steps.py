@@ -8,20 +8,25 @@ import pandas as pd
 from hopscope.comparison.decision import Reason
 from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
+from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.matching import align
 from hopscope.measures import registry
 from hopscope.measures.merit import MERIT
 from hopscope.measures.own import own_column
 from hopscope.measures.score import score_vectors
+from hopscope.measures.subject import Subject
+from hopscope.proximity.classes import Proximities
 from hopscope.report import tables
 from hopscope.report.sections import Section
-from hopscope.uses.reading import USE, ReadingSettings
-from hopscope.uses.reading.details import detail_table
+from hopscope.uses.reading import ReadingSettings
+from hopscope.uses.reading.details import decoder_with_fresh, detail_table
+from hopscope.uses.reading.fresh import replicability_reasons
 from hopscope.uses.reading.map_nodes import map_table
 from hopscope.uses.reading.maps import Layout, map_sections
 from hopscope.uses.reading.nodes import summarise_nodes
-from hopscope.uses.reading.results import RUN, Ranking, rank_models
+from hopscope.uses.reading.results import Ranking, rank_models
 from hopscope.uses.reading.sections import reading_sections
+from hopscope.uses.reading.selection import RUN
 from hopscope.uses.reading.verdict import reading_verdict
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 
@@ -29,14 +34,27 @@ from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 def measure(data: Dataset, candidate: Candidate, settings: ReadingSettings) -> Parts:
     """One embedding's scores under one distance. The tables of details are made when they are asked for."""
     tell(*candidate.items.notes)
-    aligned = align(data.classes.network.ids, candidate.items)
-    scores, subject = score_vectors(
-        data.classes, aligned.values, candidate.key.distance, settings, cross_checks=settings.cross_checks
-    )
-    details = {name: partial(detail_table, subject, name, data.labels) for name in USE.measuring.parts}
+    scores, subject = _scored(data.classes, candidate.items, candidate, settings)
+    details = {
+        name: partial(detail_table, subject, name, data.labels) for name in ("attraction", "nodes", "decoder")
+    }
     details["map"] = partial(map_table, subject, data.classes, data.labels)
+    fresh = scores[:0]
+    if candidate.half and data.fresh:
+        fresh, on_fresh = _scored(data.fresh, candidate.half, candidate, settings)
+        details["decoder"] = partial(decoder_with_fresh, subject, on_fresh)
     own = {own_column(name).name: one.of(subject) for name, one in settings.measures.items()}
-    return Lazy(details | {"scores": partial(scores.assign, extra_vectors=aligned.extra, **own)})
+    return Lazy(details | {"scores": partial(scores.assign, **own), "fresh": fresh.copy})
+
+
+def _scored(
+    classes: Proximities, vectors: Vectors, candidate: Candidate, settings: ReadingSettings
+) -> tuple[pd.DataFrame, Subject]:
+    aligned = align(classes.network.ids, vectors)
+    scores, subject = score_vectors(
+        classes, aligned.values, candidate.key.distance, settings, cross_checks=settings.cross_checks
+    )
+    return scores.assign(extra_vectors=aligned.extra), subject
 
 
 def compare(
@@ -44,7 +62,11 @@ def compare(
 ) -> Outcome:
     own = {name: own_column(name, one.higher_is_better) for name, one in settings.measures.items()}
     select_by = (registry.columns() | own)[data.select_by or MERIT.name]
-    ranking = rank_models(score_table(data, measured), select_by, _known_reasons(data))
+    fresh = _score_table(data, measured, "fresh")
+    known = list(_known_reasons(data, has_fresh=not fresh.empty))
+    ranking = rank_models(
+        _score_table(data, measured, "scores"), select_by, known, None if fresh.empty else fresh
+    )
     shown = _first_seeds(ranking, measured)
 
     def of_shown(part: str, derive: Callable[[pd.DataFrame], pd.DataFrame] = pd.DataFrame) -> pd.DataFrame:
@@ -66,8 +88,10 @@ def compare(
     return Outcome(Lazy(made), reading_verdict(ranking.decision, data.nouns.item))
 
 
-def _known_reasons(data: Dataset) -> Iterator[Reason]:
+def _known_reasons(data: Dataset, *, has_fresh: bool) -> Iterator[Reason]:
     """What bears on the answer, whatever the embeddings."""
+    if data.funnel["baskets"].notna().any() and hasattr(data, "replicability"):
+        yield from replicability_reasons(data.replicability, has_fresh=has_fresh)
     nodes, items, _ = data.catalogue
     if items > nodes:
         yield Reason("catalogue", "limits", {"nodes": nodes, "items": int(items)})
@@ -80,9 +104,9 @@ def _first_seeds(ranking: Ranking, keys: Iterable[Key]) -> list[Key]:
     return [first[one.model, one.distance, one.point] for one in ranking.decision.ranked]
 
 
-def score_table(data: Dataset, measured: Mapping[Key, Parts]) -> pd.DataFrame:
+def _score_table(data: Dataset, measured: Mapping[Key, Parts], part: str) -> pd.DataFrame:
     """Every candidate's scores, after what tells the candidates apart."""
-    rows = [parts["scores"].assign(dataset=data.name, **key._asdict()) for key, parts in measured.items()]
+    rows = [parts[part].assign(dataset=data.name, **key._asdict()) for key, parts in measured.items()]
     scores = pd.concat(rows, ignore_index=True).drop(columns="seen")
     return scores[[*RUN, *scores.columns.drop(RUN)]]
 

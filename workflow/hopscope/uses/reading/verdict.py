@@ -1,5 +1,6 @@
 """The decision of reading distances, in words."""
 
+from dataclasses import replace
 from functools import partial
 
 from hopscope.comparison.decision import Decision
@@ -10,16 +11,23 @@ from hopscope.uses.reading.remarks import order_words
 
 _CANNOT_TELL = "This data cannot tell which embedding to use"
 _COMPARE_ON_SHARED = "To compare all on the {noun}s that they share, give their files to `hopscope score`."
+_MORE_ROWS = "More rows, or a higher `min_count`, would make the network more replicable."
 _NEXT_STEPS = {
+    "not_replicable": _MORE_ROWS,
     "all_faulty": "Check that the vectors belong to these ids.",
     "different_nodes": _COMPARE_ON_SHARED,
     "fewer_nodes": _COMPARE_ON_SHARED,
+    "not_fresh": "To test such vectors, run `hopscope score --fresh` with baskets that they never saw.",
 }
 _WITH_A_PICK = "Run `hopscope explain` for one {noun}, or `hopscope threshold` for a cut-off."
 
 
 def _catalogue(noun: str, nodes: int, items: int) -> str:
     return f"The network has {nodes:,} of the {items:,} {noun}s, and the others were not scored."
+
+
+def _replicability(value: float, chance: float, **_: float) -> str:
+    return f"replicability is {value:.2f}, where chance gives {chance:z.2f}"
 
 
 # Each takes what a node is called, and then the reason's figures.
@@ -41,6 +49,17 @@ _SENTENCES: Sentences = {
     ),
     "better_in_orders": lambda noun, name, orders: f"For {order_words(orders)} alone, {name} is better.",
     "one_seed": lambda noun: "The margin is for these vectors, not for other training seeds.",
+    "not_replicable": lambda noun, **figures: (
+        f"{_CANNOT_TELL}, since its network is no more than noise: {_replicability(**figures)}."
+    ),
+    "low_replicability": lambda noun, **figures: f"The network's {_replicability(**figures)}. {_MORE_ROWS}",
+    "too_few_to_halve": lambda noun: (
+        "There are too few baskets to halve, so this is the score on the training data."
+    ),
+    "not_fresh": lambda noun, models: (
+        f"{with_and(models)} could not be retrained on half of the baskets, and did not compete."
+    ),
+    "own_merit": lambda noun, merit: "",  # it stands beside the fresh merit
     "catalogue": _catalogue,
     "incomplete": lambda noun, missing, nodes: (
         f"{missing:,} of {nodes:,} {noun}s were not scored, for lack of a vector."
@@ -54,6 +73,17 @@ def reading_verdict(decision: Decision, noun: str) -> Verdict:
     if decision.pick and not decision.pick.label:
         purpose = f"with {decision.pick.distance} distance {purpose}"
     steps = [_NEXT_STEPS[code] for code in decision.codes if code in _NEXT_STEPS]
+    if not decision.pick and "low_replicability" in decision.codes:
+        steps.insert(0, _MORE_ROWS)
     step = next(iter(steps), _WITH_A_PICK if decision.pick else "")
     sentences = {code: partial(sentence, noun) for code, sentence in _SENTENCES.items()}
-    return verdict_on("reading", decision, purpose, sentences, step.format(noun=noun))
+    verdict = verdict_on("reading", decision, purpose, sentences, step.format(noun=noun))
+    for reason in decision.reasons:
+        if reason.code == "own_merit":
+            own = f"On its own training data, the pick's merit is {reason.figures['merit']:.3f}."
+            verdict = replace(
+                verdict, certainty=f"{verdict.certainty} {own}", coverage=verdict.coverage.strip()
+            )
+        if (reason.code, reason.effect) == ("low_replicability", "voids"):
+            verdict = replace(verdict, answer=f"These figures describe these rows alone. {verdict.answer}")
+    return verdict
