@@ -149,7 +149,7 @@ def _scored(door: Door, graph: Any, entries: Any, fresh: Any) -> Result:
     else:
         classes = classify(network, settings, group_numbers(network.ids, labels))
     name = Path(graph).stem if is_path(graph) else "graph"
-    data = graph_dataset(network, classes, labels, name, other and classify(other, settings))
+    data = graph_dataset(network, classes, labels, name, classify(other, settings) if other else None)
     candidates = [
         Candidate(
             keys[label]._replace(embedding=str(named[label]) if is_path(named[label]) else label),

@@ -1,5 +1,7 @@
 """Table 2: the selected points' scores, side by side as in the paper, and in detail."""
 
+import math
+
 import pandas as pd
 
 from hopscope.core.words import MISSING, ORDER_NAMES, decimal, figure, interval
@@ -112,7 +114,7 @@ def _standing_columns(rows: list[Row]) -> list[Column]:
         deciding = ["overall_fresh" if pd.notna(row.get("overall_fresh")) else "overall" for row in rows]
         return [
             (Strong if name == own and row["overall_lead"] in ("best", "tied") else str)(
-                decimal(row.get(name), 3)
+                decimal(row.get(name, math.nan), 3)
             )
             for row, own in zip(rows, deciding, strict=True)
         ]
