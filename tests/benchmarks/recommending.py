@@ -135,7 +135,9 @@ def _training_part(name):
     else:
         keys = yaml.safe_load((SHARED / "examples" / "golden.yaml").read_text())["datasets"][name]
         dataset = KINDS[keys["kind"]](**keys)
-        split = split_baskets(read_interactions([ROOT / keys["path"]], dataset, None, funnel), Holdout())
+        split = split_baskets(
+            read_interactions([ROOT / keys["path"]], dataset, None, funnel), Holdout(by="random")
+        )
     baskets = filtered_baskets(split.train, dataset, funnel)
     network = filter_degrees(pairs_from_baskets(baskets, dataset.min_count, funnel), dataset, funnel)[0]
     return network, baskets, basket_queries(baskets, split.given, split.wanted)

@@ -111,6 +111,8 @@ def _of_rows(door: Door, data: Any, holdout: Holdout) -> SplitTables:
     given = table[chosen.given] if (chosen.given & ~chosen.train).any() else None
     parts = SplitTables(table[chosen.train], table[chosen.wanted], given)
     parts.by = holdout.way(rows.rows.get("time"))
+    if parts.by != "random" and door.dated and "time" not in door.options:
+        tell(f"The times are those of the column {whole.roles['time']!r}.")
     own = {key: door.options.get(key) for key in ("basket", "item", *names.TIME_LAYOUT)}
     own["time"] = whole.roles.get("time", door.options.get("time"))
     if is_path(data):  # those parts start with the columns as they were understood, and times in seconds
