@@ -5,7 +5,7 @@ from pathlib import Path
 from hopscope.core.vectors import Vectors
 from hopscope.io.catalogues import read_catalogue
 from hopscope.io.sources import Source
-from hopscope.io.store.files import files_in, load_table, save_text
+from hopscope.io.store.files import files_in, load_table, save_listing, save_text
 from hopscope.io.store.interactions import load_interactions
 from hopscope.io.store.networks import load_baskets, load_network
 from hopscope.io.store.owned import owned_folder
@@ -20,7 +20,12 @@ from hopscope.uses.values import Key
 
 
 def main(job: Job) -> None:
-    table, folder = load_table(job.input.table), Path(job.output.folder)
+    _export(job, Path(job.output.listing).parent)
+    save_listing(job.output.listing, "export")
+
+
+def _export(job: Job, folder: Path) -> None:
+    table = load_table(job.input.table)
     picks = table[table["best"] & ~table["baseline"] & (table["query"] != "list")]
     if picks.empty:
         _export_nothing(folder, "the verdict picks no embedding.")

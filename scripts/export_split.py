@@ -1,5 +1,6 @@
 """Write a split as CSV: the training rows that passed the filters, and each query's given and wanted rows."""
 
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -9,9 +10,10 @@ from hopscope.core.notes import listening
 from hopscope.data.edge_splits import EdgeSplit
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import Split
-from hopscope.io.store.files import files_in, whole_folder
+from hopscope.io.store.files import files_in, save_listing
 from hopscope.io.store.interactions import load_interactions
 from hopscope.io.store.networks import load_baskets, load_network
+from hopscope.io.store.owned import owned_folder
 from hopscope.pipeline.holdouts import listed_edges, listed_rows
 from hopscope.pipeline.job import Job, run_job
 
@@ -27,9 +29,10 @@ def main(job: Job) -> None:
             tables = listed_rows(*origin, Split(kept, given, wanted))
         else:
             tables = listed_edges(*origin, EdgeSplit(load_network(train), load_network(others[0])))
-    with whole_folder(job.output.folder) as folder:
+    with owned_folder(Path(job.output.listing).parent, "split") as folder:
         for name, table in tables.items():
             table.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
+    save_listing(job.output.listing, "split")
 
 
 if __name__ == "__main__":

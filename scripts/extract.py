@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from hopscope.io.store.files import whole_folder
+from hopscope.io.store.files import save_listing
+from hopscope.io.store.owned import owned_folder
 from hopscope.pipeline.fetching import extract
 from hopscope.pipeline.job import Job, run_job
 
 
 def main(job: Job) -> None:
-    with whole_folder(job.output.folder) as folder:
+    with owned_folder(Path(job.output.listing).parent, "members") as folder:
         extract(Path(job.input.archive), job.params.member, folder)
+    save_listing(job.output.listing, "members")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from hopscope.io.store.files import load_table
+from hopscope.io.store.files import load_table, save_listing
+from hopscope.io.store.owned import owned_folder
 from hopscope.pipeline.job import Job, run_job
 from hopscope.report.figures.files import save_figure
 from hopscope.report.tables import searched
@@ -28,10 +29,10 @@ def main(job: Job) -> None:
             figure,
             [path for path in job.output.figures if path.rpartition(".")[0].endswith(f"/{wanted['stem']}")],
         )
-    folder = Path(job.output.summary)
-    folder.mkdir(parents=True, exist_ok=True)
-    for picture in load_summary(Path(job.input.summary).parent).pictures():
-        save_figure(picture.draw(), [f"{folder / picture.name}.{form}" for form in ("svg", "pdf", "png")])
+    with owned_folder(Path(job.output.listing).parent, "figures") as folder:
+        for picture in load_summary(Path(job.input.summary).parent).pictures():
+            save_figure(picture.draw(), [f"{folder / picture.name}.{form}" for form in ("svg", "pdf", "png")])
+    save_listing(job.output.listing, "figures")
 
 
 if __name__ == "__main__":

@@ -7,3 +7,5 @@ rerun-incomplete: true
 keep-going: true
 # The default scheduler starts a solver that has no build for Apple silicon.
 scheduler: greedy
+# It adds the jobs' notes, each cause of failure once, and the verdicts.
+logger: hopscope

@@ -1,27 +1,25 @@
 """A results folder of format version 2, with every use, from a small synthetic dataset."""
 
-import shutil
 from pathlib import Path
 
 import pandas as pd
-import yaml
 
 from hopscope.io.provenance import provenance
 from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.interactions import load_interactions
 from hopscope.uses.page import render_report
 from hopscope.uses.store import load_outcomes
-from tests.workflows import Project
+from tests.compatibility.upgrading import TRAINING, old_project
 
 FOLDER = Path(__file__).parent / "format2"
 STORED = FOLDER / "stored"
 
 
 def test_its_records_still_spare_the_training(tmp_path):
-    project = Project(shutil.copytree(FOLDER, tmp_path / "copy"))
-    planned = project.planned(yaml.safe_load((FOLDER / "config.yaml").read_text()))
+    project, config = old_project(FOLDER, tmp_path)
+    planned = project.planned(config)
     assert planned["html_report"] == 1
-    assert not {"interactions", "split", "baskets", "network", "embed"} & set(planned)
+    assert not TRAINING & set(planned)
 
 
 def test_its_files_still_open_and_make_a_report():
@@ -35,8 +33,8 @@ def test_its_files_still_open_and_make_a_report():
 
 
 def test_a_run_upgrades_it_with_the_same_vectors_and_figures(tmp_path):
-    project = Project(shutil.copytree(FOLDER, tmp_path / "copy"))
-    done = project.run(yaml.safe_load((FOLDER / "config.yaml").read_text()), "--until", "summarise")
+    project, config = old_project(FOLDER, tmp_path)
+    done = project.run(config, "--until", "summarise")
     assert "rule embed:" not in done.stderr
     for path in STORED.glob("embeddings/**/*.npz"):
         assert (project.folder / path.relative_to(FOLDER)).read_bytes() == path.read_bytes()

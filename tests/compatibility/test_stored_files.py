@@ -1,6 +1,5 @@
 """Files that a run of format version 1 stored, from a small synthetic dataset."""
 
-import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -19,7 +18,7 @@ from hopscope.io.store.networks import load_network
 from hopscope.pipeline.plan import Plan
 from hopscope.uses.page import render_report
 from hopscope.uses.store import load_outcomes
-from tests.workflows import Project
+from tests.compatibility.upgrading import old_project
 
 
 @pytest.fixture
@@ -53,8 +52,7 @@ def test_explain_still_reads_the_run(study, capsys):
 
 @pytest.fixture
 def old_run(tmp_path):
-    folder = shutil.copytree(Path(__file__).parent / "format1", tmp_path / "old")
-    return Project(folder), yaml.safe_load((folder / "config.yaml").read_text())
+    return old_project(Path(__file__).parent / "format1", tmp_path)
 
 
 def test_the_folder_takes_a_new_model_without_training_the_old_one(old_run):

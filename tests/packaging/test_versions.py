@@ -62,11 +62,3 @@ def test_make_refuses_the_pythons_that_cannot_install_the_project(tmp_path, mino
     assert listed == (f"3.{minor}" in SpecifierSet(PROJECT["requires-python"]))
     supported = listed and (system, machine) != ("Darwin", "x86_64")
     assert (done.returncode == 0, "hopscope needs" in done.stderr) == (supported, not supported)
-
-
-def test_snakemake_is_held_to_the_minor_version_of_its_pin():
-    (allowed,) = (
-        one.specifier for one in map(Requirement, PROJECT["dependencies"]) if one.name == "snakemake"
-    )
-    major, minor, _ = map(int, PINS["snakemake"].split("."))
-    assert [f"{major}.{minor + step}" in allowed for step in (-1, 0, 1)] == [False, True, False]

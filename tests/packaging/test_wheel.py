@@ -55,7 +55,7 @@ def contents(wheel):
 
 
 def place_in_wheel(path):
-    if path.is_relative_to("workflow/hopscope"):
+    if path.is_relative_to("workflow") and path.parts[1] not in ("rules", "captions"):
         return str(path.relative_to("workflow"))
     if path.parts[0] in {"Snakefile", "config", "envs", "profiles", "scripts", "workflow"}:
         return f"hopscope/bundle/{path}"

@@ -52,7 +52,7 @@ def run_on_a_terminal(*flags):
 def test_a_run_shows_progress_and_ends_with_verdicts_that_are_up_to_date():
     shown = run_on_a_terminal(VERDICTS)
     ending = f"\n{Path(VERDICTS).read_text()}\nThe results are in results/.\n"
-    assert "Reading distances\n" in ending
+    assert "reading distances\n" in ending
     assert shown.endswith(ending)
     assert "jobs |" in shown
     assert "embed g r" in shown
@@ -98,5 +98,5 @@ def test_an_interrupt_stops_the_run_and_says_so():
         process.send_signal(signal.SIGINT)
         errors = process.communicate()[1]
     assert process.returncode == 1
-    assert "Terminating processes on user request" in errors
+    assert "The run was stopped" in errors
     assert not Path(VERDICTS).exists()

@@ -17,7 +17,8 @@ def test_the_pick_is_exported_as_trained_on_all_rows(tmp_path):
     config = {"export": True, "datasets": {"shop": shop | {"holdout": holdout}}}
     project = Project(tmp_path)
     project.run(
-        config | {"models": {"pure": {"method": "pure_svd", "dimensions": 4}}}, "results/serving/shop"
+        config | {"models": {"pure": {"method": "pure_svd", "dimensions": 4}}},
+        "results/serving/shop/.files.hopscope",
     )
 
     folder = tmp_path / "results/serving/shop"

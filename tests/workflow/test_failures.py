@@ -1,6 +1,5 @@
 """Errors, failing models and killed runs, with models that come from the user."""
 
-import json
 import os
 import re
 import shutil
@@ -16,6 +15,7 @@ import psutil
 import pytest
 
 import hopscope
+from hopscope.io.store import records
 from tests.graphs import ring_world
 from tests.workflows import Project, playlists_entry, write_playlists
 
@@ -197,7 +197,7 @@ def test_a_lock_is_lifted_if_its_run_is_dead_and_not_otherwise(project):
     Project(project.folder, wrapper).run(HANGING, "all", "--until", "labels", succeeds=False)
     assert list(project.folder.glob(".snakemake/locks/*.lock"))
     living = project.folder / f".snakemake/hopscope-runs/{os.getpid()}@{socket.gethostname()}"
-    living.write_text(json.dumps({"results": "results", "started": psutil.Process().create_time()}))
+    records.save(living, {"results": "results", "started": psutil.Process().create_time()})
     assert "LockException" in project.run(HANGING, "--until", "labels", succeeds=False).stderr
-    living.write_text(json.dumps({"results": "results", "started": 0}))  # its number was given out again
+    records.save(living, {"results": "results", "started": 0})  # its number was given out again
     project.run(HANGING, "--until", "labels")

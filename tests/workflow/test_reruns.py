@@ -28,10 +28,6 @@ rule mine:
     output: "mine.txt"
     params: number=NUMBER
     shell: "echo {params.number} > {output}"
-
-rule export_rows:
-    output: "two.csv"
-    shell: "false"
 """
 TOY_MEASURE = """
 from hopscope.measures.base import Metric, Measured
@@ -132,7 +128,7 @@ def test_defaults_written_out_and_reordered_keys_rerun_nothing(project):
         "results": "./results",
     }
     config["models"]["dw"] |= {"walk_length": 50, "window": 10, "search": "one-at-a-time"}
-    config["datasets"]["one"] |= {"min_count": 2, "sample": 5000, "encoding": "utf-8"}
+    config["datasets"]["one"] |= {"min_count": 2, "encoding": "utf-8"}
     assert project.planned(backwards(config)) == {}
 
 
@@ -217,7 +213,8 @@ def test_a_deleted_network_is_built_again_and_nothing_is_trained(project, tmp_pa
     (later.folder / network).unlink()
     shutil.rmtree(later.folder / "results/walks")
     (later.folder / "results/tables/table2.tex").write_text("edited for a paper")
-    assert later.reasons(CONFIG) == {"network": f"{network} is missing"}
+    assert later.reasons(CONFIG)["network"] == f"{network} is missing"
+    assert later.planned(CONFIG) == {"network": 1, "all": 1}
     later.run(CONFIG)
     assert (later.folder / network).read_bytes() == (project.folder / network).read_bytes()
     assert later.planned(CONFIG) == {}
@@ -232,12 +229,42 @@ def test_a_job_that_ended_after_snakemake_was_killed_is_not_redone(project, tmp_
 
 
 @pytest.mark.parametrize(
-    "flags", ["--touch", "--cache", "--rerun-triggers mtime", "--consider-ancient embed=0"]
+    "flags", ["--cache", "--rerun-triggers mtime", "--rerun-triggers params", "--consider-ancient embed=0"]
 )
-def test_a_flag_that_would_have_no_effect_is_refused(project, flags):
-    message = project.run(CONFIG, *flags.split(), succeeds=False).stderr.splitlines()[-1]
-    assert message.startswith("No job was started.")
-    assert flags.split()[0] in message
+def test_snakemakes_own_flags_leave_the_plan_as_it_is(project, flags):
+    jobs = {"network": 1, "classes": 1, "embed": 1, "score": 1} | SUMMARIES
+    assert project.planned(changed("datasets.two.min_count", 3), *flags.split()) == jobs
+
+
+def test_touch_marks_the_results_as_current(project, tmp_path):
+    later, config = copied(project, tmp_path), changed("datasets.two.min_count", 3)
+    later.run(config, "--touch")
+    assert later.planned(config) == {}
+    assert (later.folder / EMBEDDING).read_bytes() == (project.folder / EMBEDDING).read_bytes()
+
+
+@pytest.mark.parametrize("year", [1990, 2090])
+def test_a_disk_whose_clock_is_off_reruns_the_same_jobs(project, tmp_path, year):
+    later = Project(shutil.copytree(project.folder, tmp_path / "later"), project.snakefile)
+    for path in (later.folder / "results").rglob("*"):
+        os.utime(path, ((year - 1970) * 365 * 86400,) * 2)
+    assert later.planned(CONFIG) == {}
+    config = changed("datasets.two.min_count", 3)
+    assert later.planned(config) == {"network": 1, "classes": 1, "embed": 1, "score": 1} | SUMMARIES
+    later.run(config, EMBEDDING)
+    assert later.planned(config) == {"classes": 1, "score": 1} | SUMMARIES
+
+
+def test_a_new_install_reruns_nothing(project):
+    for script in project.snakefile_folder.glob("scripts/*.py"):
+        script.touch()
+    assert project.planned(CONFIG) == {}
+
+
+def test_a_job_whose_record_is_deleted_runs_again(project, tmp_path):
+    later = copied(project, tmp_path)
+    (later.folder / "results/records" / RECORD).unlink()
+    assert later.planned(CONFIG) == {"interactions": 1, "all": 1}
 
 
 def test_a_users_own_rule_reruns_by_snakemakes_own_test(project, tmp_path):
@@ -255,14 +282,6 @@ def test_a_users_own_rule_reruns_by_snakemakes_own_test(project, tmp_path):
     define(2)
     assert later.planned(CONFIG, "mine.txt") == {"mine": 1}
     assert later.planned(CONFIG, "mine.txt", "--rerun-triggers", "mtime") == {}
-    message = later.run(CONFIG, "all", "--forcerun", "export_rows", "-n", succeeds=False).stderr
-    assert "Your rule `export_rows` is about to write two.csv" in message
-
-
-def test_a_plan_that_lacks_a_due_job_is_refused(project):
-    with edited(project, "pipeline/planning.py", "dag.reason = reason", "pass"):
-        done = project.run(changed("datasets.two.min_count", 3), "--dry-run", succeeds=False)
-    assert "Snakemake did not plan a job" in done.stderr
 
 
 def test_forcing_a_job_redoes_what_follows_from_it(project):
@@ -276,7 +295,7 @@ def test_a_dry_run_changes_nothing_and_leaves_locks_alone(project, tmp_path):
         (later.folder / ".snakemake" / name).write_text("results/other\n")
 
     def state():
-        files = [*later.folder.glob("results/**/*"), *later.folder.glob(".snakemake/[hl]o[pc]*/*")]
+        files = [*later.folder.glob("results/**/*"), *later.folder.glob(".snakemake/[hl]o[pc]*s/*")]
         return {file: file.stat().st_mtime_ns for file in files}
 
     before = state()
@@ -359,17 +378,5 @@ def test_a_renamed_folder_is_read_again_if_its_name_is_data(tmp_path):
     project.run(config, *until)
     assert not due_after_renaming("late", "later")
     assert due_after_renaming("later", "period=late")
-
-    # The record as format 2 left it, whose keys knew no folders, and whose checksums knew the path.
-    record, checksums = (tmp_path / "results/records" / name for name in (RECORD, "checksums.json"))
-    record.write_text(
-        json.dumps({key: json.loads(record.read_text())[key] for key in ("key", "run", "after")})
-    )
-    checksums.write_text(checksums.read_text().replace("rows/late", "rows/period=late"))
-    assert not project.planned(config, *until)
-    assert due_after_renaming("period=late", "period=later")
-    assert not due_after_renaming("period=later", "period=late")
-    project.run(config, "--until", "baskets")
-    assert not project.planned(config, "--until", "baskets")
-    checksums.unlink()
+    project.run(config, *until)
     assert due_after_renaming("period=late", "period=later")

@@ -1,43 +1,54 @@
+from dataclasses import replace
+
 from hopscope.config.datasets import EdgesDataset
-from hopscope.config.parsing import NAME_PATTERN, TRAINING_PART, origin_of
+from hopscope.config.parsing import TRAINING_PART, origin_of
 from hopscope.core.garbage import collect_rarely
+from hopscope.io.store import records
 from hopscope.io.store.version import VERSION
+from hopscope.io.store.written import LISTING
 from hopscope.models.base import Cost
-from hopscope.pipeline import records, stages, summary_plan
-from hopscope.pipeline import lifecycle
 from hopscope.pipeline import resources as needs
-from hopscope.pipeline.forking import fork_jobs
-from hopscope.pipeline.format1 import FormatOne
-from hopscope.pipeline.locks import release_dead_locks
-from hopscope.pipeline.plan import DATASET, EMBEDDING, SPLIT, WALKS, chosen
+from hopscope.pipeline import stages, summary_plan
+from hopscope.pipeline.lifecycle import GivenConfig
+from hopscope.pipeline.plan import DATASET, EMBEDDING, SPLIT, WALKS, WILDCARDS, Plan, chosen
 from hopscope.pipeline.reuse import Reuse
+from hopscope.pipeline.rules import script_link
 
 collect_rarely()
-plan = lifecycle.plan_or_exit(config, workflow.overwrite_configfiles or [])
-format_one = FormatOne(plan, workflow)
-reuse = Reuse(workflow, plan.results, format_one.adopts)
-if workflow.is_main_process and not workflow.output_settings.dryrun:
-    lifecycle.follow_run(workflow, plan.results)
-    release_dead_locks(plan.results)
+given = GivenConfig(workflow, config)
 
-RESULTS = plan.results
-LOGS = f"{RESULTS}/logs"
-BENCHMARKS = f"{RESULTS}/benchmarks"
+
+checkpoint own_inputs:
+    """The content of a file decides what reruns, so planning waits for those that the user's own rules write."""
+    input:
+        lambda wildcards: local(given.made_by_users_rules),
+    output:
+        touch(f"{given.parsed.options.results}/.own_inputs.hopscope"),
+    localrule: True
+
+
+def await_inputs():
+    if given.made_by_users_rules:
+        checkpoints.own_inputs.get()
+
+
+RESULTS = os.path.dirname(rules.own_inputs.output[0])  # with the `prefix` of a module
+plan = Plan(replace(given.parsed, options=given.parsed.options.model_copy(update={"results": RESULTS})))
+reuse = Reuse(workflow, plan, FOLDER, await_inputs)
 DATA = f"{RESULTS}/{DATASET}"
 DATASETS = list(plan.config.datasets)
-EXPORTS = [f"{RESULTS}/exports/{dataset}" for dataset in DATASETS if plan.config.options.export]
-ENVIRONMENT = str(Path(workflow.basedir, "envs", "hopscope.yaml"))
+EXPORTS = [f"{RESULTS}/exports/{dataset}/{LISTING}" for dataset in DATASETS if plan.config.options.export]
+ENVIRONMENT = str(FOLDER / "envs" / "hopscope.yaml")
 SMALL = Cost(megabytes=200, seconds=60)
 TABLES = stages.gathered_tables(plan) | summary_plan.summary_tables(plan)
 
 
 wildcard_constraints:
-    dataset=rf"{NAME_PATTERN}(\+[a-z]+)?",
-    model=NAME_PATTERN,
-    point="[^/]+",
-    walks="[^/]+",
-    seed=r"\d+",
-    distance="[a-z]+",
+    **WILDCARDS,
+
+
+def script_file(name):
+    return script_link(FOLDER / "scripts" / name)
 
 
 def dataset_of(wildcards):
@@ -63,7 +74,8 @@ def embeddings_of(wildcards):
 def answer_despite_failure():
     from hopscope.pipeline import answers  # it loads pandas, which planning does without
 
-    answers.answer_despite_failure(plan, reuse)
+    if answer := answers.answer_despite_failure(reuse):
+        logger.info(answer, extra={"answer": True})
 
 
 def download_source(wildcards):

@@ -1,30 +1,34 @@
+job = reuse.rule("walks", WALKS)
+
+
 rule walks:
     """Random walks, shared by every model and window that asks for the same ones."""
     input:
-        unpack(reuse.inputs("walks", network=f"{DATA}/network.npz")),
+        unpack(job.inputs(network=f"{DATA}/network.npz")),
     output:
-        walks=f"{RESULTS}/{WALKS}.npy",
+        **job.outputs(walks=f"{RESULTS}/{WALKS}.npy"),
     log:
-        f"{LOGS}/{WALKS}.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{WALKS}.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(walks_cost),
     params:
-        **reuse.params("walks", revision=1, settings=walk_settings),
+        **job.params(revision=1, settings=walk_settings),
     script:
-        "../../scripts/walks.py"
+        script_file("walks.py")
+
+
+job = reuse.rule("embed", EMBEDDING)
 
 
 rule embed:
     """One model at one grid point with one seed."""
     input:
         unpack(
-            reuse.inputs(
-                "embed",
+            job.inputs(
                 network=f"{DATA}/network.npz",
                 walks=walk_files,
                 baskets=if_needed("baskets"),
@@ -33,11 +37,11 @@ rule embed:
             )
         ),
     output:
-        embedding=f"{RESULTS}/{EMBEDDING}.npz",
+        **job.outputs(embedding=f"{RESULTS}/{EMBEDDING}.npz"),
     log:
-        f"{LOGS}/{EMBEDDING}.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{EMBEDDING}.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
     threads: lambda wildcards: point_of(wildcards).params.thread_count()
@@ -45,6 +49,6 @@ rule embed:
         **asks_for(embed_cost),
         gpu=lambda wildcards: int(point_of(wildcards).params.wants_gpu()),
     params:
-        **reuse.params("embed", model=model_settings),
+        **job.params(model=model_settings),
     script:
-        "../../scripts/embed.py"
+        script_file("embed.py")

@@ -1,165 +1,182 @@
+job = reuse.rule("download", "downloads/{download}")
+
+
 rule download:
     """Local, because compute nodes often have no internet."""
     input:
-        unpack(reuse.inputs("download")),
+        unpack(job.inputs()),
     output:
-        file=f"{RESULTS}/downloads/{{download}}",
+        **job.outputs(file=f"{RESULTS}/downloads/{{download}}"),
     log:
-        f"{LOGS}/downloads/{{download}}.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/downloads/{{download}}.tsv"
+        job.benchmark
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(SMALL),
     params:
-        **reuse.params("download", source=download_source),
+        **job.params(source=download_source),
     script:
-        "../../scripts/download.py"
+        script_file("download.py")
+
+
+job = reuse.rule("extract", "extracted/{members}")
 
 
 rule extract:
     """Take members out of a downloaded archive."""
     input:
-        unpack(reuse.inputs("extract", archive=archive_of)),
+        unpack(job.inputs(archive=archive_of)),
     output:
-        folder=directory(f"{RESULTS}/extracted/{{members}}"),
+        **job.outputs(listing=f"{RESULTS}/extracted/{{members}}/{LISTING}"),
     log:
-        f"{LOGS}/extracted/{{members}}.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/extracted/{{members}}.tsv"
+        job.benchmark
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(SMALL),
     params:
-        **reuse.params("extract", member=lambda wildcards: plan.extractions[wildcards.members].member),
+        **job.params(member=lambda wildcards: plan.extractions[wildcards.members].member),
     script:
-        "../../scripts/extract.py"
+        script_file("extract.py")
+
+
+job = reuse.rule("labels", f"{DATASET}/labels")
 
 
 rule labels:
     """Names and groups of the items."""
     input:
-        unpack(reuse.inputs("labels", files=label_files)),
+        unpack(job.inputs(files=label_files)),
     output:
-        labels=f"{DATA}/labels.parquet",
+        **job.outputs(labels=f"{DATA}/labels.parquet"),
     log:
-        f"{LOGS}/{DATASET}/labels.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{DATASET}/labels.tsv"
+        job.benchmark
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(labels_cost),
     params:
-        **reuse.params("labels", revision=1, labels=label_settings),
+        **job.params(revision=1, labels=label_settings),
     script:
-        "../../scripts/labels.py"
+        script_file("labels.py")
+
+
+job = reuse.rule("interactions", f"{DATASET}/interactions")
 
 
 rule interactions:
     """A dataset's rows, read once."""
     input:
-        unpack(reuse.inputs("interactions", files=dataset_files, labels=naming_labels)),
+        unpack(job.inputs(files=dataset_files, labels=naming_labels)),
     output:
-        interactions=f"{DATA}/interactions.npz",
-        funnel=f"{DATA}/interactions.parquet",
+        **job.outputs(interactions=f"{DATA}/interactions.npz", funnel=f"{DATA}/interactions.parquet"),
     log:
-        f"{LOGS}/{DATASET}/interactions.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{DATASET}/interactions.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(input_cost),
     params:
-        **reuse.params("interactions", revision=1, dataset=settings_of("input")),
+        **job.params(revision=1, dataset=settings_of("input")),
     script:
-        "../../scripts/interactions.py"
+        script_file("interactions.py")
+
+
+job = reuse.rule("plays", f"{DATASET}/plays")
 
 
 rule plays:
     """A count of plays that the config does not name. It is read apart, so that no model depends on it."""
     input:
-        unpack(reuse.inputs("plays", files=dataset_files, labels=naming_labels)),
+        unpack(job.inputs(files=dataset_files, labels=naming_labels)),
     output:
-        plays=f"{DATA}/plays.npz",
+        **job.outputs(plays=f"{DATA}/plays.npz"),
     log:
-        f"{LOGS}/{DATASET}/plays.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{DATASET}/plays.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(input_cost),
     params:
-        **reuse.params("plays", revision=1, dataset=settings_of("input")),
+        **job.params(revision=1, dataset=settings_of("input")),
     script:
-        "../../scripts/plays.py"
+        script_file("plays.py")
+
+
+job = reuse.rule("baskets", f"{DATASET}/baskets")
 
 
 rule baskets:
     """Interactions to filtered baskets."""
     input:
-        unpack(reuse.inputs("baskets", interactions=interaction_files)),
+        unpack(job.inputs(interactions=interaction_files)),
     output:
-        baskets=f"{DATA}/baskets.npz",
-        funnel=f"{DATA}/baskets.parquet",
-        record=f"{DATA}/baskets.json",
+        **job.outputs(
+            baskets=f"{DATA}/baskets.npz", funnel=f"{DATA}/baskets.parquet", record=f"{DATA}/baskets.json"
+        ),
     log:
-        f"{LOGS}/{DATASET}/baskets.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{DATASET}/baskets.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(input_cost),
     params:
-        **reuse.params("baskets", revision=1, dataset=settings_of("baskets")),
+        **job.params(revision=1, dataset=settings_of("baskets")),
     script:
-        "../../scripts/baskets.py"
+        script_file("baskets.py")
+
+
+job = reuse.rule("network", f"{DATASET}/network")
 
 
 rule network:
     """Baskets or edges to the network S."""
     input:
-        unpack(reuse.inputs("network", files=edge_files, edges=training_edges, baskets=basket_files)),
+        unpack(job.inputs(files=edge_files, edges=training_edges, baskets=basket_files)),
     output:
-        network=f"{DATA}/network.npz",
-        pairs=f"{DATA}/unfiltered.npz",
-        funnel=f"{DATA}/funnel.parquet",
-        record=f"{DATA}/network.json",
+        **job.outputs(
+            network=f"{DATA}/network.npz",
+            pairs=f"{DATA}/unfiltered.npz",
+            funnel=f"{DATA}/funnel.parquet",
+            record=f"{DATA}/network.json",
+        ),
     log:
-        f"{LOGS}/{DATASET}/network.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{DATASET}/network.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(network_cost),
     params:
-        **reuse.params("network", revision=1, dataset=network_settings),
+        **job.params(revision=1, dataset=network_settings),
     script:
-        "../../scripts/network.py"
+        script_file("network.py")
+
+
+job = reuse.rule("classes", f"{DATASET}/classes")
 
 
 rule classes:
     """The class of every pair in S, P and H, shared by all embeddings."""
     input:
         unpack(
-            reuse.inputs(
-                "classes",
+            job.inputs(
                 network=f"{DATA}/network.npz",
                 pairs=f"{DATA}/unfiltered.npz",
                 record=f"{DATA}/network.json",
@@ -167,18 +184,17 @@ rule classes:
             )
         ),
     output:
-        classes=f"{DATA}/classes.npz",
-        properties=f"{DATA}/properties.parquet",
+        **job.outputs(classes=f"{DATA}/classes.npz", properties=f"{DATA}/properties.parquet"),
     log:
-        f"{LOGS}/{DATASET}/classes.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{DATASET}/classes.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
     threads: threads_by_size
     resources:
         **asks_for(classes_cost),
     params:
-        **reuse.params("classes", revision=1, settings=proximity_settings),
+        **job.params(revision=1, settings=proximity_settings),
     script:
-        "../../scripts/classes.py"
+        script_file("classes.py")

@@ -1,4 +1,4 @@
-CAPTIONS = Path(workflow.basedir, "workflow", "captions")
+CAPTIONS = FOLDER / "workflow" / "captions"
 TABLE_TITLES = {"table1": "Table 1", "table2": "Table 2", "grid": "Grid", "funnel": "Filter funnel"}
 
 

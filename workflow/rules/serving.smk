@@ -1,14 +1,18 @@
 PICK_EXPORTS = [
-    f"{RESULTS}/serving/{name}" for name in plan.datasets_with("holdout") if plan.config.options.export
+    f"{RESULTS}/serving/{name}/{LISTING}"
+    for name in plan.datasets_with("holdout")
+    if plan.config.options.export
 ]
+
+
+job = reuse.rule("export_pick", f"{DATASET}/export_pick")
 
 
 rule export_pick:
     """The recommending verdict's pick, as trained on all rows, for an inner-product index."""
     input:
         unpack(
-            reuse.inputs(
-                "export_pick",
+            job.inputs(
                 table=f"{RESULTS}/outcomes/{{dataset}}/recommending/table.parquet",
                 rows=all_rows,
                 embeddings=embeddings_of,
@@ -16,23 +20,21 @@ rule export_pick:
             )
         ),
     output:
-        folder=directory(f"{RESULTS}/serving/{{dataset}}"),
+        **job.outputs(listing=f"{RESULTS}/serving/{{dataset}}/{LISTING}"),
     log:
-        f"{LOGS}/{DATASET}/export_pick.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{DATASET}/export_pick.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(lambda wildcards: Cost(*map(sum, zip(input_cost(wildcards), export_cost(wildcards))))),
     params:
-        **reuse.params(
-            "export_pick",
+        **job.params(
             version=VERSION,
             candidates=first_seeds,
             catalogue=lambda wildcards: chosen(catalogue_of(wildcards)),
             repeats=lambda wildcards: dataset_of(wildcards).holdout.repeats,
         ),
     script:
-        "../../scripts/export_pick.py"
+        script_file("export_pick.py")

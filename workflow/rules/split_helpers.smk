@@ -1,5 +1,7 @@
 SPLIT_EXPORTS = [
-    f"{RESULTS}/split_exports/{name}" for name in plan.datasets_with("holdout") if plan.config.options.export
+    f"{RESULTS}/split_exports/{name}/{LISTING}"
+    for name in plan.datasets_with("holdout")
+    if plan.config.options.export
 ]
 
 

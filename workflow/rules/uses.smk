@@ -2,68 +2,74 @@
 # They are named as the use's stages say, such as `baselines`, `score` and `compare_reading`.
 for stage in stages.stage_rules(plan, "prepare"):
 
+    job = reuse.rule(stage.name, stage.log)
+
     rule:
         """What a use needs of one dataset and of no candidate, such as its baselines."""
         name:
             stage.name
         input:
-            unpack(reuse.inputs(stage.name, **stage.inputs())),
+            unpack(job.inputs(**stage.inputs())),
         output:
-            **stage.outputs,
+            **job.outputs(**stage.outputs),
         log:
-            f"{LOGS}/{stage.log}.log",
+            job.log,
         benchmark:
-            f"{BENCHMARKS}/{stage.log}.tsv"
+            job.benchmark
         conda:
             ENVIRONMENT
         threads: threads_by_size
         resources:
             **asks_for(stage.cost),
         params:
-            **reuse.params(stage.name, **stage.params()),
+            **job.params(**stage.params()),
         script:
-            "../../scripts/prepare.py"
+            script_file("prepare.py")
 
 
 for stage in stages.stage_rules(plan, "measure"):
+
+    job = reuse.rule(stage.name, stage.log)
 
     rule:
         """One embedding, measured for one use."""
         name:
             stage.name
         input:
-            unpack(reuse.inputs(stage.name, **stage.inputs())),
+            unpack(job.inputs(**stage.inputs())),
         output:
-            **stage.outputs,
+            **job.outputs(**stage.outputs),
         log:
-            f"{LOGS}/{stage.log}.log",
+            job.log,
         benchmark:
-            f"{BENCHMARKS}/{stage.log}.tsv"
+            job.benchmark
         conda:
             ENVIRONMENT
         threads: threads_by_size
         resources:
             **asks_for(stage.cost),
         params:
-            **reuse.params(stage.name, **stage.params()),
+            **job.params(**stage.params()),
         script:
-            "../../scripts/measure.py"
+            script_file("measure.py")
 
 
 for stage in stages.stage_rules(plan, "compare"):
+
+    job = reuse.rule(stage.name, stage.log)
 
     rule:
         """One dataset's verdict for one use, which no other dataset's failure holds up."""
         name:
             stage.name
         input:
-            unpack(reuse.inputs(stage.name, **stage.inputs())),
+            unpack(job.inputs(**stage.inputs())),
         output:
-            **stage.outputs,
+            **job.outputs(**stage.outputs),
         log:
-            f"{LOGS}/{stage.log}.log",
+            job.log,
         benchmark:
-            f"{BENCHMARKS}/{stage.log}.tsv"
+            job.benchmark
         localrule: not stage.stage.heavy
         conda:
             ENVIRONMENT
@@ -71,44 +77,48 @@ for stage in stages.stage_rules(plan, "compare"):
         resources:
             **asks_for(stage.cost),
         params:
-            **reuse.params(stage.name, **stage.params(), version=VERSION),
+            **job.params(**stage.params(), version=VERSION),
         script:
-            "../../scripts/compare.py"
+            script_file("compare.py")
+
+
+job = reuse.rule("summarise", "summarise")
 
 
 rule summarise:
     """Every dataset's outcomes in one set of tables, for exactly what the config names now."""
     input:
-        unpack(reuse.inputs("summarise", outcomes=stages.outcome_files(plan))),
+        unpack(job.inputs(outcomes=stages.outcome_files(plan))),
     output:
-        **TABLES,
+        **job.outputs(**TABLES),
     log:
-        f"{LOGS}/summarise.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/summarise.tsv"
+        job.benchmark
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(summary_cost),
     params:
-        **reuse.params(
-            "summarise",
+        **job.params(
             version=VERSION,
             outcomes=stages.outcome_folders(plan),
             trainings=summary_plan.trainings(plan),
+            published=lambda wildcards: [reuse.maker(path).stem for path in PUBLISHED],
         ),
     script:
-        "../../scripts/summarise.py"
+        script_file("summarise.py")
+
+
+job = reuse.rule("export", f"{DATASET}/export")
 
 
 rule export:
     """The network and the selected vectors, for other tools."""
     input:
         unpack(
-            reuse.inputs(
-                "export",
+            job.inputs(
                 network=f"{DATA}/network.npz",
                 scores=TABLES["scores"],
                 embeddings=embeddings_of,
@@ -116,17 +126,16 @@ rule export:
             )
         ),
     output:
-        folder=directory(f"{RESULTS}/exports/{{dataset}}"),
+        **job.outputs(listing=f"{RESULTS}/exports/{{dataset}}/{LISTING}"),
     log:
-        f"{LOGS}/{DATASET}/export.log",
+        job.log,
     benchmark:
-        f"{BENCHMARKS}/{DATASET}/export.tsv"
+        job.benchmark
     conda:
         ENVIRONMENT
-    threads: 1
     resources:
         **asks_for(export_cost),
     params:
-        **reuse.params("export", version=VERSION),
+        **job.params(version=VERSION),
     script:
-        "../../scripts/export.py"
+        script_file("export.py")

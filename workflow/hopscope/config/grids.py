@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ConfigDict, Field
 
 from hopscope.core.errors import InputError
+from hopscope.core.secrets import without_secrets
 from hopscope.core.settings import Settings
 from hopscope.core.validation import unknown, validated
 from hopscope.io.sources import short_hash
@@ -66,9 +67,10 @@ def expand_model(values: object, where: str) -> Model:
 
     points = {}
     for params in found:
-        every = params.model_dump(mode="json")
+        every = without_secrets(params.model_dump(mode="json"))
         label = ", ".join(f"{key}={_spelled(every.get(key, 'default'))}" for key in sorted(entry.grid))
-        points[folder_name(_changed(params))] = Point(params, json.dumps(every, sort_keys=True), label)
+        # Only what differs from the defaults names a point, so that no other edit moves its folder.
+        points[folder_name(params.changed())] = Point(params, json.dumps(every, sort_keys=True), label)
     ordered = dict(sorted(points.items(), key=lambda item: _natural_order(item[1].label)))
     return Model(entry.method, entry.datasets, entry.whole_catalogue, ordered, _canonical_entry(entry, found))
 
@@ -76,9 +78,9 @@ def expand_model(values: object, where: str) -> Model:
 def folder_name(values: dict[str, Any]) -> str:
     """`key=value__key=value`. Text that is unsafe in a path is replaced, and a hash keeps names apart."""
     # Not a comma: Snakemake splits a cluster job's wildcards at commas.
-    name = "__".join(f"{key}={_spelled(values[key])}" for key in sorted(values))
+    name = "__".join(f"{key}={_spelled(value)}" for key, value in sorted(without_secrets(values).items()))
     safe = re.sub(r"[^a-zA-Z0-9_=.+-]+", "_", name)[:_LONGEST_FOLDER]
-    plain = all(_reads_back(value) for value in values.values())
+    plain = without_secrets(values) == values and all(_reads_back(value) for value in values.values())
     return (
         (name or "defaults")
         if safe == name and plain
@@ -96,16 +98,11 @@ def _grid_changes(entry: ModelEntry, where: str) -> list[dict[str, Any]]:
     return [{key: value} for key, values in entry.grid.items() for value in values]
 
 
-def _changed(params: ModelParams) -> dict[str, Any]:
-    """Only what differs from the defaults names a point, so that no other edit moves its folder."""
-    return params.model_dump(mode="json", exclude_defaults=True)
-
-
 def _canonical_entry(entry: ModelEntry, found: list[ModelParams]) -> dict[str, Any]:
     written = entry.model_dump(
         mode="json", include={"method", "search", "datasets", "whole_catalogue"}, exclude_defaults=True
     )
-    changed = [_changed(params) for params in found]
+    changed = [params.changed() for params in found]
     for key in set(entry.model_extra or {}):
         # The last point that leaves a key alone has its fixed value, as the method's own type.
         keeping = [c for c, made in zip(changed, _grid_changes(entry, ""), strict=True) if key not in made]

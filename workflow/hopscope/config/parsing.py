@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -15,6 +16,7 @@ from hopscope.config.datasets import KINDS, DatasetEntry, EdgesDataset
 from hopscope.config.grids import Model, expand_model
 from hopscope.core.errors import InputError
 from hopscope.core.nouns import Nouns
+from hopscope.core.secrets import without_secrets
 from hopscope.core.settings import Settings
 from hopscope.core.validation import unknown, validated
 from hopscope.io.store.version import FORMAT_VERSION
@@ -29,6 +31,7 @@ NAME_PATTERN = r"\w[\w.-]{0,63}"
 # A dataset that is derived from another has that one's name, with one of these after it.
 TRAINING_PART, WHOLE_CATALOGUE = "+train", "+catalogue"
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Expected = Callable[[str], bool]
 Entry = TypeVar("Entry")
 
 
@@ -134,9 +137,8 @@ class Config:
         values = self.options.model_dump(mode="json", exclude={"datasets", "models"})
         values["datasets"] = {name: one.model_dump(mode="json") for name, one in self.datasets.items()}
         models = {name: _settled(_shared_params(model)) | model.entry for name, model in self.models.items()}
-        return yaml.safe_dump(
-            _settled(values) | {"models": models}, allow_unicode=True, default_flow_style=None
-        )
+        shown = without_secrets(_settled(values) | {"models": models})
+        return yaml.safe_dump(shown, allow_unicode=True, default_flow_style=None)
 
 
 def origin_of(dataset: str) -> str:
@@ -155,12 +157,13 @@ def _shared_params(model: Model) -> dict[str, Any]:
     return {key: first[key] for key in fixed if all(other.get(key) == first[key] for other in others)}
 
 
-def parse_config(values: dict[str, Any]) -> Config:
+def parse_config(values: dict[str, Any], is_expected: Expected = lambda path: False) -> Config:
+    """`is_expected` says of a missing file whether it will be there before it is read."""
     options = validated(TopLevel, values)
     problems: list[str] = []
-    datasets = _entries("datasets", options.datasets, _dataset, problems)
+    datasets = _entries("datasets", options.datasets, partial(_dataset, is_expected), problems)
     config = Config(options, datasets, _entries("models", options.models, expand_model, problems))
-    problems = problems or list(_mismatches(config))
+    problems = problems or list(_mismatches(config, is_expected))
     if problems:
         raise InputError("\n".join(dict.fromkeys(problems)))
     for name, dataset in list(datasets.items()):
@@ -208,7 +211,7 @@ def _entries(
     return parsed
 
 
-def _dataset(values: object, where: str) -> DatasetEntry:
+def _dataset(is_expected: Expected, values: object, where: str) -> DatasetEntry:
     if not isinstance(values, dict) or "kind" not in values:
         raise InputError(f"{where}.kind: this key is missing. Add one of: {', '.join(KINDS)}.")
     if str(values["kind"]) not in KINDS:
@@ -216,14 +219,13 @@ def _dataset(values: object, where: str) -> DatasetEntry:
     dataset = validated(KINDS[values["kind"]], values, where)
     for key, source in dataset.sources().items():
         if source.path is not None:
-            for problem in _file_problems(
-                ".".join(filter(None, (where, key, "path"))), source.path, source.local_files()
-            ):
+            place = ".".join(filter(None, (where, key, "path")))
+            for problem in _file_problems(place, source.path, is_expected, source.local_files()):
                 raise InputError(problem)
     return dataset
 
 
-def _mismatches(config: Config) -> Iterable[str]:
+def _mismatches(config: Config, is_expected: Expected) -> Iterable[str]:
     select_by = config.options.select_by
     setting = registry.columns()[select_by].requires if select_by in registry.columns() else ""
     if setting and not getattr(config.options, setting, True):
@@ -237,7 +239,7 @@ def _mismatches(config: Config) -> Iterable[str]:
             )
     for (name, measure), dataset in product(config.options.measures.items(), config.datasets):
         for key, path in measure.input_files(dataset).items():
-            yield from _file_problems(f"measures.{name}.{key}", path, [path] if Path(path).is_file() else [])
+            yield from _file_problems(f"measures.{name}.{key}", path, is_expected)
     for name, model in config.models.items():
         for dataset in set(model.datasets or ()) - set(config.datasets):
             yield f"models.{name}.datasets: {unknown('dataset', dataset, config.datasets)}"
@@ -259,13 +261,15 @@ def _mismatches(config: Config) -> Iterable[str]:
                         if v not in files.values()
                     }
                 for key, path in files.items():
-                    yield from _file_problems(
-                        f"models.{name}.{key}", path, ([path] if Path(path).is_file() else [])
-                    )
+                    yield from _file_problems(f"models.{name}.{key}", path, is_expected)
 
 
-def _file_problems(key: str, path: str, found: list[str]) -> Iterable[str]:
-    if not found:
+def _file_problems(
+    key: str, path: str, is_expected: Expected, found: list[str] | None = None
+) -> Iterable[str]:
+    if found is None:
+        found = [path] if Path(path).is_file() else []
+    if not (found or is_expected(path)):
         yield f"{key}: no file matches {path!r}. Correct the path; a relative one starts from {Path.cwd()}."
     for file in filter(re.compile("[{}]").search, found):
         yield f"{key}: Snakemake reads the braces in {file!r} as wildcards. Rename the file, or link to it."

@@ -14,6 +14,8 @@ import yaml
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from hopscope.core.secrets import without_secrets
+
 _PACKAGES = (
     *("hopscope", "numpy", "scipy", "pandas", "numba", "scikit-learn"),
     *("gensim", "pecanpy", "torch", "snakemake"),
@@ -26,7 +28,7 @@ class Provenance:
     versions: dict[str, str]
     checksums: dict[str, str]  # SHA-256 by input file
     notes: Sequence[str] = ()  # what was left out of the input, or changed in it
-    command: str = field(default_factory=lambda: os.environ.get("HOPSCOPE_COMMAND", ""))  # a run sets it
+    command: str = field(default_factory=lambda: without_secrets(os.environ.get("HOPSCOPE_COMMAND", "")))
     date: str = field(default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC")
 
 
@@ -37,7 +39,7 @@ def provenance(
     values: dict[str, Any] = {}
     for part in settings:
         values |= to_jsonable_python(part, fallback=repr)
-    config = yaml.safe_dump(values, allow_unicode=True, sort_keys=False)
+    config = yaml.safe_dump(without_secrets(values), allow_unicode=True, sort_keys=False)
     return Provenance(config, installed_versions(), checksums(files), tuple(notes))
 
 

@@ -1,7 +1,7 @@
 """The end of a run: every dataset's outcomes gathered, or after a failure those that were finished."""
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,9 @@ from hopscope.comparison.leaderboard import leaderboard
 from hopscope.comparison.verdicts import Verdict
 from hopscope.config.parsing import origin_of
 from hopscope.io.provenance import Provenance, checksums, installed_versions
+from hopscope.io.store import records
 from hopscope.io.store.files import load_table, save_table, save_text
-from hopscope.pipeline import records
-from hopscope.pipeline.plan import Plan
-from hopscope.pipeline.reuse import Reuse
+from hopscope.io.store.written import FOLDER, Written
 from hopscope.pipeline.stages import outcome_folders
 from hopscope.pipeline.summary_plan import trainings
 from hopscope.pipeline.training_costs import cost_table
@@ -21,6 +20,7 @@ from hopscope.uses.page import verdicts_text
 from hopscope.uses.store import gather, load_outcomes
 from hopscope.uses.summary import own_datasets, run_report
 
+_PUBLISHING = ("datasets/*/export", "datasets/*/export_pick", "datasets/*/theorem", "splits/*.export")
 _FAILED = "There is no verdict, because a job of this dataset failed. Its message is in the folder logs/."
 
 
@@ -45,42 +45,48 @@ def gather_answers(
     if len(set(map(origin_of, folders))) > 1:
         standings = own_datasets(load_table(results / "standings.parquet"))
         save_table(results / "leaderboard.parquet", leaderboard(standings))
-    else:
-        (results / "leaderboard.parquet").unlink(missing_ok=True)  # of a config that named more datasets
 
 
-def answer_despite_failure(plan: Plan, reuse: Reuse) -> None:
+def answer_despite_failure(reuse: Any) -> str:
     """Give the finished datasets their tables, verdicts and report, although another's job failed."""
-    results = Path(plan.results)
-    if "summarise" not in {job.rule.name for job in reuse.workflow.dag.jobs}:
-        return
-
-    def is_finished(folder: str) -> bool:
-        step = reuse.maker(f"{plan.results}/{folder}/verdicts.parquet")
-        if step is None or not all(Path(output).exists() for output in step.outputs):
-            return False
-        record = records.load(step.record_path)
-        return "run" in record and record["key"] == step.key
-
+    plan, results = reuse.plan, Path(reuse.results)
     folders = {
-        dataset: {use: folder if is_finished(folder) else None for use, folder in own.items()}
+        dataset: {
+            use: folder if reuse.is_finished(f"{plan.results}/{folder}/verdicts.parquet") else None
+            for use, folder in own.items()
+        }
         for dataset, own in outcome_folders(plan).items()
     }
     whole = [dataset for dataset, own in folders.items() if all(own.values())]
     if not whole or len(whole) == len(folders):
-        return
-    for name in ("verdicts.parquet", "report.html"):  # so that the next run makes them again
-        if step := reuse.maker(f"{plan.results}/{name}"):
-            Path(step.record_path).unlink(missing_ok=True)
-    gather_answers(results, folders, [one for one in trainings(plan) if one["dataset"] in whole])
-    outcomes = load_outcomes(results, plan.config.nouns())
+        return ""
+
+    def in_place_of(name: str) -> AbstractContextManager[None]:
+        step = reuse.maker(f"{plan.results}/{name}")
+        Path(step.record_path).unlink(missing_ok=True)  # so that the next run makes it again
+        return step.written.replacing()
+
+    with in_place_of("verdicts.parquet"):
+        gather_answers(results, folders, [one for one in trainings(plan) if one["dataset"] in whole])
     files = [path for path in plan.input_files() if Path(path).is_file()]
     made_from = Provenance(plan.config.as_yaml(), installed_versions(), checksums(files))
-    save_text(results / "report.html", run_report(results, plan.config.nouns(), made_from))
-    save_text(results / "tables" / "verdicts.txt", verdicts_text(outcomes))
-    print(f"\n{verdicts_text(outcomes)}", flush=True)
-    print(
-        f"{results / 'report.html'} and the parquet tables beside it cover {', '.join(whole)}. "
-        "The figures and the other tables are made once every job has succeeded.",
-        file=sys.stderr,
+    with in_place_of("report.html"):
+        save_text(results / "report.html", run_report(results, plan.config.nouns(), made_from))
+    with in_place_of("tables/verdicts.txt"):
+        save_text(
+            results / "tables/verdicts.txt",
+            text := verdicts_text(load_outcomes(results, plan.config.nouns())),
+        )
+    return (
+        f"\n{text}\n{results / 'report.html'} and the parquet tables beside it cover {', '.join(whole)}. "
+        "The figures and the other tables are made once every job has succeeded."
     )
+
+
+def remove_unwanted(results: Path, wanted: Collection[str], spared: Collection[str]) -> None:
+    """Remove the exports and figures of the jobs that the config no longer asks for, by their stems."""
+    for path in (path for pattern in _PUBLISHING for path in (results / FOLDER).glob(f"{pattern}.json")):
+        if (
+            stem := path.relative_to(results / FOLDER).as_posix().removesuffix(".json")
+        ) not in wanted and records.load(path):
+            Written(results, stem, spared).remove_all()

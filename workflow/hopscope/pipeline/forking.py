@@ -2,7 +2,8 @@
 
 Imports are most of a short job's time. A job starts afresh if it runs a user's code, has several threads, or
 has an environment or container of its own; and outside Linux, where a fork after these imports is not safe.
-With HOPSCOPE_FORK=0 in the environment, every job starts afresh.
+With HOPSCOPE_FORK=0 in the environment, every job starts afresh. So it does under a Snakemake that lacks the
+names that this module replaces, which only saves time.
 """
 
 import atexit
@@ -15,8 +16,10 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -29,26 +32,60 @@ _FEWEST_JOBS = 4  # the server takes as long to start as about three jobs
 _FOLDERS = ("TMPDIR", "TMP", "TEMPDIR", "TEMP")
 
 
+def keep_one_timer() -> None:
+    """Snakemake starts a timer that renews itself after every job, and hundreds of those fill a core."""
+    with suppress(ImportError, AttributeError):
+        from snakemake.scheduling.job_scheduler import JobScheduler
+
+        start_timer, due = JobScheduler._schedule_reevalutation, 0.0
+
+        def unless_pending(scheduler: Any, delay: float) -> None:
+            nonlocal due
+            if (now := time.monotonic()) >= due:
+                due = now + delay
+                start_timer(scheduler, delay)
+
+        JobScheduler._schedule_reevalutation = unless_pending
+
+
 def fork_jobs(job_count: int) -> None:
     """Start the server and send jobs to it. Snakemake's main process calls this before its first job."""
-    if sys.platform != "linux" or os.environ.get("HOPSCOPE_FORK") == "0" or job_count < _FEWEST_JOBS:
-        return
+    if sys.platform == "linux" and os.environ.get("HOPSCOPE_FORK") != "0" and job_count >= _FEWEST_JOBS:
+        with suppress(ImportError, AttributeError):
+            _send_jobs_to_server()
+
+
+@cache
+def _send_jobs_to_server() -> None:
+    from snakemake.benchmark import benchmarked
     from snakemake.script import PythonScript
 
-    (server, requests), execute_afresh = _start_server(), PythonScript.execute_script
+    execute_afresh = PythonScript.execute_script
+    server, requests = _start_server()
 
     def execute(script: Any, path: str, edit: bool = False) -> None:
-        modules = _IMPORTS.findall(script.source)
-        if use := script.params.get("use"):  # a use's scripts import its steps by name
-            modules.append(f"hopscope.uses.{use}.steps")
-        deployed = script.conda_env or script.container_img or script.env_modules
-        ours = "hopscope.pipeline.job" in modules and script.params.get("model", {}).get("method") != "python"
-        if deployed or script.threads > 1 or not ours or server.poll() is not None:
-            execute_afresh(script, path, edit)
+        modules = None
+        with suppress(AttributeError):
+            folder, watch = (
+                script.resources.get("tmpdir"),
+                partial(benchmarked, benchmark_record=script.bench_record),
+            )
+            modules = _modules_to_fork_with(script)
+        if modules and server.poll() is None:
+            _request(requests, [path, modules, folder], watch)
         else:
-            _request(requests, [path, modules, script.resources.get("tmpdir")], script.bench_record)
+            execute_afresh(script, path, edit)
 
     PythonScript.execute_script = execute
+
+
+def _modules_to_fork_with(script: Any) -> list[str] | None:
+    modules = _IMPORTS.findall(script.source)
+    ours = "hopscope.pipeline.job" in modules and script.params.get("model", {}).get("method") != "python"
+    if not ours or script.threads > 1 or script.conda_env or script.container_img or script.env_modules:
+        return None
+    use = script.params.get("use")  # a use's scripts import its steps by name
+    return [*modules, f"hopscope.uses.{use}.steps"] if use else modules
 
 
 def _start_server() -> tuple[subprocess.Popen[bytes], socket.socket]:
@@ -64,16 +101,14 @@ def _start_server() -> tuple[subprocess.Popen[bytes], socket.socket]:
     return server, requests
 
 
-def _request(requests: socket.socket, job: list[Any], bench_record: Any) -> None:
-    from snakemake.benchmark import benchmarked
-
+def _request(requests: socket.socket, job: list[Any], watch: Any) -> None:
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     status = -signal.SIGKILL.value  # of a job whose server or watcher was killed, and so says nothing
     with ours, suppress(ConnectionError):
         with theirs:
             socket.send_fds(requests, [json.dumps(job).encode()], [theirs.fileno()])
         if pid := ours.recv(32):
-            with benchmarked(int(pid), bench_record):
+            with watch(int(pid)):
                 ours.shutdown(socket.SHUT_WR)
                 status = int(ours.recv(32) or status)
     if status:

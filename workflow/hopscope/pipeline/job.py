@@ -1,6 +1,5 @@
 """Running a rule's script: its log, its threads, its record, and its errors."""
 
-import errno
 import glob
 import json
 import logging
@@ -15,18 +14,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
 
+from snakemake.iocontainers import InputFiles
+
 from hopscope.core.errors import InputError
 from hopscope.core.garbage import collect_rarely
 from hopscope.core.notes import listening
-from hopscope.pipeline import records
-
-# The main process finds a job's notes and its error in the log, after these.
-ERROR_MARK = "hopscope stopped: "
-NOTE_MARK = "hopscope notes: "
-OUT_OF_DISK = "The disk is full, or a quota is used up. Free some space, or set `results` to another disk."
-MORE_MEMORY = "Run fewer jobs at once with --cores, or on a cluster ask for more with --set-resources."
-DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-DISK_STATUS = os.EX_IOERR  # on a full disk, the exit status is all that a job can leave
+from hopscope.core.secrets import without_secrets
+from hopscope.io.store import records
+from hopscope.io.store.written import Written, fingerprint
+from snakemake_logger_plugin_hopscope import marks
 
 logger = logging.getLogger("hopscope")
 
@@ -43,8 +39,9 @@ class Job(Protocol):
     rule: str
 
 
-def subject_of(job: Any, rule: str) -> str:
-    return " ".join([rule, *(f"{key}={value}" for key, value in job.wildcards.items())])
+class _Discreet(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return without_secrets(super().format(record))
 
 
 def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None:
@@ -55,48 +52,55 @@ def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None
     prefix = f"{dataset}: " if (dataset := job.wildcards.get("dataset")) else ""
 
     def log_note(note: str) -> None:
-        logger.info("%s%s%s", NOTE_MARK, prefix, " ".join(note.splitlines()))
+        logger.info("%s%s%s", marks.NOTE_MARK, prefix, " ".join(note.splitlines()))
 
+    briefing = json.loads(job.params.briefing)
+    written = Written(briefing["results"], briefing["stem"], briefing["spared"])
+    job.input = InputFiles(fromdict=briefing["inputs"])  # what Snakemake was told also steers its plan
     try:
+        written.forget(job.log)
         _start_log(job)
-        with _recorded(job), listening(log_note):
+        with _recorded(job, briefing), written.replacing(), listening(log_note):
             main(job)
+        logger.info("Finished, with a peak memory of %d MB", _usage()["peak_megabytes"])
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
         if not isinstance(error, InputError):
             logger.info("The job failed", exc_info=True)
-        logger.info("%s%s", ERROR_MARK, message := _explained(error))
-        sys.exit(DISK_STATUS if message == OUT_OF_DISK else 1)
-    logger.info("Finished, with a peak memory of %d MB", _usage()["peak_megabytes"])
+        logger.info("%s%s", marks.ERROR_MARK, message := _explained(error))
+        sys.exit(marks.DISK_STATUS if message == marks.OUT_OF_DISK else 1)
+    finally:
+        with suppress(OSError):
+            written.note({job.log[0]: fingerprint(job.log[0])})
 
 
 def _start_log(job: Job) -> None:
     logging.raiseExceptions = False  # or a full disk gives a traceback for each line
     to_file = logging.FileHandler(Path(job.log[0]), mode="w", encoding="utf-8")
-    to_file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    to_file.setFormatter(_Discreet("%(asctime)s %(message)s"))
     to_terminal = logging.StreamHandler()
     if sys.stderr.isatty():  # a progress bar may be on the line
         to_terminal.setFormatter(logging.Formatter("\r\x1b[K%(message)s"))
     to_terminal.setLevel(logging.WARNING)
     logging.basicConfig(handlers=[to_file, to_terminal], format="%(message)s", force=True)
     logger.setLevel(logging.INFO)
-    logger.info("Started %s", subject_of(job, job.rule))
+    logger.info("Started %s", " ".join([job.rule, *map("=".join, job.wildcards.items())]))
 
 
 @contextmanager
-def _recorded(job: Job) -> Iterator[None]:
+def _recorded(job: Job, briefing: dict[str, Any]) -> Iterator[None]:
     """Claim the job's record, and complete it if the block succeeds. Only a complete one has a `run`."""
-    given, attempt = json.loads(job.params.record), uuid.uuid4().hex
-    path, claim = given["path"], given["planned"] | {"claim": attempt}
+    path, attempt = f"{briefing['results']}/records/{briefing['stem']}.json", uuid.uuid4().hex
+    claim = briefing["planned"] | {"claim": attempt}
     records.save(path, claim)
     threading.Thread(target=_exit_when_superseded, args=(path, attempt), daemon=True).start()
     for output in map(Path, job.output):
         for abandoned in output.parent.glob(f".{glob.escape(output.stem)}.*.partial{output.suffix}"):
             abandoned.unlink(missing_ok=True)
     yield
-    made, after = records.fingerprints(job.output, path), records.run_ids(given["after"])
-    records.save(path, claim | {"run": attempt, "after": after, "made": made} | _usage())
+    after = [records.load(source).get("run") for source in briefing["after"]]
+    records.save(path, claim | {"run": attempt, "after": after} | _usage())
 
 
 def _exit_when_superseded(record_path: str, attempt: str) -> None:
@@ -120,11 +124,11 @@ def _usage() -> dict[str, float]:
 def _explained(error: Exception) -> str:
     """An error in a user's words. One from a user's own function arrives as the cause of an InputError."""
     for raised in (error, error.__cause__):
-        if isinstance(raised, OSError) and raised.errno in DISK_ERRORS:
-            return OUT_OF_DISK
+        if isinstance(raised, OSError) and raised.errno in marks.DISK_ERRORS:
+            return marks.OUT_OF_DISK
         from_torch = isinstance(raised, RuntimeError) and "tried to allocate" in str(raised).lower()
         if isinstance(raised, MemoryError) or from_torch:
-            return f"The job ran out of memory. {MORE_MEMORY}"
+            return f"The job ran out of memory. {marks.MORE_MEMORY}"
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

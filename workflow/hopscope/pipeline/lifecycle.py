@@ -1,102 +1,78 @@
 """The start and the end of a run, in Snakemake's main process."""
 
-import atexit
 import logging
-import sys
-import time
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
-from snakemake.common import NOTHING_TO_BE_DONE_MSG
 from snakemake.logging import logger
 
-from hopscope.config.parsing import parse_config, refuse_misread_keys
+from hopscope.config.parsing import Config, parse_config, refuse_misread_keys
 from hopscope.core.errors import InputError
-from hopscope.pipeline.account import Account
+from hopscope.pipeline.forking import fork_jobs, keep_one_timer
+from hopscope.pipeline.locks import release_dead_locks
 from hopscope.pipeline.plan import Plan
-from hopscope.pipeline.progress import Progress
-
-_account: Account | None = None
-_progress: Progress | None = None  # set under `hopscope run` alone
+from hopscope.pipeline.reasons import MOST_LISTED
 
 
-def run_snakemake(words: list[str]) -> NoReturn:
-    """Run Snakemake in this process, so that signals and the exit status are its own."""
-    global _progress
-    from snakemake.cli import main
+class GivenConfig:
+    """The config, of which a missing file is an error only once all rules are known, and none writes it."""
 
-    _progress = Progress()
-    # This comes before the Snakefile, and so before `follow_run`.
-    logger.addFilter(lambda record: not str(record.msg).startswith("Assuming unrestricted shared"))
-    sys.exit(main(words))
+    def __init__(self, workflow: Any, values: dict[str, Any]) -> None:
+        self._workflow, self._values = workflow, values
+        self._missing: list[str] = []
+        self.parsed = self._parse(self._note_missing, workflow.overwrite_configfiles or [])
 
+    @cached_property
+    def made_by_users_rules(self) -> list[str]:
+        """The files that the config names, and that a rule of the user's own writes."""
+        if self._missing:
+            self._parse(self._is_made)
+        named = [*Plan(self.parsed).local_files(), *self._missing]
+        return sorted(set(filter(self._is_made, named)))
 
-def plan_or_exit(values: dict[str, Any], config_files: Sequence[str | Path]) -> Plan:
-    try:
-        for path in config_files:
-            refuse_misread_keys(path)
-        return Plan(parse_config(values))
-    except InputError as error:
-        exit_before_jobs(f"The config has an error, so no job was started.\n{error}")
+    def _note_missing(self, path: str) -> bool:
+        self._missing.append(str(Path(path)))
+        return True
+
+    def _is_made(self, path: str) -> bool:
+        theirs = (rule for rule in self._workflow.rules if "briefing" not in rule.params.keys())  # noqa: SIM118
+        return any(rule.is_producer(str(Path(path))) for rule in theirs)
+
+    def _parse(self, is_expected: Any, files: Sequence[str | Path] = ()) -> Config:
+        try:
+            for path in files:
+                refuse_misread_keys(path)
+            return parse_config(self._values, is_expected)
+        except InputError as error:
+            exit_before_jobs(f"The config has an error, so no job was started.\n{error}")
 
 
 def exit_before_jobs(message: str) -> NoReturn:
     """End the run with a message, to which Snakemake would add a traceback if it were an exception's."""
-    print(message, file=sys.stderr, flush=True)
+    logger.error(message)
     raise SystemExit(1) from None
 
 
-def keep_one_timer(scheduler: Any) -> None:
-    """Snakemake starts a timer that renews itself after every job, and hundreds of those fill a core."""
-    start_timer, due = scheduler._schedule_reevalutation, 0.0
-
-    def unless_pending(delay: float) -> None:
-        nonlocal due
-        if (now := time.monotonic()) >= due:
-            due = now + delay
-            start_timer(delay)
-
-    scheduler._schedule_reevalutation = unless_pending
-
-
-def follow_run(workflow: Any, results: str) -> None:
-    """Show the jobs' notes and errors. `hopscope run` adds progress, and the results of a run of no jobs."""
-    global _account
-
-    def finish_early(record: logging.LogRecord) -> bool:
-        if record.msg == NOTHING_TO_BE_DONE_MSG:  # no `onsuccess` follows
-            print("Everything is up to date.", file=sys.stderr, flush=True)
-            print_results(workflow, results)
-        return True
-
-    _account, output = Account(workflow), workflow.output_settings
-    logger.addFilter(_account)
-    logging.raiseExceptions = False  # or a full disk gives a traceback for each line of the log
-    atexit.register(end_run)  # for a run that ends without its hooks
-    if _progress is not None:
-        logger.addFilter(finish_early)
-    for handler in logger.handlers:
-        if handler.name == "DefaultStreamHandler" and not output.verbose:
-            handler.addFilter(_account.is_news)
-            if _progress is not None and not (output.debug_dag or output.printshellcmds or output.quiet):
-                handler.addFilter(_progress)
+def announce(reuse: Any, due: list[Any]) -> None:
+    """Tell the logger plugin of the plan, and get ready for the jobs."""
+    if reuse.earlier.is_pending:
+        logger.warning(reuse.earlier.notice())
+    causes = {step.log: step.causes[:MOST_LISTED] for step in due}
+    logger.info(
+        f"Due in hopscope: {len(due)} jobs", extra={"causes": causes, "ending": lambda: _ending(reuse)}
+    )
+    if not reuse.workflow.dryrun:
+        logging.raiseExceptions = False  # or a full disk gives a traceback for each line of the log
+        release_dead_locks(reuse.results)
+        keep_one_timer()
+        fork_jobs(len(due))
 
 
-def print_results(workflow: Any, results: str) -> None:
-    """Print the verdicts and where the results are. Files that this run did not ask for go unmentioned."""
-    end_run()
-    rules = {job.rule.name for job in workflow.dag.jobs}
-    verdicts, report = Path(results, "tables", "verdicts.txt"), Path(results, "report.html")
-    if "tables" in rules and verdicts.exists():
-        print(f"\n{verdicts.read_text(encoding='utf-8').rstrip()}")
-    start = f" Start with {report}." if "html_report" in rules and report.exists() else ""
-    print(f"\nThe results are in {results}/.{start}", flush=True)
-
-
-def end_run() -> None:
-    """Take the progress bar away, and print why jobs failed."""
-    if _progress is not None:
-        _progress.close()
-    if _account is not None:
-        _account.close()
+def _ending(reuse: Any) -> str:
+    """The verdicts and where the results are. Files that are out of date go unmentioned."""
+    verdicts, report = f"{reuse.results}/tables/verdicts.txt", f"{reuse.results}/report.html"
+    text = f"\n{Path(verdicts).read_text(encoding='utf-8').rstrip()}\n" if reuse.is_finished(verdicts) else ""
+    start = f" Start with {Path(report)}." if reuse.is_finished(report) else ""
+    return f"{text}\nThe results are in {reuse.results}/.{start}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from hopscope.pipeline import records
+from hopscope.io.store import records
 
 _OWNERS = Path(".snakemake/hopscope-runs")
 _LOCKS = Path(".snakemake/locks")

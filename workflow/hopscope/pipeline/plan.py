@@ -8,10 +8,11 @@ from typing import Any
 
 from hopscope.config.datasets import SessionsDataset
 from hopscope.config.grids import Point, folder_name
-from hopscope.config.parsing import TRAINING_PART, Config, origin_of
+from hopscope.config.parsing import NAME_PATTERN, TRAINING_PART, Config, origin_of
 from hopscope.core.settings import Settings
 from hopscope.data.settings import DegreeFilter, PlaylistFilters
 from hopscope.io.sources import Source
+from hopscope.io.store.written import LISTING
 from hopscope.models.base import ModelParams, WalkSettings
 
 # Paths under the results folder. The braces are the rules' wildcards.
@@ -20,6 +21,9 @@ WALKS = "walks/{dataset}/{walks}/seed={seed}"
 CANDIDATE = "{dataset}/{model}/{point}/seed={seed}"
 EMBEDDING = f"embeddings/{CANDIDATE}"
 SPLIT = "splits/{dataset}"
+WILDCARDS = {"dataset": rf"{NAME_PATTERN}(?:\+[a-z]+)?", "model": NAME_PATTERN, "seed": r"\d+"}
+WILDCARDS |= {"point": "[^/]+", "walks": "[^/]+", "distance": "[a-z]+"}
+WILDCARDS |= {"download": r"\w{10}/[^/]+", "members": r"\w{10}"}
 _BASKET_KEYS = {"min_sessions", *PlaylistFilters.model_fields}
 
 
@@ -27,8 +31,7 @@ def chosen(settings: Settings | None, keys: Collection[str] | None = None) -> di
     """What differs from the defaults, so that a key which a later release adds reruns nothing."""
     if settings is None:
         return None
-    values = settings.model_dump(mode="json", exclude_defaults=True)
-    values = {key: value for key, value in values.items() if keys is None or key in keys}
+    values = {key: value for key, value in settings.changed().items() if keys is None or key in keys}
     if isinstance(settings, Source):  # its files count by their content, wherever they lie
         return {key: values[key] for key in values.keys() - {"url", "checksum", "member"}} | {"path": "-"}
     return values
@@ -41,7 +44,7 @@ def canonical(values: object) -> str:
 
 def _walks_folder(settings: WalkSettings) -> str:
     always = settings.model_dump(include={"walks_per_node", "walk_length", "p", "q"})
-    return folder_name(always | settings.model_dump(exclude_defaults=True))
+    return folder_name(always | settings.changed())
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,15 @@ class Plan:
 
     def point(self, model: str, point: str) -> Point:
         return self.config.models[model].points[point]
+
+    def named_anew(self, wildcards: dict[str, str]) -> dict[str, str]:
+        """A job's wildcards, with the names that its settings give under the defaults in force."""
+        names = dict(wildcards)
+        if "point" in names:
+            names["point"] = folder_name(self.point(names["model"], names["point"]).params.changed())
+        if "walks" in names:
+            names["walks"] = _walks_folder(self.walks[names["walks"]])
+        return names
 
     def candidates(self, dataset: str) -> list[dict[str, Any]]:
         """The wildcards of each embedding of a dataset."""
@@ -88,11 +100,11 @@ class Plan:
         return {source.extraction_name(): source for source in self._sources() if source.member}
 
     def files(self, source: Source | None) -> list[str]:
-        """A source's files or, for members of an archive, their folder."""
+        """A source's files or, for members of an archive, their list."""
         if source is None or source.url is None:
             return source.local_files() if source else []
         if source.member:
-            return [f"{self.results}/extracted/{source.extraction_name()}"]
+            return [f"{self.results}/extracted/{source.extraction_name()}/{LISTING}"]
         return [f"{self.results}/downloads/{source.download_name()}"]
 
     def params(self, dataset: str, model: str, point: str) -> ModelParams:
@@ -116,8 +128,11 @@ class Plan:
 
     def input_files(self) -> list[str]:
         """Everything that the results were read from, with an archive standing for its members."""
-        files = [f"{self.results}/downloads/{name}" for name in self.downloads]
-        files += [file for source in self._sources() for file in source.local_files()]
+        return sorted([*(f"{self.results}/downloads/{name}" for name in self.downloads), *self.local_files()])
+
+    def local_files(self) -> list[str]:
+        """The user's files that the config names."""
+        files = [file for source in self._sources() for file in source.local_files()]
         for dataset in self.config.datasets:
             for use in self.config.uses_of(dataset):
                 files += use.code_files(self.config.settings_of(use, dataset), origin_of(dataset))

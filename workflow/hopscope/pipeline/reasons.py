@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from hopscope.core.secrets import without_secrets
 from hopscope.pipeline.plan import canonical
 
+MOST_LISTED = 3
 _LONGEST_VALUE = 60
-_HASHED = "#"  # starts no JSON, so it marks a value that was too long to keep
+_HASHED = "#"  # starts no JSON, so it marks a value that was too long to keep, or secret
 _REVISIONS = {"revision", "revisions", "version"}
 
 
@@ -16,8 +18,8 @@ def spelled_settings(params: dict[str, Any]) -> dict[str, str]:
     spelled = {}
     for name, value in params.items():
         for key, leaf in _leaves(value, "") if isinstance(value, dict) else [(name, value)]:
-            text = canonical(leaf)
-            if len(text) > _LONGEST_VALUE:
+            text, entry = canonical(leaf), {key.rpartition(".")[2]: leaf}
+            if len(text) > _LONGEST_VALUE or without_secrets(entry) != entry:
                 text = _HASHED + hashlib.sha256(text.encode()).hexdigest()[:16]
             spelled[key.removeprefix("params.")] = text
     return spelled
@@ -47,6 +49,11 @@ def changed_files(before: dict[str, str], now: dict[str, str]) -> Iterator[str]:
     for path, identity in before.items():
         if path not in now and identity not in new:
             yield f"{path} is no longer read"
+
+
+def listed(texts: list[str], separator: str) -> str:
+    others = len(texts) - MOST_LISTED
+    return separator.join(texts[:MOST_LISTED]) + (f"{separator}and {others} more" if others > 0 else "")
 
 
 def _leaves(values: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

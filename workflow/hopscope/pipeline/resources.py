@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from hopscope.io.store import records
+from hopscope.io.store.written import LISTING
 from hopscope.models.base import Cost
-from hopscope.pipeline import records
 
 _START = Cost(megabytes=500, seconds=120)  # Python, the libraries, and compiling kernels the first time
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst", ".zip", ".parquet", ".xlsx", ".mat"}
@@ -35,7 +36,11 @@ def network_size(record_path: str) -> Size:
 
 def input_megabytes(paths: Iterable[str]) -> float:
     """Roughly, after decompression."""
-    files = [file for path in map(Path, paths) for file in (path.iterdir() if path.is_dir() else [path])]
+    files = [
+        file
+        for path in map(Path, paths)
+        for file in (path.parent.glob("*") if path.name == LISTING else [path])
+    ]
     return sum(f.stat().st_size * (6 if f.suffix in _COMPRESSED else 1) for f in files if f.is_file()) / 1e6
 
 

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from hopscope.config.datasets import EdgesDataset
 from hopscope.config.parsing import TRAINING_PART, origin_of
+from hopscope.io.store import records
 from hopscope.models.base import Cost
-from hopscope.pipeline import records, resources
+from hopscope.pipeline import resources
 from hopscope.pipeline.plan import CANDIDATE, DATASET, EMBEDDING, SPLIT, Plan, chosen
 from hopscope.uses import registry
 from hopscope.uses.base import SHARED_TABLES, Sizes, Stage, Use

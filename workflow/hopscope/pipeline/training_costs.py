@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from hopscope.pipeline import records
-
-_MEGABYTES_PER_MEBIBYTE = 1.048576
+from hopscope.io.store import records
 
 
 class Used(NamedTuple):
@@ -38,12 +36,7 @@ def cost_table(results: Path, trainings: Iterable[Mapping[str, Any]]) -> pd.Data
 
 
 def _used(results: Path, stem: str) -> Used | None:
-    """Snakemake's benchmark only samples a job's CPU time, so it serves only for jobs of an older release."""
     record = records.load(results / "records" / f"{stem}.json")
-    if "cpu_seconds" in record:
-        return Used(record["cpu_seconds"], record["peak_megabytes"], estimated=False)
-    benchmark = results / "benchmarks" / f"{stem}.tsv"
-    if not benchmark.exists():
+    if "cpu_seconds" not in record:
         return None
-    row = pd.read_csv(benchmark, sep="\t", na_values="-").iloc[0]
-    return Used(row["s"], row["max_rss"] * _MEGABYTES_PER_MEBIBYTE, estimated=True)
+    return Used(record["cpu_seconds"], record["peak_megabytes"], record.get("estimated", False))

@@ -12,6 +12,7 @@ from hopscope.core.lazy import Lazy
 from hopscope.core.nouns import Nouns
 from hopscope.io.store.files import load_table, save_table
 from hopscope.io.store.old_tables import load_result
+from hopscope.io.store.written import gathered_tables
 from hopscope.uses import registry
 from hopscope.uses.base import SHARED_TABLES
 from hopscope.uses.values import Outcome
@@ -42,14 +43,11 @@ def gather(results: Path, answered: Mapping[str, Mapping[str, str | Verdict]]) -
     for stem, parts in rows.items():
         if parts:
             save_table(results / f"{stem}.parquet", pd.concat(parts, ignore_index=True))
-        else:  # of a use that the config no longer names
-            (results / f"{stem}.parquet").unlink(missing_ok=True)
 
 
 def load_outcomes(results: Path, nouns: Mapping[str, Nouns] | None = None) -> Outcomes:
     """Every outcome in a results folder of any format version. A table that it lacks is left out."""
-    files = {stem: results / f"{stem}.parquet" for stem in (*SHARED_TABLES, *_stems())}
-    stored = Lazy({stem: partial(load_result, path) for stem, path in files.items() if path.exists()})
+    stored = Lazy({stem: partial(load_result, path) for stem, path in gathered_tables(results).items()})
 
     def rows_of(stem: str, dataset: str, use: str | None = None) -> pd.DataFrame:
         table = stored[stem][stored[stem]["dataset"] == dataset].drop(columns="dataset")

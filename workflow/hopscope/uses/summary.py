@@ -11,6 +11,7 @@ import pandas as pd
 from hopscope.core.nouns import Nouns
 from hopscope.io.provenance import Provenance
 from hopscope.io.store.files import load_table
+from hopscope.io.store.written import gathered_tables
 from hopscope.report import leaderboard as report
 from hopscope.report.markup import TERMINAL_WIDTH, Table
 from hopscope.report.sections import Part, Picture, Section
@@ -69,9 +70,9 @@ class Summary:
 
 
 def load_summary(results: Path) -> Summary:
+    paths, empty = gathered_tables(results), pd.DataFrame(columns=["dataset", "use", "model"])
     leaderboard, cost, standings = (
-        load_table(path) if path.exists() else pd.DataFrame(columns=["dataset", "use", "model"])
-        for path in (results / f"{stem}.parquet" for stem in ("leaderboard", "cost", "standings"))
+        load_table(paths[stem]) if stem in paths else empty for stem in ("leaderboard", "cost", "standings")
     )
     return Summary(leaderboard, cost, own_datasets(standings))
 

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import sys
 from argparse import ArgumentParser
 from itertools import pairwise
 from pathlib import Path
@@ -13,7 +14,7 @@ from hopscope.core.errors import InputError
 
 USAGE = "[CONFIG] [Snakemake's flags, such as --dry-run or --verbose]"
 # As in profiles/default. They also end the words of --configfile, so that a target may follow.
-DEFAULT_FLAGS = ("--scheduler=greedy", "--keep-going", "--rerun-incomplete")
+DEFAULT_FLAGS = ("--scheduler=greedy", "--keep-going", "--rerun-incomplete", "--logger=hopscope")
 _SETS_CORES = re.compile(r"(-[cj](\d*|all|unlimited)|--(cores|jobs|profile)(=.*)?)")
 
 
@@ -33,17 +34,17 @@ def run(words: list[str]) -> NoReturn:
             raise InputError(f"There is no config file {config}. `hopscope init` writes one to start from.")
         _check_yaml(config)
         command += ["--configfile", config]
-    command += DEFAULT_FLAGS
+    command += [*DEFAULT_FLAGS, "--logger-hopscope-brief"]
     if not any(map(_SETS_CORES.fullmatch, flags)) and "SNAKEMAKE_PROFILE" not in os.environ:
         command += ["--cores", "all"]
     own_profile = Path("profiles/default").exists() and not workflow_folder().samefile(".")
     if not own_profile:  # the workflow's holds only those flags, and Snakemake would announce it
         command[:0] = ["--workflow-profile", "none"]
 
-    from hopscope.pipeline.lifecycle import run_snakemake
+    from snakemake.cli import main
 
     os.environ["HOPSCOPE_COMMAND"] = shlex.join(["hopscope", "run", *words])  # for the report
-    run_snakemake(command + flags)
+    sys.exit(main(command + flags))  # in this process, so that signals and the exit status are Snakemake's
 
 
 def _check_yaml(path: str) -> None:

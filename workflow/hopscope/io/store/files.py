@@ -5,13 +5,14 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from hopscope.io.store.owned import owned_files, record_path
 from hopscope.io.store.version import FORMAT_VERSION, check_version
+from hopscope.io.store.written import LISTING, note_placed, place
 
 
 @contextmanager
@@ -22,25 +23,26 @@ def whole_file(path: str | Path) -> Iterator[Path]:
     partial = path.with_name(f".{path.stem}.{os.getpid()}.partial{path.suffix}")
     try:
         yield partial
-        partial.replace(path)
+        place(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 
 
-@contextmanager
-def whole_folder(path: str | Path) -> Iterator[Path]:
-    """Yield an empty temporary folder, and move it to `path` once the block succeeds."""
-    with TemporaryDirectory(dir=Path(path).parent, prefix=".partial") as parent:
-        partial = Path(parent, "folder")
-        partial.mkdir()
-        yield partial
-        partial.rename(path)
+def save_listing(path: str | Path, kind: str) -> None:
+    """List the files of `kind` in a folder. A rule's output is that list, as Snakemake empties a folder."""
+    folder = Path(path).parent
+    names = sorted(owned_files(folder, kind))
+    note_placed([record_path(folder, kind), *(folder / name for name in names)])
+    save_record(path, {"files": names})
 
 
 def files_in(paths: Iterable[str]) -> list[Path]:
-    """Members of an archive arrive as their folder, in which Snakemake keeps a hidden file of its own."""
-    listings = (sorted(path.glob("[!.]*")) if path.is_dir() else [path] for path in map(Path, paths))
-    return [file for listing in listings for file in listing]
+    """Members of an archive arrive as their list."""
+    return [
+        path.with_name(name)
+        for path in map(Path, paths)
+        for name in (load_record(path)["files"] if path.name == LISTING else [path.name])
+    ]
 
 
 def save_arrays(path: str | Path, **arrays: Any) -> None:

@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 from hopscope.core.errors import InputError
 from hopscope.io.store.old_outputs import is_old_page, old_export_files
+from hopscope.io.store.written import holds_something
 
 _SEAL = b"<!-- hopscope sha256:"
 
@@ -64,7 +65,7 @@ def require_replaceable(
         if Path(path).resolve() in replaced:
             raise InputError(f"{path} is an input, and the output would replace it. Name another place.")
     for name in names:
-        if name not in owned and _holds_something(folder / name):
+        if name not in owned and holds_something(folder / name):
             raise _foreign(folder / name)
     return owned
 
@@ -75,12 +76,16 @@ def require_replaceable_file(path: str | Path, inputs: Iterable[str | Path] = ()
 
 def owned_files(folder: Path, kind: str) -> dict[str, str]:
     """The checksums, by name, of the files of `kind` that are still as hopscope wrote them."""
-    if (record := _record_path(folder, kind)).exists():
+    if (record := record_path(folder, kind)).exists():
         known: dict[str, list[str]] = json.loads(record.read_text(encoding="utf-8"))
         inside = [name for name in known if (folder / name).resolve() == folder.resolve() / name]
         found = {name: _checksum(folder / name) for name in inside if (folder / name).is_file()}
         return {name: checksum for name, checksum in found.items() if checksum in known[name]}
     return {path.name: _checksum(path) for path in old_export_files(folder)} if kind == "export" else {}
+
+
+def adopt_files(folder: Path, kind: str, names: Iterable[str]) -> None:
+    _save_record(folder, kind, {name: _checksum(folder / name) for name in names})
 
 
 def save_page(path: str | Path, page: str) -> None:
@@ -90,7 +95,7 @@ def save_page(path: str | Path, page: str) -> None:
 
 
 def require_replaceable_page(path: str | Path) -> None:
-    if _holds_something(path := Path(path)):
+    if holds_something(path := Path(path)):
         content = path.read_bytes() if path.is_file() else b""
         page, seal, _ = content.rpartition(_SEAL)
         if not (content == _sealed(page) if seal else is_old_page(content)):
@@ -111,11 +116,6 @@ def _swap(path: Path, new: Path, old: Path, undo: ExitStack) -> None:
         undo.callback(path.unlink)
 
 
-def _holds_something(path: Path) -> bool:
-    """An empty file, as `mktemp` makes one, has nothing to lose."""
-    return path.is_symlink() or (path.exists() and not (path.is_file() and path.stat().st_size == 0))
-
-
 def _foreign(path: Path) -> InputError:
     return InputError(
         f"{path} exists, and hopscope did not write it as it is now, so it was left alone. "
@@ -123,14 +123,14 @@ def _foreign(path: Path) -> InputError:
     )
 
 
-def _record_path(folder: Path, kind: str) -> Path:
+def record_path(folder: Path, kind: str) -> Path:
     return folder / f".{kind}.hopscope"
 
 
 def _save_record(folder: Path, kind: str, *versions: Mapping[str, str]) -> None:
     names = sorted({name for version in versions for name in version})
     record = {name: [version[name] for version in versions if name in version] for name in names}
-    _write(_record_path(folder, kind), json.dumps(record, indent=1).encode())
+    _write(record_path(folder, kind), json.dumps(record, indent=1).encode())
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hopscope.core.errors import InputError
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 # Tables, figures and the report are made again when this changes.
 VERSION = "0.4.0"
 
