@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from typing import Any
 
 OLD_DEFAULTS: dict[str, Any] = {
+    "datasets.*.holdout.user_factors": False,
     "select_by": "I",
     "models.deepwalk.epochs": 100,
     "models.deepwalk.trainer": "gensim",
