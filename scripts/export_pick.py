@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from hopscope.core.vectors import Vectors
 from hopscope.io.catalogues import read_catalogue
 from hopscope.io.sources import Source
+from hopscope.io.store.embeddings import load_user_vectors
 from hopscope.io.store.files import files_in, load_table, save_listing, save_text
 from hopscope.io.store.interactions import load_interactions
 from hopscope.io.store.networks import load_baskets, load_network
@@ -14,8 +17,10 @@ from hopscope.measures.retrieval.queries import Queries, basket_queries
 from hopscope.pipeline.job import Job, run_job
 from hopscope.pipeline.stored import load_items
 from hopscope.uses.recommending.candidates import solved_users
+from hopscope.uses.recommending.decision import row_to_export
+from hopscope.uses.serving.folder import save_export
 from hopscope.uses.serving.settings import ServingSettings
-from hopscope.uses.serving.steps import export_vectors, save_export, serving_queries
+from hopscope.uses.serving.steps import export_vectors, serving_queries
 from hopscope.uses.values import Key
 
 
@@ -25,27 +30,24 @@ def main(job: Job) -> None:
 
 
 def _export(job: Job, folder: Path) -> None:
-    table = load_table(job.input.table)
-    picks = table[table["best"] & ~table["baseline"] & (table["query"] != "list")]
-    if picks.empty:
+    if (pick := row_to_export(load_table(job.input.table))) is None:
         _export_nothing(folder, "the verdict picks no embedding.")
         return
-    pick, keys = picks.iloc[0], (Key(**own) for own in job.params.candidates)
+    keys = (Key(**own) for own in job.params.candidates)
     key = next(key for key in keys if (key.model, key.point) == (pick["model"], pick["point"]))
-    queries, users = _queries(job), None
-    items = load_items(folder.parents[1] / key.embedding, key.method, job.input.rows[:-1])
-    query = pick["query"] if pick["query"] in ("last", "user") and not queries.two_sided else "mean"
-    if query == "user":
-        if (solved := solved_users(queries, key, *item_vectors(queries, items))) is None:
+    queries, path, users = _queries(job), folder.parents[1] / key.embedding, None
+    items = load_items(path, key.method, job.input.rows[:-1])
+    if pick["query"] == "user" and not queries.two_sided:
+        if (solved := solved_users(queries, key, *item_vectors(queries, items))) is not None:
+            users = Vectors(solved, queries.keys, "The user vectors")
+        elif key.method == "file" or (users := load_user_vectors(path)) is None:
             reason = f"the user vectors of {key.model} are those of the training part alone"
-            advice = "Give those of all rows to `hopscope export --users`."
-            _export_nothing(folder, f"{reason}. {advice}")
+            _export_nothing(folder, f"{reason}. Give those of all rows to `hopscope export --users`.")
             return
-        users = Vectors(solved, queries.keys, "The user vectors")
-    settings = ServingSettings(distance=pick["distance"], prior=pick["prior"], query=query)
-    save_export(
-        folder, export_vectors(queries, items, users, settings), model=key.model, embedding=key.embedding
-    )
+    half_life = "none" if pd.isna(pick["half_life"]) else pick["half_life"]
+    settings = ServingSettings(distance=pick["distance"], prior=pick["prior"], half_life=half_life)
+    found = export_vectors(queries, items, users, settings.model_copy(update={"query": pick["query"]}))
+    save_export(folder, found, model=key.model, embedding=key.embedding)
 
 
 def _export_nothing(folder: Path, reason: str) -> None:

@@ -39,6 +39,8 @@ def folder(tmp_path_factory):
         "score edges.csv both.csv --bipartite --allow-missing",
         "diversity rows.csv items.csv --by by.csv",
         "check --baskets train.csv items.csv mixed.csv",
+        "check --baskets train.csv items.csv later.csv --users users.csv --users users.csv --test test.csv",
+        "check edges.csv both.csv noisy.csv --bipartite",
         "shrink train.csv test.csv items.csv --users users.csv",
     ],
 )

@@ -86,12 +86,20 @@ def test_a_flag_without_effect_is_an_error(tmp_path, monkeypatch, capsys, comman
 # A flag that only shapes what is printed or saved, and a keyword that only objects in memory need.
 OUTPUT_FLAGS = {"help", "format", "report", "verbose"}
 PRINTING = {
+    "check": set(),
+    "threshold": set(),
+    "export": {"folder", "top"},
+    "shrink": {"out"},
     "diversity": {"log", "per_owner", "figure", "table"},
     "split": set(),
     "evaluate": {"slices", "queries"},
     "classify": set(),
 }
 IN_MEMORY = {
+    "check": {"train", "groups", "names"},
+    "threshold": set(),
+    "export": set(),
+    "shrink": set(),
     "diversity": {"groups", "columns", "sessions"},
     "split": set(),
     "evaluate": {"groups"},

@@ -46,6 +46,11 @@ def searched_ndcg(index, ids, queries, k=20):
     return total / len(WANTED)
 
 
+def reasons(result):
+    """The figures of each reason of a result's decision, by its code."""
+    return {reason.code: reason.figures for reason in result.verdict.decision.reasons}
+
+
 def flat_index(items):
     index = faiss.IndexFlatIP(items.shape[1])
     index.add(np.ascontiguousarray(items))

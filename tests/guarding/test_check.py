@@ -9,6 +9,7 @@ import hopscope
 from hopscope.cli.main import main
 from hopscope.uses.guarding.regressions import Paired, compare_slices, node_slices
 from tests.graphs import ring_world
+from tests.guarding.shop import reasons
 
 DENSE, VECTORS = ring_world(240)
 CLASSES = hopscope.proximities(DENSE)
@@ -65,7 +66,8 @@ def test_noise_in_one_slice_fails_and_names_it(rows, place):
     result = check(VECTORS, with_noise(rows))
     assert not result
     assert result.worst_slice.startswith(place)
-    assert place in result.verdict.sentence.partition("concentrated in")[2].partition(":")[0]
+    assert place in reasons(result)["culprits"]["rows"][0]["slice"]
+    assert place in result.verdict.decision.measure
     assert set(result.nodes["id"][:10].astype(int)) <= set(rows)
 
 
@@ -75,9 +77,9 @@ def test_every_broken_group_is_named_and_none_of_their_neighbours():
     result = check(VECTORS, with_noise(np.isin(places // 30, [1, 2, 5])), groups=groups)
     assert sorted(result.culprits) == ["arc1", "arc2", "arc5"]
     assert (result.table.query("by == 'group'")["status"] == "regressed").sum() > 3
-    assert all(f"“{group}”" in result.verdict.answer for group in result.culprits)
+    assert all(f"“{group}”" in result.verdict.certainty for group in result.culprits)
     assert "“arc0”" not in repr(result)
-    assert "The other nodes did not fall." in result.verdict.answer
+    assert "placement_fell" not in reasons(result)
 
 
 def test_a_group_of_seven_fails_though_its_changes_scatter():
@@ -165,14 +167,14 @@ def test_a_broken_baseline_is_refused_rather_than_widening_the_tolerance():
 
 def test_a_pass_against_noise_says_that_it_means_nothing():
     noise = with_noise(np.arange(240))
-    assert "no better than random" in check(noise, noise).verdict.sentence
+    assert "baseline_at_chance" in reasons(check(noise, noise))
 
 
 def test_a_tiny_group_is_unsure_rather_than_failed():
     result = check(VECTORS, with_noise([5]), groups={5: "alone"})
     assert result
     assert result.table.set_index("slice")["status"]["alone"] == "unsure"
-    assert "too few or too scattered to be sure: group “alone”" in result.verdict.sentence
+    assert [row["slice"] for row in reasons(result)["unsure"]["rows"]] == ["alone"]
 
 
 def test_lost_and_zeroed_vectors_fail_unless_allowed():
@@ -188,12 +190,9 @@ def test_new_nodes_pass_and_their_placement_is_told():
     result = check(pd.DataFrame(VECTORS).iloc[20:], with_noise(np.arange(20)))
     assert result
     assert len(result.nodes) == 220
-    assert "The new nodes are placed badly" in result.verdict.alert
-    assert not check(pd.DataFrame(VECTORS).iloc[20:], VECTORS).verdict.alert
-    assert (
-        abs(float(result.verdict.sentence.partition("20 new nodes")[2].partition("placement is ")[2][:4]))
-        < 0.3
-    )
+    assert reasons(result)["new_items"] == {"count": 20}
+    assert abs(reasons(result)["new_misplaced"]["new"]) < 0.3
+    assert "new_misplaced" not in reasons(check(pd.DataFrame(VECTORS).iloc[20:], VECTORS))
 
 
 @pytest.mark.parametrize(("index", "lost"), [(range(1, 241), 1), ([f"x{i}" for i in range(240)], 240)])
@@ -209,7 +208,7 @@ def test_other_ids_are_a_regression_not_an_error(index, lost):
 def test_a_collapsed_candidate_fails(value):
     result = check(VECTORS, np.full_like(VECTORS, value))
     assert not result
-    assert ("collapsed" if value else "240 nodes lost") in repr(result)
+    assert ("collapsed" if value else "lost") in reasons(result)
 
 
 def test_sampled_targets_still_see_every_lost_vector():
@@ -219,7 +218,7 @@ def test_sampled_targets_still_see_every_lost_vector():
 
 
 def test_a_list_of_rows_is_one_baseline():
-    assert "With one baseline" in check(VECTORS.tolist(), VECTORS).verdict.sentence
+    assert check(VECTORS.tolist(), VECTORS).table["tolerance"][0] == 0.02
 
 
 def test_held_out_edges_show_a_fall_that_placement_misses():
@@ -254,7 +253,8 @@ def run(capsys, line):
 def test_the_command_exits_with_0_or_3(files, capsys):
     status, out, _ = run(capsys, "g.csv seed[012].npy seed3.npy")
     assert (status, out[:6]) == (0, "Passed")
-    assert "3 baselines" in out
+    assert all(f"seed{seed}.npy" in out for seed in range(4))
+    assert len(out.splitlines()) <= 25
     status, out, _ = run(capsys, "g.csv seed0.npy bad.npy --labels labels.csv --format json")
     record = json.loads(out)
     assert (status, record["passed"], record["worst_slice"]) == (3, False, "g3")
@@ -273,7 +273,7 @@ def test_names_stay_text_in_markdown_and_in_the_report(files, capsys):
     assert not any(mark in out for mark in ("<b>", "@n"))
     assert "&lt;b&gt;@n" in page
     assert "<b>@n" not in page
-    assert "concentrated in the group “g3”" in page
+    assert "“g3”" in page
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
-from tests.guarding.shop import ITEMS, TEST, TRAIN, USERS, factors
+from tests.guarding.shop import ITEMS, TEST, TRAIN, USERS, factors, reasons
 
 CLASSES = hopscope.proximities(hopscope.network(TRAIN, degree_filter=False, min_count=1))
 NEW_ITEMS, NEW_USERS = factors(TRAIN, seed=1)
@@ -31,7 +31,6 @@ def figure(result, measure, column, by="all"):
 def test_a_retrained_model_passes_and_is_ranked_as_evaluate_ranks_it():
     result = check(test=TEST)
     assert (result.outcome, result.verdict.distance) == ("passed", "dot")
-    assert "each user's own vector" in result.verdict.coverage
     table = hopscope.evaluate(TRAIN, TEST, {"old": ITEMS}, users={"old": USERS}, baselines={}).table
     assert figure(result, "ndcg", "baseline") == pytest.approx(table["ndcg"][table["served"]].item())
 
@@ -48,17 +47,19 @@ def test_the_prior_and_the_query_are_those_that_are_served():
 @pytest.mark.parametrize(
     ("items", "users", "cause"),
     [
-        (scaled(NEW_ITEMS, BY_COUNT[:10], 0.2), NEW_USERS, "theirs are 0.2 times as long as before"),
-        (NEW_ITEMS.div(np.linalg.norm(NEW_ITEMS, axis=1), axis=0), NEW_USERS, "all have one length"),
-        (NEW_ITEMS, USERS, "The user vectors do not fit the film vectors"),
-        (NEW_ITEMS, NEW_USERS.drop(["u3", "u4"]), "2 users lost their vector: u3 and u4"),
-        (NEW_ITEMS, NEW_USERS.add_prefix("x", axis=0), "900 users lost their vector"),
+        (scaled(NEW_ITEMS, BY_COUNT[:10], 0.2), NEW_USERS, "found_less"),
+        (NEW_ITEMS.div(np.linalg.norm(NEW_ITEMS, axis=1), axis=0), NEW_USERS, "one_length"),
+        (NEW_ITEMS, USERS, "users_of_another_run"),
+        (NEW_ITEMS, NEW_USERS.drop(["u3", "u4"]), "lost"),
+        (NEW_ITEMS, NEW_USERS.add_prefix("x", axis=0), "lost"),
     ],
 )
 def test_a_fault_in_what_is_served_fails_without_held_out_rows(items, users, cause):
     result = check(items, users)
     assert result.outcome == "failed"
-    assert cause in " ".join(" ".join(repr(result).splitlines()[:10]).split())
+    assert result.verdict.decision.codes[0] == cause
+    assert reasons(result)[cause].get("length", 0.2) == pytest.approx(0.2, abs=0.01)
+    assert len(repr(result).splitlines()) <= 25
 
 
 @pytest.mark.parametrize("lacking", ["zeros", "no rows"])
@@ -73,9 +74,7 @@ def test_new_items_must_have_a_vector(lacking):
 
 def test_a_trainer_may_leave_out_rare_items():
     rare = BY_COUNT[-30:]
-    assert (
-        "30 films have no vector in any" in check(NEW_ITEMS.drop(rare), old=ITEMS.drop(rare)).verdict.coverage
-    )
+    assert reasons(check(NEW_ITEMS.drop(rare), old=ITEMS.drop(rare)))["uncovered"] == {"count": 30}
     assert check(scaled(NEW_ITEMS, rare, 0), old=scaled(ITEMS, rare[1:], 0).drop(rare[0]))
     assert check(scaled(NEW_ITEMS, rare[:1], 0).drop(rare[1:]), old=ITEMS.drop(rare)).missing == [rare[0]]
 
@@ -99,7 +98,7 @@ def test_held_out_rows_excuse_a_model_that_memorises_less():
     assert figure(check(**options), "fit", "status") == "regressed"
     result = check(test=TEST, **options)
     assert figure(result, "fit", "status") == "ok"
-    assert "held-out rows show it to be no worse" in result.verdict.certainty
+    assert "fit_excused" in reasons(result)
 
 
 def test_lists_are_checked_without_vectors():
@@ -107,7 +106,7 @@ def test_lists_are_checked_without_vectors():
     backwards = good.assign(rank=21 - good["rank"])
     assert hopscope.check(None, train=TRAIN, test=TEST, lists={"candidate": good, "baseline": backwards})
     result = hopscope.check(None, train=TRAIN, test=TEST, lists=[good, backwards])
-    assert "NDCG@20 of the ranked lists fell" in result.verdict.answer
+    assert "list_ndcg_fell" in reasons(result)
     assert not result
 
 
@@ -115,12 +114,12 @@ def test_lists_are_checked_without_vectors():
     ("options", "message"),
     [
         ({"users": [USERS, USERS]}, "are for baskets"),
-        ({"train": TRAIN, "users": USERS}, "an entry for each baseline"),
-        ({"train": TRAIN, "users": [USERS] * 3}, "2 sets of item vectors, and 3"),
+        ({"train": TRAIN, "users": USERS}, "each baseline"),
+        ({"train": TRAIN, "users": [USERS] * 3}, "3 entries for 2"),
         ({"train": TRAIN, "users": [USERS, USERS.iloc[:, :3]]}, "3 dimensions"),
         ({"train": TRAIN, "users": [USERS, USERS], "query": "last"}, "uses no user vectors"),
         ({"train": TRAIN, "query": "user"}, "needs user vectors"),
-        ({"train": TRAIN, "lists": [TEST, TEST]}, "only be checked on held-out rows"),
+        ({"train": TRAIN, "lists": [TEST, TEST]}, "held-out rows"),
     ],
 )
 def test_options_that_do_not_go_together(options, message):
@@ -137,11 +136,9 @@ def test_the_command_takes_saved_models_and_lists(shop_files, capsys):
     pd.Series(USERS.index).to_csv("users.txt", index=False, header=False)
     np.savez("old.npz", item_factors=ITEMS, user_factors=USERS)
     np.savez("mixed.npz", item_factors=NEW_ITEMS, user_factors=USERS)
-    status, record = run(
-        "old.npz mixed.npz --users old.npz --users mixed.npz --ids films.txt --user-ids users.txt"
-    )
+    status, record = run("old.npz mixed.npz --ids films.txt --user-ids users.txt")
     assert (status, record["outcome"]) == (3, "failed")
-    assert "do not fit the film vectors" in record["verdict"]
+    assert "training run" in record["verdict"]
 
     ITEMS.iloc[20:].to_csv("stale.csv", index_label="id")
     status, record = run("stale.csv items.csv")

@@ -48,8 +48,7 @@ def test_few_queries_show_nothing_even_where_no_list_changes():
     found = hopscope.shrink(TRAIN, TEST.head(60), ITEMS)
     assert ratio_of(np.ones(20), np.ones(20), tried=1).low < 0.9
     assert found.recipe == "float32"
-    assert found.verdict.answer.startswith("Keep the vectors as they are")
-    assert "takes more held-out rows" in found.verdict.certainty
+    assert (found.verdict.decision.pick.model, found.verdict.decision.codes) == ("float32", ["promising"])
 
 
 def test_vectors_without_signal_are_not_shrunk_by_luck():
@@ -94,6 +93,6 @@ def test_the_command_writes_an_index_that_no_test_row_has_shaped(shop_files, cap
     assert searched_ndcg(index, ids, stored("small/queries.parquet")) == pytest.approx(
         chosen["ndcg"], abs=0.001
     )
-    assert "Bytes for each film against NDCG@20" in (shop_files / "r.html").read_text()
+    assert chosen["recipe"] in (shop_files / "r.html").read_text()
     assert main(f"export train.csv items.csv same --users users.csv --recipe {chosen['recipe']}".split()) == 0
     assert (shop_files / "same/index.faiss").read_bytes() == (shop_files / "small/index.faiss").read_bytes()

@@ -23,6 +23,14 @@ def related(relation="direct"):
     return (DENSE + DENSE @ DENSE if relation == "shared" else DENSE) > 0
 
 
+def refusal(*inputs, **options):
+    """The code and the figures of the reason for no threshold."""
+    with pytest.warns(UserWarning, match="no threshold"):
+        found = hopscope.threshold(*inputs, **options)
+    assert found.distance is None
+    return found.verdict.decision.codes[0], found.verdict.decision.reasons[0].figures
+
+
 @pytest.mark.parametrize("distance", ["cosine", "euclidean", "dot"])
 @pytest.mark.parametrize(("relation", "asked"), [("direct", 0.6), ("shared", 0.9)])
 def test_it_agrees_with_a_dense_count_and_is_nearly_the_largest(distance, relation, asked):
@@ -44,21 +52,21 @@ def test_node_share_counts_the_items_with_another_that_near():
 
 
 def test_it_says_so_when_no_distance_gets_there():
-    with pytest.warns(UserWarning, match="No cosine distance can be shown to reach 95%"):
+    with pytest.warns(UserWarning, match="no threshold"):
         found = hopscope.threshold(DENSE, VECTORS, precision=0.95)
     assert (found.distance, found.precision, found.recall) == (None, None, None)
+    assert found.verdict.decision.codes[0] == "unreached"
 
 
 def test_a_few_lucky_pairs_give_no_threshold():
     pairs = np.kron(np.eye(6), [[0, 1], [1, 0]])
-    with pytest.warns(UserWarning, match="too few to be sure"):
-        assert hopscope.threshold(pairs, pairs + np.eye(12)).distance is None
+    assert refusal(pairs, pairs + np.eye(12))[0] == "unreached"
 
 
 def test_a_distance_that_fails_on_the_held_out_pairs_is_withheld():
     sides = random_sides(400, seed=0)  # only the pairs that the fit sees stay linked
-    with pytest.warns(UserWarning, match="did on the fitted pairs, but gave 0.0%"):
-        assert hopscope.threshold(DENSE * (sides[:, None] == sides), VECTORS, precision=0.5).distance is None
+    code, tried = refusal(DENSE * (sides[:, None] == sides), VECTORS, precision=0.5)
+    assert (code, tried["precision"]) == ("unverified", 0)
 
 
 @pytest.mark.parametrize("distance", ["cosine", "euclidean"])
@@ -81,7 +89,7 @@ def test_it_holds_for_the_vectors_that_the_graph_lacks():
     found, reached = precision()
     assert reached >= 0.75
     assert (found.items, found.outside_graph) == (450, 50)
-    with pytest.warns(UserWarning, match="does not hold for the 50 item"):
+    with pytest.warns(UserWarning, match="50 item"):
         found, reached = precision(graph_only=True)
     assert reached < 0.65
 
@@ -105,7 +113,7 @@ def test_sampled_targets_do_not_overstate_clustered_pairs():
         (800, 30)
     )
     graph, apart = graph + graph.T, distances(vectors) + 9 * np.eye(800)
-    with pytest.warns(UserWarning, match="No cosine distance"):  # whole clusters have a precision of 0.78
+    with pytest.warns(UserWarning, match="no threshold"):  # whole clusters have a precision of 0.78
         found = [hopscope.threshold(graph, vectors, precision=0.82, targets=100, seed=s) for s in range(10)]
     assert all((graph > 0)[apart <= one.distance].mean() > 0.79 for one in found if one.distance)
 
@@ -131,4 +139,4 @@ def test_the_command_gives_the_same_record(tmp_path, capsys):
     assert main([*words, "--precision", "0.99"]) == 0
     printed = capsys.readouterr()
     assert json.loads(printed.out)[0]["distance"] is None
-    assert "No cosine distance" in printed.err
+    assert "no threshold" in printed.err

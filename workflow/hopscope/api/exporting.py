@@ -1,31 +1,33 @@
 """`hopscope.export`: vectors that any inner-product index serves with the ranking that was measured."""
 
+import os
+import shlex
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeVar
 
 import pandas as pd
 
-from hopscope.api.networks import table_nouns
-from hopscope.api.notes import warning_of_notes
+from hopscope.api.door import Door, is_path, with_options
+from hopscope.api.embeddings import item_vectors, only_one, user_vectors
+from hopscope.api.held_out import catalogue, dated_rows, training_rows
+from hopscope.api.options import fields_of
 from hopscope.core.errors import InputError
-from hopscope.core.frames import as_pandas
 from hopscope.core.interactions import Interactions
-from hopscope.core.notes import tell
+from hopscope.core.network import Network
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns
-from hopscope.core.table_options import ColumnKey
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors
-from hopscope.io.catalogues import as_catalogue
-from hopscope.io.graphs.objects import as_network
-from hopscope.io.interactions import as_interactions
-from hopscope.io.vectors.objects import as_vectors, with_ids
-from hopscope.io.vectors.users import as_side
+from hopscope.core.words import one_line
 from hopscope.measures.retrieval.settings import Query, RetrievalSettings
 from hopscope.measures.settings import Distance
 from hopscope.uses.serving.exported import Exported
-from hopscope.uses.serving.settings import ExportSettings
-from hopscope.uses.serving.steps import export_vectors, item_frame, query_frame, save_export, serving_queries
+from hopscope.uses.serving.folder import item_frame, query_frame, save_export
+from hopscope.uses.serving.settings import ExportSettings, ServingSettings
+from hopscope.uses.serving.steps import export_vectors, serving_queries
 from hopscope.uses.serving.wording import export_text
+
+Serving = TypeVar("Serving", bound=ServingSettings)
 
 
 class Export:
@@ -38,10 +40,11 @@ class Export:
         notes: what was left out of the input, or changed in it.
     """
 
-    def __init__(self, found: Exported, nouns: Nouns, notes: list[str]) -> None:
-        self._found, self._nouns = found, nouns
+    def __init__(self, found: Exported, nouns: Nouns, door: Door) -> None:
+        self._found, self._nouns, self._inputs = found, nouns, door.files
+        self._folder: Path | None = None
         self.items, self.queries = item_frame(found), query_frame(found)
-        self.index, self.notes = found.index, notes
+        self.index, self.notes = found.index, door.notes
 
     def top(self, k: int = 20) -> pd.DataFrame:
         """Each basket's k best items as `basket`, `item` and `rank`, which `evaluate` takes as `lists`."""
@@ -49,44 +52,42 @@ class Export:
 
     def save(self, folder: str | Path, *, top: int | None = None) -> None:
         """Write the folder that `hopscope export` writes, with lists if `top` gives their length."""
-        save_export(folder, self._found, None if top is None else self.top(top))
+        save_export(folder, self._found, None if top is None else self.top(top), self._inputs)
+        self._folder = Path(folder)
 
     def __repr__(self) -> str:
-        return export_text(self._found, self._nouns)
+        return export_text(self._found, self._nouns, self._folder)
 
 
+@with_options("export")
 def export(
     train: Any,
     vectors: Any,
     *,
     distance: Distance | None = None,
     prior: float = 0,
+    half_life: float | Literal["none"] = "none",
     query: Query | None = None,
     users: Any = None,
     recipe: str | None = None,
     given: Any = None,
-    catalogue: Any = None,
     repeats: bool = False,
     graph: bool = False,
-    ids: Any = None,
-    user_ids: Any = None,
-    where: Any = None,
-    time: ColumnKey | None = None,
-    bipartite: bool | None = None,
-    side: str | None = None,
+    **options: Any,
 ) -> Export:
     """Turn an embedding, a distance and a prior into vectors whose plain inner product ranks the same.
 
     Args:
         train: the rows that the embedding was trained on, as in `evaluate`. They give each item's count.
-        vectors: the item vectors, in a form that `score` takes.
-        distance: "cosine", "euclidean" or "dot". The default is "cosine", or with `users` "dot".
-        prior: the weight of popularity, as `evaluate`'s table gives it.
-        query: "mean" of a basket's items, its "last" item, or its "user" vector, the default with `users`.
-        users, user_ids: the baskets' own vectors, and the ids of their rows if they have none.
+        vectors: the item vectors or a model, in a form that `score` takes.
+        distance: "cosine", "euclidean" or "dot". By default dot for a model with user vectors or with
+            weights, and else cosine.
+        prior, half_life: the weight of popularity, and its half-life in days, from `evaluate`'s table.
+        query: "mean" of a basket's items, its "last" item, or its "user" vector, the default if it has one.
+        users: the baskets' vectors, by default the model's own.
         recipe: one of `shrink`'s recipes, or "float32", to get a faiss index too.
         given: rows of baskets to make queries for, in the place of the training baskets.
-        catalogue, repeats, graph, ids, where, time, bipartite, side: as in `evaluate`.
+        repeats, graph: as in `evaluate`.
 
     Example:
         >>> import hopscope
@@ -95,46 +96,70 @@ def export(
         >>> hopscope.export(train, vectors, prior=0.5).top(1).iloc[0].tolist()[:2]
         ['ann', 'bun']
     """
-    options = chosen_keys(distance=distance, query=query, prior=prior, recipe=recipe)
-    settings = validated(ExportSettings, options).serving(users is not None)
-    with warning_of_notes() as notes:
-        items, towers = two_towers(vectors, users, ids, user_ids, side)
-        rows = (
-            as_network(train, bipartite=bipartite, where=where)
-            if graph
-            else basket_rows(train, "`train`", time, where)
+    ranking = {"distance": distance, "prior": prior, "half_life": half_life, "query": query}
+    with Door("export", options, **ranking, recipe=recipe, repeats=repeats) as door:
+        rows = training_rows(door, train, graph)
+        items, own, settings = one_model(door, ExportSettings, rows, vectors, users)
+        starts = None if given is None else dated_rows(door, given, "given")
+        queries = serving_queries(rows, starts, catalogue=catalogue(door), repeats=repeats)
+        door.refuse_idle()
+        found = export_vectors(queries, items, own, settings, recipe)
+        return Export(found, GRAPH_NOUNS if graph else door.nouns(train), door)
+
+
+def one_model(
+    door: Door, kind: type[Serving], train: Interactions | Network, vectors: Any, users: Any
+) -> tuple[Vectors, Vectors | None, Serving]:
+    """A model's item vectors, any user vectors that it is served by, and the settings that follow."""
+    named, graph = only_one(vectors), train if isinstance(train, Network) else None
+    undirected = graph is not None and graph.arcs is None
+    (items,) = item_vectors(door, named, two_sided=undirected).values()
+    own = served_users(door, None if users is None else [users], named, has_baskets=not undirected)
+    settings = door.settings(kind).serving(bool(own), items.weights is not None, graph)
+    return items, own[0] if own else None, settings
+
+
+def served_users(
+    door: Door, users: Sequence[Any] | None, models: Mapping[str, Any], *, has_baskets: bool
+) -> list[Vectors]:
+    """The user vectors of all the `models`, or of none. Their own serve, unless `query` names another way."""
+    if users is None and not (has_baskets and door.options.get("query", "user") == "user"):
+        door.refuse(["user_ids"], "names the rows of user vectors, and none are used. Leave it out")
+        return []
+    found = user_vectors(door, users, models)
+    if lacking := found and [name for name in models if name not in found]:
+        raise InputError(
+            f"The {lacking[0]} has no user vectors, and another model has. Give `users` for each, or set "
+            "`query` to mean."
         )
-        starts = None if given is None else basket_rows(given, "`given`", time, where)
-        stock = None if catalogue is None else as_catalogue(catalogue)
-        queries = serving_queries(rows, starts, catalogue=stock, repeats=repeats)
-        found = export_vectors(queries, items, towers, settings, settings.recipe)
-    return Export(found, GRAPH_NOUNS if graph else table_nouns_of(train), notes)
+    return list(found.values())
 
 
-def chosen_keys(**keywords: Any) -> dict[str, Any]:
-    """The keywords that were given, so that the settings know which defaults they may change."""
-    return {key: value for key, value in keywords.items() if value is not None}
+def export_command(door: Door, train: Any, vectors: Any, users: Any, flags: Sequence[str]) -> str:
+    """The command that exports these files as the door read them. Capitals stand for what is in memory."""
+    if not (is_path(train) and is_path(vectors)):
+        return shlex.join(["hopscope", "export", "TRAIN", "VECTORS", "serve", *flags])
+    words = ["hopscope", "export", os.fspath(train), os.fspath(vectors), "serve", *flags]
+    words += ["--users", os.fspath(users)] if is_path(users) else []
+    for key in (*fields_of("export"), "repeats"):
+        value = None if key == "user_ids" and "--query" in flags else door.options.get(key)
+        for one in value if isinstance(value, list | tuple) else [value]:
+            flag = key.replace("_", "-")
+            if isinstance(one, bool):
+                words += [f"--{flag}"] if one else [] if key == "repeats" else [f"--no-{flag}"]
+            elif one is not None:
+                words.append(f"--{flag}={one}")
+    return one_line(shlex.join(words))
 
 
-def two_towers(
-    vectors: Any, users: Any, ids: Any, user_ids: Any, side: str | None
-) -> tuple[Vectors, Vectors | None]:
-    """One model's item vectors, and its user vectors if it has any."""
-    items = as_vectors(vectors, side=side) if side else as_side(vectors, "item", "The vectors")
-    items = items if ids is None else with_ids(items, ids, "`ids`")
-    if users is None:
-        if user_ids is not None:
-            raise InputError("`user_ids` names the rows of `users`. Give those too.")
-        return items, None
-    towers = as_side(users, "user", "The user vectors")
-    return items, towers if user_ids is None else with_ids(towers, user_ids, "`user_ids`")
-
-
-def basket_rows(table: Any, source: str, time: ColumnKey | None, where: Any = None) -> Interactions:
-    rows = as_interactions(table, source, {"time": time}, where=where)
-    tell(*rows.notes)
-    return rows
-
-
-def table_nouns_of(table: Any) -> Nouns:
-    return table_nouns({}, getattr(as_pandas(table), "columns", ()))
+def ranking_flags(door: Door, settings: ServingSettings, graph: bool) -> list[str]:
+    """The flags for a way of ranking that `export` would not take by itself."""
+    flags = [
+        word
+        for key in ("distance", "query")
+        if key in door.options
+        for word in (f"--{key}", door.options[key])
+    ]
+    flags += [f"--prior={settings.prior:g}"] if settings.prior else []
+    flags += [f"--half-life={settings.days:g}"] if settings.days else []
+    return [*flags, *["--graph"] * graph]

@@ -22,28 +22,33 @@ from hopscope.io.time_column import AUTO
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
 
 
+def training_rows(door: Door, train: Any, graph: bool) -> Interactions | Network:
+    if graph:
+        door.require_graph()
+        return links(door, train)
+    door.require_rows()
+    return dated_rows(door, train, "train")
+
+
 def held_out_queries(
-    door: Door, train: Any, test: Any, given: Any = None, *, graph: bool = False, repeats: bool = False
+    door: Door, train: Interactions | Network, test: Any, given: Any = None, *, repeats: bool = False
 ) -> Queries:
     """The queries of a user's own split."""
     offered = catalogue(door)
-    if graph:
-        door.require_graph()
+    if isinstance(train, Network):
         if given is not None or repeats:
             key = "repeats" if repeats else "given"
             raise InputError(
                 f"`{key}` is for baskets. In a graph each node is given its training neighbours."
             )
-        trained = links(door, train)
-        edges = own_edge_split(trained, links(door, test, directed=trained.arcs is not None))
+        edges = own_edge_split(train, links(door, test, directed=train.arcs is not None))
         tell(*edges.notes)
         return edge_queries(edges.train, edges.wanted, offered)
-    door.require_rows()
     if given is None and is_path(test) and Path(test).name == "test.csv":  # as `split` writes them
         given = beside if (beside := Path(test).with_name("given.csv")).exists() else None
     if is_path(given):
         tell(f"The test's queries start from the rows in {given}.")
-    parts = [dated_rows(door, train, "train"), door.interactions(test, "test", time=None, plays=None)]
+    parts = [train, door.interactions(test, "test", time=None, plays=None)]
     parts += [] if given is None else [dated_rows(door, given, "given")]
     split = own_split(*parts, repeats=repeats, new_items=offered is not None)
     tell(*split.notes)

@@ -143,17 +143,18 @@ NODE_LABELS = Group(f"reading LABELS{_COLUMNS}", fields(LabelColumns) | own_fiel
 SECOND_GRAPH = Group(
     GRAPH.title, fields(GraphColumns) | fields(GraphOptions, SECOND_GRAPH_NAMES, SECOND_GRAPH_NAMES)
 )
+CLASSES = Group("the classes", fields(ProximitySettings))
 SCORING = Group("the score", fields(ProximitySettings) | fields(ScoreRequest) | fields(MatchSettings))
 
 _NETWORK = (BUILDING, ROWS, GRAPH, LAYOUT)
 _SERVED = (ROWS, GRAPH, DIRECTION, LAYOUT, VECTORS, USERS, CATALOGUE)
 OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of the command of its name
     "network": (Group(BUILDING.title, fields(NetworkFilters)), ROWS, LAYOUT),
-    "proximities": (Group("the classes", fields(ProximitySettings)), *_NETWORK),
+    "proximities": (CLASSES, *_NETWORK),
     "score": (SCORING, *_NETWORK, VECTORS, LABELS),
     "explain": (Group("the explanation", fields(ExplainSettings)), *_NETWORK, VECTORS, LABELS),
-    "threshold": (*_NETWORK, VECTORS),
-    "check": (BUILDING, *_SERVED, details("time"), LABELS),
+    "threshold": (Group("the sample", fields(ProximitySettings, ["targets", "seed"])), *_NETWORK, VECTORS),
+    "check": (CLASSES, BUILDING, *_SERVED, details("time"), LABELS),
     "split": (ROWS, details("time", "plays"), GRAPH, DIRECTION, LAYOUT),
     "evaluate": (*_SERVED, details("time", "plays"), LABELS),
     "export": (*_SERVED, details("time")),

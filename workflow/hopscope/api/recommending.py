@@ -1,32 +1,21 @@
 """`hopscope.evaluate`: which embedding recommends best, on held-out rows."""
 
-import os
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
 from hopscope.api.answers import UseAnswer
 from hopscope.api.door import Door, is_path, with_options
 from hopscope.api.embeddings import by_name, by_seed, item_vectors, user_vectors
-from hopscope.api.held_out import held_out_queries, ranked_lists
-from hopscope.api.options import fields_of
+from hopscope.api.exporting import export_command
+from hopscope.api.held_out import held_out_queries, ranked_lists, training_rows
 from hopscope.core.errors import InputError
-from hopscope.core.interactions import Interactions
-from hopscope.core.notes import tell
 from hopscope.core.nouns import GRAPH_NOUNS
 from hopscope.core.progress import progress
-from hopscope.core.table_options import ColumnKey
-from hopscope.core.words import one_line
-from hopscope.data.edge_splits import own_edge_split
-from hopscope.data.splits import own_split
-from hopscope.io.graphs.objects import as_network
-from hopscope.io.interactions import as_interactions
 from hopscope.io.labels import ById
-from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
+from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import BASELINES, HalfLife, Query
 from hopscope.measures.settings import Distance
 from hopscope.report.advice import verdict_lines
@@ -146,7 +135,7 @@ def evaluate(
         if not graph:
             door.refuse(["bipartite"], "is for a two-sided graph. Set `graph`, or leave it out")
         (named, keys), ranked = by_seed(embeddings, "embeddings"), by_name(lists, "lists")
-        queries = held_out_queries(door, train, test, given, graph=graph, repeats=repeats)
+        queries = held_out_queries(door, training_rows(door, train, graph), test, given, repeats=repeats)
         settings = _with_every_baseline(settings, queries)
         _require_names_apart({key.model for key in keys.values()}, set(ranked), set(settings.baselines or ()))
         if graph and query == "last":
@@ -206,58 +195,6 @@ def _with_own_command(
     if (row := row_to_export(table)) is None or not (is_path(train) and is_path(files[row["model"]][0])):
         return outcome
     (vectors, users), by_user = files[row["model"]], row["query"] == "user"
-    words = ["hopscope", "export", os.fspath(train), os.fspath(vectors), "serve", *export_flags(row, table)]
-    words += [*(["--users", os.fspath(users)] if by_user and is_path(users) else []), *(["--graph"] * graph)]
-    for key in (*fields_of("export"), "repeats"):
-        value = door.options.get(key) if by_user or key != "user_ids" else None
-        for one in value if isinstance(value, list | tuple) else [value]:
-            flag = key.replace("_", "-")
-            if isinstance(one, bool):
-                words += [f"--{flag}"] if one else [] if key == "repeats" else [f"--no-{flag}"]
-            elif one is not None:
-                words.append(f"--{flag}={one}")
-    step = next_step(table, one_line(shlex.join(words)))
+    flags = [*export_flags(row, table), *["--graph"] * graph]
+    step = next_step(table, export_command(door, train, vectors, users if by_user else None, flags))
     return replace(outcome, verdict=replace(outcome.verdict, next_step=step))
-
-
-def as_queries(
-    train: Any,
-    test: Any,
-    *,
-    graph: bool = False,
-    given: Any = None,
-    bipartite: bool | None = None,
-    time: ColumnKey | None = None,
-    repeats: bool = False,
-    catalogue: np.ndarray | None = None,
-    **counting: Any,
-) -> Queries:
-    """The queries of a user's own split. `counting` has `where` and `missing`."""
-    if graph:
-        if given is not None or repeats:
-            key = "repeats" if repeats else "given"
-            raise InputError(
-                f"In a graph each node is given its training neighbours. Leave out `{key}` (--{key})."
-            )
-        networks = {
-            "train": as_network(train, bipartite=bipartite, **counting),
-            "test": as_network(test, bipartite=bipartite, **counting),
-        }
-        edges = own_edge_split(*networks.values())
-        tell(*(f"{name}: {note}" for name, part in networks.items() for note in part.notes), *edges.notes)
-        return edge_queries(edges.train, edges.wanted, catalogue)
-    inputs = {"train": train, "test": test} | ({} if given is None else {"given": given})
-    parts = [
-        _interactions(table, f"`{name}`", None if name == "test" else time, **counting)
-        for name, table in inputs.items()
-    ]
-    split = own_split(*parts, repeats=repeats, new_items=catalogue is not None)
-    tell(*(note for part in parts for note in part.notes), *split.notes)
-    return basket_queries(split.train, split.given, split.wanted, repeats=repeats, catalogue=catalogue)
-
-
-def _interactions(table: Any, source: str, time: ColumnKey | None, **counting: Any) -> Interactions:
-    try:
-        return as_interactions(table, source, {"time": time}, **counting)
-    except InputError as error:
-        raise InputError(error if source in str(error) else f"{source}: {error}") from None

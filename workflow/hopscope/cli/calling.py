@@ -39,9 +39,11 @@ def keywords(arguments: Namespace, *printing: str) -> dict[str, Any]:
 
 
 def show(arguments: Namespace, answer: Any, records: Any = None) -> None:
-    """Print an `Answer`, or in csv and json its `records`, by default its `table`. Save any report."""
+    """Print an `Answer`, or in another format its `records`, by default its `table`. Save any report."""
     as_text = arguments.format == "table"
-    if not as_text:
+    if isinstance(records, str):
+        print(records)
+    elif not as_text:
         print_records(answer.table if records is None else records, arguments.format)
     print(answer._text(verbose=arguments.verbose, tables=as_text), file=sys.stdout if as_text else sys.stderr)
     if vars(arguments).get("report"):

@@ -48,10 +48,6 @@ def _dispatch(words: list[str]) -> int:
         return 2
     else:
         with listening(lambda note: print(f"note: {note}", file=sys.stderr)) as arguments.notes:
-            if "encoding" in arguments and "verbose" not in arguments:  # it reads tables
-                from hopscope.cli.options import refuse_idle_options
-
-                refuse_idle_options(arguments)
             return _run(arguments)
     return 0
 

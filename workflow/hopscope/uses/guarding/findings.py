@@ -12,8 +12,8 @@ from hopscope.measures.retrieval.queries import Queries
 from hopscope.proximity.classes import Proximities
 from hopscope.uses.guarding.coverage import Coverage, coverage_of
 from hopscope.uses.guarding.placing import NODE_COLUMNS, compare_placing, find_culprits, placement_of
-from hopscope.uses.guarding.regressions import COLUMNS, FEWEST, Paired, compare_slices
-from hopscope.uses.guarding.served import Models, compare_served, items_alone_fit, popular_items
+from hopscope.uses.guarding.regressions import COLUMNS, FEWEST, STATUSES, Paired, compare_slices
+from hopscope.uses.guarding.served import Models, compare_served, items_alone_fit
 from hopscope.uses.guarding.settings import CheckSettings
 
 FIT_TOLERANCE = 0.1  # of the baselines' figure; seeds of ALS differ by up to 0.04 of it
@@ -55,11 +55,9 @@ class Findings:
     lacking: pd.DataFrame = field(
         default_factory=lambda: pd.DataFrame(columns=["id", "name", "kind", "lost"])
     )
-    graph: bool = False  # no baskets were given
     items: int = 0
     new_items: int = 0
     uncovered_items: int = 0
-    popular_items: int = 0
     new_placements: np.ndarray = field(default_factory=lambda: np.empty(0))
     max_new: float = 1
     collapsed: bool = False
@@ -87,6 +85,15 @@ class Findings:
         ]
         explained = table["by"].isin(["group", "degree"]) & ~np.array(own, bool) & bool(self.culprits)
         return table[~explained]
+
+    @property
+    def worst_first(self) -> pd.DataFrame:
+        """The table, starting with the culprits and then the greatest falls."""
+        table = self.table
+        spared = [key not in self.culprits for key in zip(table["by"], table["slice"], strict=True)]
+        order = table.assign(spared=spared, rank=table["status"].map(STATUSES.index))
+        order["share"] = (table["change"] / table["baseline"].abs()).where(table["status"] != "ok", 0)
+        return table.loc[order.sort_values(["spared", "rank", "share"], kind="stable").index]
 
     @property
     def outcome(self) -> Literal["passed", "failed", "undecided"]:
@@ -138,11 +145,9 @@ def check_candidate(today: Today, models: Models, lists: Paired | None, settings
         culprits=culprits,
         also_fallen=also_fallen,
         lacking=lacking,
-        graph=today.sizes is None,
         items=int(items.counted.sum()),
         new_items=int(items.new.sum()),
         uncovered_items=int(items.uncovered.sum()),
-        popular_items=popular_items(today.fit) if today.fit else 0,
         new_placements=placement_of(
             new & (not collapsed), today.classes, embeddings[-1][:size], settings.distance
         ),
@@ -169,7 +174,7 @@ def _lacking_vectors(
     if towers and today.sizes is not None:
         users = coverage_of(towers, today.sizes, np.zeros(len(today.sizes)), settings.distance)
         rows.insert(0, users.row("users", "all baskets", settings.max_lost))
-        names = pd.DataFrame({"id": models.baskets, "name": models.baskets})
+        names = pd.DataFrame({"id": models.baskets, "name": None})
         found.append(lacking("basket", names, users, today.sizes))
     return pd.DataFrame(rows), pd.concat(found, ignore_index=True)
 

@@ -69,7 +69,10 @@ def compare_placing(
     except InputError:  # every distance ties, which is a placement of 0
         after, new = np.zeros(len(targets)), old[:, :0]
 
-    nodes, names = labels.iloc[targets].reset_index(drop=True), labels["name"].to_numpy(object)
+    nodes, names = (
+        labels.iloc[targets].reset_index(drop=True),
+        labels["name"].fillna("a user").to_numpy(object),
+    )
     paired = Paired("placement", before, after, node_slices(degrees[targets], nodes["group"]))
     nodes = nodes.assign(degree=degrees[targets], baseline=before.mean(axis=0), candidate=after)
     nodes = nodes.assign(change=paired.changes, overlap=overlaps(old, new))

@@ -17,6 +17,7 @@ FEWEST = 5  # members that a slice needs to be judged
 _DEVIATIONS = 5  # so many, because a few seeds give only a rough deviation, and many slices are tried
 _CONCENTRATED = 0.25  # of the variance of the changes
 _FAR_FALL = 0.05  # the share of the other members that fall as far as a member that stands out
+STATUSES = ["regressed", "unsure", "ok"]
 COLUMNS = [
     "measure",
     "by",

@@ -1,175 +1,131 @@
-"""The result of a check for the terminal, a pull request and a page. Each gives the culprits first."""
+"""The answer of `check` for the terminal, a pull request and a page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
 
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.nouns import Nouns
-from hopscope.core.words import count, decimal
+from hopscope.core.words import count, decimal, with_and
 from hopscope.io.provenance import Provenance
-from hopscope.report.markup import (
-    Column,
-    Strong,
-    Table,
-    as_markdown,
-    as_terminal,
-    escape_markdown,
-    filled,
-    wrapped,
-)
+from hopscope.report.advice import verdict_on
+from hopscope.report.markup import Column, Strong, Table, as_markdown, escape_markdown, filled
 from hopscope.report.sections import Section
 from hopscope.report.verdicts import Card
+from hopscope.uses.guarding.decision import deciding_row, decision_on
 from hopscope.uses.guarding.findings import Findings
 from hopscope.uses.guarding.settings import CheckSettings
-from hopscope.uses.guarding.wording import NAMED, Statements, slice_name, statements
+from hopscope.uses.guarding.wording import capitalised, sentences, slice_name
 
 MOST_CHANGED = 10
-_GROUP_ROWS = 10
+_MAIN_ROWS = 8
+_NEIGHBOURS = 3
 _NOTICEABLE = 0.005  # a smaller fall prints as none
-_STATUS_ORDER = {"regressed": 0, "unsure": 1, "ok": 2}
 
 
 @dataclass(frozen=True, eq=False)
 class CheckReport:
-    """A check's findings, in each form that people read."""
-
     findings: Findings
     settings: CheckSettings
     nouns: Nouns
+    names: list[str]  # of each baseline, and then of the candidate
+    command: str  # exports the candidate, if it can be
 
     @cached_property
-    def _statements(self) -> Statements:
-        return statements(self.findings, self.settings, self.nouns)
-
-    @property
     def verdict(self) -> Verdict:
-        return self._statements.verdict(self.findings, self.settings)
+        findings, (*baselines, new) = self.findings, self.names
+        old = with_and(baselines) if len(baselines) <= 3 else f"the {len(baselines)} baselines"
+        row = deciding_row(findings)
+        measure = capitalised(slice_name(row._asdict(), self.settings, self.nouns))
+        decision = decision_on(findings, self.settings, measure, (old, new))
+        said = verdict_on("replacing", decision, "", sentences(self.settings, self.nouns))
+        answer, step = {
+            "passed": (
+                f"Passed: you can deploy {new}, since nothing fell against {old}.",
+                f"To serve it from an index, run `{self.command}`." if self.command else f"Deploy {new}.",
+            ),
+            "failed": (
+                f"Failed: do not deploy {new}, which is worse than {old}.",
+                "Keep what you serve, and find what changed in the data or the training.",
+            ),
+            "undecided": (
+                f"Undecided: {new} cannot be judged against {old}.",
+                "Train the accepted code on today's data with three seeds, and check against those.",
+            ),
+        }[findings.outcome]
+        evidence = f"{measure} is {row.candidate:z.3f}, and was {row.baseline:z.3f}."
+        return replace(
+            said,
+            answer=answer,
+            certainty=evidence if findings.outcome == "passed" else said.answer,
+            next_step=step,
+        )
 
-    def terminal_text(self) -> str:
-        table = self._table(self._main_rows(), brief=True)
-        lines = [wrapped(self._statements.headline), *(wrapped(f"- {point}") for point in self._points())]
-        lines += ["", as_terminal(table), *map(wrapped, table.notes)]
-        if falls := self._falls()[:NAMED]:
-            lines += ["", self._falls_title]
-            lines += [
-                wrapped(line) for first, *rest in falls for line in (first, *(f"  {more}" for more in rest))
-            ]
-        return "\n".join(lines)
+    def tables(self, *, verbose: bool) -> list[Table]:
+        """The rows to look at, or every row and the items that fell most."""
+        rows = self.findings.worst_first
+        if verbose:
+            return [table for table in (self._compared(rows), self._falls()) if table.rows]
+        shown = ~rows["by"].isin(["group", "degree"]) | rows.index.isin(self.findings.flagged.index)
+        return [self._compared(rows[shown].head(_MAIN_ROWS), brief=True)]
 
-    def markdown_text(self, notes: list[str]) -> str:
-        def listing(points: list[str]) -> str:
-            return "".join(f"- {escape_markdown(point)}\n" for point in points)
-
+    def markdown(self, notes: list[str]) -> str:
+        verdict, tables = self.verdict, [*self.tables(verbose=False), self._falls()]
+        points = filter(None, [verdict.alert, verdict.certainty, verdict.coverage, *notes])
         parts = [
-            f"## hopscope check\n\n**{self._statements.headline}**\n",
-            listing([*self._points(), *notes]),
+            f"## hopscope check\n\n**{escape_markdown(verdict.answer)}**\n",
+            "".join(f"- {escape_markdown(point)}\n" for point in points),
+            *(as_markdown(table) for table in tables if table.rows),
         ]
-        parts.append(as_markdown(self._table(self._main_rows())))
-        if falls := self._falls():
-            parts += [f"### {self._falls_title}\n", listing([" ".join(fall) for fall in falls])]
-        return "\n".join(parts).replace(
-            "@", "@<!-- -->"
-        )  # in a pull request, a name like @ada notifies that user
+        return "\n".join(parts).replace("@", "@<!-- -->")  # in a pull request, @ada notifies that user
 
     def page(self, made_from: Provenance) -> str:
-        """The page, with every slice and everything that lacks a vector."""
         from hopscope.report.document import render_page
 
-        rows, lacking = self._worst_first(), self.findings.lacking
-        kinds = lacking["kind"].map({"item": self.nouns.item, "basket": self.nouns.basket})
-        columns = {"name": lacking["name"], "id": lacking["id"], "kind": kinds}
+        lacking = self.findings.lacking.dropna(subset="name")
+        columns = {"name": lacking["name"], "id": lacking["id"]}
         columns["had one"] = lacking["lost"].map({True: "yes", False: "no"})
         without = Table(
             "Without a vector", [Column(key, list(cells), is_text=True) for key, cells in columns.items()]
         )
-        flagged = self._table(
-            rows[rows.index.isin(self.findings.flagged.index)], title="Falls beyond the tolerance"
+        title, passed = (
+            "Check of a new embedding",
+            {"passed": True, "failed": False}.get(self.findings.outcome),
         )
-        # Sentences, since two lists of names side by side do not fit on a phone.
-        falls = [" ".join(fall) for fall in self._falls()]
-        passed = {"passed": True, "failed": False, "undecided": None}[self.findings.outcome]
-        worst = self._table(self._main_rows().query("status == 'regressed'").head(NAMED), brief=True)
-        shown = [column for column in worst.columns if column.heading != "status"]
-        evidence = [Table("What regressed", shown)] if worst.rows else []
-        card = Card("Deploying the candidate", self.verdict, passed=passed, evidence=evidence)
         sections = [
-            Section("What fell", [table for table in (flagged, without) if table.rows]),
-            Section(self._falls_title, falls),
-            Section("Everything that was compared", [self._table(self.findings.table)]),
+            Section("What fell", [table for table in (self._falls(), without) if table.rows]),
+            Section("Every measure", [self._compared(self.findings.worst_first)]),
         ]
-        return render_page("Check of a new embedding", [card], sections, made_from)
+        return render_page(title, [Card(title, self.verdict, passed=passed)], sections, made_from)
 
-    def _points(self) -> list[str]:
-        said = self._statements
-        return [*said.faults, *said.alerts, *said.certainty, *said.coverage]
-
-    def _worst_first(self) -> pd.DataFrame:
-        table, culprits = self.findings.table, self.findings.culprits
-        blamed = [key not in culprits for key in zip(table["by"], table["slice"], strict=True)]
-        order = table.assign(spared=blamed, rank=table["status"].map(_STATUS_ORDER))
-        order["share"] = (table["change"] / table["baseline"].abs()).where(table["status"] != "ok", 0)
-        return table.loc[order.sort_values(["spared", "rank", "share"], kind="stable").index]
-
-    def _main_rows(self) -> pd.DataFrame:
-        """The rows for a short report. Of the groups and quarters, they have only those to look at."""
-        table = self._worst_first()
-        parts = table["by"].isin(["group", "degree"])
-        shown = table.index[parts & table.index.isin(self.findings.flagged.index)]
-        return table[~parts | table.index.isin(shown[: max(_GROUP_ROWS, len(self.findings.culprits))])]
-
-    def _table(self, rows: pd.DataFrame, *, brief: bool = False, title: str = "What was compared") -> Table:
+    def _compared(self, rows: pd.DataFrame, *, brief: bool = False) -> Table:
         def figures(key: str, places: int = 3) -> Column:
             return Column(key, [decimal(value, places) for value in rows[key]])
 
-        names = [slice_name(row, self.settings, self.nouns) for row in rows.itertuples()]
-        placed = rows["measure"] == "placement"
-        names = [f"placement, {name}" if own else name for name, own in zip(names, placed, strict=True)]
-        names = [name.replace(" by degree", "") for name in names] if brief else names
+        names = [slice_name(row, self.settings, self.nouns) for _, row in rows.iterrows()]
+        names = [name.partition(" by degree")[0] for name in names] if brief else names
         statuses = [status if status == "ok" else Strong(status) for status in rows["status"]]
         columns = [Column("measure", names, is_text=True), Column("status", statuses, is_text=True)]
         columns += [figures("baseline"), figures("change"), figures("tolerance")]
-        if not brief:
-            ends = rows[["low", "high"]].to_numpy(float)
-            intervals = ["–" if pd.isna(low) else f"{low:z.3f} to {high:z.3f}" for low, high in ends]
-            columns += [Column("interval", intervals), Column("size", [count(size) for size in rows["size"]])]
-            columns.append(figures("overlap", 2))
-        return Table(title, filled(*columns) or columns, self._notes(rows, brief), names=1)
+        if brief:
+            return Table("What was compared", columns, names=1)
+        ends = rows[["low", "high"]].to_numpy(float)
+        intervals = ["–" if pd.isna(low) else f"{low:z.3f} to {high:z.3f}" for low, high in ends]
+        columns += [Column("interval", intervals), Column("size", [count(size) for size in rows["size"]])]
+        notes = ["A row regresses if its fall exceeds the tolerance, and its 95% interval excludes 0."]
+        if (rows["measure"] == "placement").any():
+            notes.append(f"Overlap is the share of each {self.nouns.item}'s ten nearest that stayed.")
+        return Table("What was compared", filled(*columns, figures("overlap", 2)), notes, names=1)
 
-    def _notes(self, rows: pd.DataFrame, brief: bool) -> list[str]:
-        item, measures, notes = self.nouns.item, set(rows["measure"]), []
-        if "placement" in measures:
-            notes.append(
-                f"Placement runs from −1 to 1, and says how much nearer each {item}'s stronger ties lie "
-                "than its weaker ones."
-            )
-            if (rows["by"] == "degree").any():
-                notes.append(f"Quarters divide the {item}s by their degree, which is their number of links.")
-            if not brief:
-                notes.append(
-                    f"Overlap is the share of each {item}'s ten nearest that stayed. It fails nothing."
-                )
-        if "fit" in measures:
-            notes.append(
-                f"Fit is the NDCG@{self.settings.k} of finding again rows that the models trained on."
-            )
-        if (rows["by"] == "known").any():
-            notes.append("New apart means without what the baselines have no vector or list for.")
-        return notes
-
-    @property
-    def _falls_title(self) -> str:
-        return f"The {self.nouns.item}s whose placement fell most"
-
-    def _falls(self) -> list[list[str]]:
-        """The nodes that fell most, each with a sentence on its fall and two on its neighbours."""
-        nodes = self.findings.nodes
-        if not (self.findings.flagged["measure"] == "placement").any():
-            return []  # they would be the noise of retraining, and no culprits
-        falls = []
-        for node in nodes[nodes["change"] <= -_NOTICEABLE].nsmallest(MOST_CHANGED, "change").itertuples():
-            near = {"Was": node.old_neighbours, "Now": node.new_neighbours}
-            falls.append([f"{node.name} fell from {node.baseline:z.2f} to {node.candidate:z.2f}."])
-            falls[-1] += [f"{word} near {'; '.join(names[:NAMED])}." for word, names in near.items() if names]
-        return falls
+    def _falls(self) -> Table:
+        """The items that fell most. Where no slice did, they would be the noise of retraining."""
+        nodes, item = self.findings.nodes.dropna(subset="name"), self.nouns.item
+        fell = (nodes["change"] <= -_NOTICEABLE) & (self.findings.flagged["measure"] == "placement").any()
+        nodes = nodes[fell].sort_values("change").head(MOST_CHANGED)
+        moves = [f"{row.baseline:z.2f} to {row.candidate:z.2f}" for row in nodes.itertuples()]
+        columns = [Column(item, list(nodes["name"]), is_text=True), Column("placement", moves, is_text=True)]
+        for heading, key in (("was nearest to", "old_neighbours"), ("is nearest to", "new_neighbours")):
+            cells = ["; ".join(names[:_NEIGHBOURS]) for names in nodes[key]]
+            columns.append(Column(heading, cells, is_text=True))
+        return Table(f"The {item}s whose placement fell most", columns, names=1)

@@ -11,7 +11,6 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
-from hopscope.core.notes import tell
 from hopscope.data.edge_splits import split_edges
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import split_baskets
@@ -37,6 +36,7 @@ class Model(NamedTuple):
 
     name: str
     items: np.ndarray  # a row for each of `Models.items`
+    weights: np.ndarray | None  # of those rows, in a query
     users: np.ndarray | None  # a row for each of `Models.baskets`
 
 
@@ -74,7 +74,7 @@ def compare_served(
     New items and users are the candidate's alone, and that lead would hide a fall in everything else. The
     measure `fit` also has the most popular items apart, since they make up most of what is served.
     """
-    whole = [_ranked(queries, models, model, settings, tells=measure == "ndcg") for model in models.each]
+    whole = [_ranked(queries, models, model, settings) for model in models.each]
     parts = {ALL: np.array([per_query(queries, result, "ndcg") for result in whole])}
 
     wanted = queries.wanted.indices
@@ -86,7 +86,7 @@ def compare_served(
     for number, model in enumerate(models.each):
         if np.nan_to_num(model.items[~known]).any():
             masked = model._replace(items=np.where(known[:, None], model.items, np.nan))
-            among_known[number] = _ranked(queries, models, masked, settings, tells=False)
+            among_known[number] = _ranked(queries, models, masked, settings)
 
     def sliced(entries: np.ndarray) -> np.ndarray:
         means = averaging(queries, "ndcg", settings.k, np.flatnonzero(entries))
@@ -97,7 +97,7 @@ def compare_served(
     ranked_again = any(one is not other for one, other in zip(whole, among_known, strict=True))
     if shared.any() and (ranked_again or (per_query(queries, whole[-1], "ndcg")[~answered] > 0).any()):
         parts[KNOWN] = sliced(shared)
-    if measure == "fit" and (popular := shared & (wanted < popular_items(queries))).any():
+    if measure == "fit" and (popular := shared & (wanted < _popular_items(queries))).any():
         parts[POPULAR] = sliced(popular)
 
     hits = np.array([one["ranks"] > 0 for one in among_known], float)
@@ -122,20 +122,19 @@ def compare_lists(
 def items_alone_fit(queries: Queries, models: Models, settings: CheckSettings) -> float:
     """The candidate's `fit` over its baselines', when both are searched with the mean of a basket's items."""
     by_mean = settings.model_copy(update={"query": "mean"})
-    results = [
-        _ranked(queries, models, one._replace(users=None), by_mean, tells=False) for one in models.each
-    ]
+    results = [_ranked(queries, models, one._replace(users=None), by_mean) for one in models.each]
     *before, after = (per_query(queries, result, "ndcg").mean() for result in results)
     return after / np.mean(before) if np.any(before) else np.nan
 
 
-def popular_items(queries: Queries) -> int:
+def _popular_items(queries: Queries) -> int:
     """How many of the catalogue's first items are its most popular."""
     return int(np.searchsorted(np.cumsum(queries.counts), _POPULAR_ROWS * queries.counts.sum())) + 1
 
 
 def _ranking(settings: CheckSettings) -> RetrievalSettings:
-    return RetrievalSettings(k=settings.k, prior=settings.prior, query=settings.query, seed=settings.seed)
+    ranking = RetrievalSettings(**settings.model_dump(include={"k", "prior", "half_life", "seed"}))
+    return ranking.model_copy(update={"query": settings.query})  # which may be a graph's own
 
 
 def _users_of(queries: Queries, models: Models, model: Model) -> np.ndarray:
@@ -143,9 +142,7 @@ def _users_of(queries: Queries, models: Models, model: Model) -> np.ndarray:
     return model.users[places_among(queries.keys, models.baskets)]
 
 
-def _ranked(
-    queries: Queries, models: Models, model: Model, settings: CheckSettings, *, tells: bool
-) -> pd.Series:
+def _ranked(queries: Queries, models: Models, model: Model, settings: CheckSettings) -> pd.Series:
     """One model's row of results. A model with no vector to offer finds nothing."""
     if not np.nan_to_num(model.items[places_among(queries.catalogue, models.items)]).any():
         return pd.Series({"k": settings.k, "ranks": np.zeros(queries.wanted.nnz, np.uint16)})
@@ -153,18 +150,13 @@ def _ranked(
     if queries.two_sided:  # its users are nodes, which may have vectors
         nodes = model.items[places_among(queries.keys, models.items)]
         users = None if np.isnan(nodes[:, 0]).all() else nodes
+    weights = None if model.weights is None else model.weights[places_among(queries.items, models.items)]
     try:
-        result = retrieve(
-            queries, models.items, model.items, settings.distance, _ranking(settings), users
+        return retrieve(
+            queries, models.items, model.items, settings.distance, _ranking(settings), users, weights
         ).iloc[0]
     except InputError as error:
         raise InputError(f"{model.name}: {error}") from None
-    if tells and result["strangers"]:
-        tell(
-            f"{model.name} has vectors for {result['strangers']:,} item(s) that only the held-out rows hold. "
-            "If it was trained on those rows, its NDCG is too high."
-        )
-    return result
 
 
 def _paired(measure: str, parts: dict[tuple[str, str], np.ndarray]) -> Paired:

@@ -23,6 +23,7 @@ class ThresholdSettings(ProximitySettings):
     graph_only: bool = Field(
         default=False, description="Leave out the items that have a vector but no edge in the graph."
     )
+    allow_missing: bool = Field(default=False, description="Go on although some nodes have no vector.")
 
 
 class CheckSettings(ServingSettings, ProximitySettings):

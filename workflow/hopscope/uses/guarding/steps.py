@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, listed_nodes, places_among
+from hopscope.core.ids import counted, places_among
 from hopscope.core.interactions import Interactions
-from hopscope.core.network import Network
+from hopscope.core.network import Network, side_of
 from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.data.build import BuiltNetwork
-from hopscope.data.labels import labels_of, tidy_labels
+from hopscope.data.labels import labels_of
 from hopscope.io.vectors.matching import align, match, on_own_side
 from hopscope.io.vectors.row_order import better_order_notes
 from hopscope.measures.retrieval.queries import Queries
@@ -36,26 +36,26 @@ class Entries(NamedTuple):
 
 def check_entries(
     entries: Entries,
-    graph: Network | Proximities | None,
+    network: Network | None,
+    classes: Proximities | None,
     train: Interactions | None,
     held_out: Queries | None,
-    labels: pd.DataFrame | None,
+    labels: pd.DataFrame,
     settings: CheckSettings,
 ) -> Findings:
-    """Check the last entry against those before it. Lists alone need no `graph`."""
-    _require_matching(entries, train, held_out, settings)
+    """Check the last entry against those before it. Lists alone need no `network`."""
+    _require_matching(entries, held_out)
     lists = compare_lists(held_out, entries.lists, settings) if held_out and entries.lists else None
     if lists and not entries.items:
         return check_lists(lists, settings)
-    assert graph is not None
-    network = graph.network if isinstance(graph, Proximities) else graph
+    assert network is not None
     for vectors in entries.items[:-1]:
         match(network, vectors, allow_missing=True)  # refuses a baseline of another graph
     trained = network.items if isinstance(network, BuiltNetwork) else network.ids
     todays = _joined(network.ids, trained if train is None else train.ids("item"))
     items = _joined(todays, held_out.items) if held_out else todays
     items = _joined(items, held_out.keys) if held_out and held_out.two_sided else items
-    baskets = np.empty(0, object) if train is None else train.ids("basket")
+    baskets = network.ids if train is None else train.ids("basket")
     baskets = _joined(baskets, held_out.keys) if held_out and entries.users else baskets
 
     counts, sizes = np.zeros(len(items), int), None
@@ -67,13 +67,17 @@ def check_entries(
         counts[places_among(train.ids("item"), items)] = np.bincount(contents.indices)
         sizes = np.pad(np.diff(contents.indptr), (0, len(baskets) - contents.shape[0]))
     towers = [_users(baskets, users, entries) for users in entries.users]
-    values = _lined_up(network, items, entries.items)
-    models = [Model(one.source, *own) for one, *own in zip_longest(entries.items, values, towers)]
+    models = [
+        model._replace(users=users)
+        for model, users in zip_longest(_lined_up(network, items, entries.items), towers)
+    ]
+    labels = labels_of(items, labels)
+    labels["name"] = labels["name"].mask(labels["id"].map(side_of) == "user")  # a page names no person
     # Placement sees all that decides a graph's ranking by cosine or Euclidean distance.
     ranks_otherwise = train is not None or settings.prior or settings.distance == "dot"
     today = Today(
-        graph if isinstance(graph, Proximities) else classify(network, settings),
-        labels_of(items, tidy_labels() if labels is None else labels),
+        classes or classify(network, settings),
+        labels,
         counts,
         sizes,
         fit_queries(train or network, settings.seed) if ranks_otherwise else None,
@@ -82,24 +86,11 @@ def check_entries(
     return check_candidate(today, Models(items, baskets, models), lists, settings)
 
 
-def _require_matching(
-    entries: Entries, train: Interactions | None, held_out: Queries | None, settings: CheckSettings
-) -> None:
+def _require_matching(entries: Entries, held_out: Queries | None) -> None:
     if not (entries.items or entries.lists):
-        raise InputError(
-            "Give the vectors of the baseline and then of the candidate, or their `lists` (--lists)."
-        )
-    if train is None and settings.query != "mean":
-        raise InputError("`users` and `query` are for baskets. Give those as `train` (--baskets).")
-    if entries.users and len(entries.users) != len(entries.items):
-        raise InputError(
-            f"There are {len(entries.items)} sets of item vectors, and {len(entries.users)} of user vectors. "
-            "Give `users` (--users) once for each baseline, and then for the candidate."
-        )
-    if len(entries.lists) == 1:
-        raise InputError("Give `lists` (--lists) for each baseline, and then for the candidate.")
+        raise InputError("Give the vectors of the baseline and then of the candidate, or their `lists`.")
     if entries.lists and held_out is None:
-        raise InputError("Ranked lists can only be checked on held-out rows. Give those as `test` (--test).")
+        raise InputError("Ranked lists can only be checked on held-out rows. Give those as `test`.")
 
 
 def _joined(first: np.ndarray, more: np.ndarray) -> np.ndarray:
@@ -113,21 +104,22 @@ def _users(baskets: np.ndarray, users: Vectors, entries: Entries) -> np.ndarray:
     return users_of(baskets, users)
 
 
-def _lined_up(network: Network, items: np.ndarray, embeddings: Sequence[Vectors]) -> list[np.ndarray]:
+def _lined_up(network: Network, items: np.ndarray, embeddings: Sequence[Vectors]) -> list[Model]:
     """Each embedding with a row for each of the `items`, which start with the network's nodes."""
     found, unused = [], []
     for vectors in embeddings:
         nodes, others = align(network, vectors), align(items[len(network.ids) :], vectors)
         tell(*(f"{vectors.source}: {note}" for note in vectors.notes))
         tell(*better_order_notes(network, vectors, nodes.rows))
-        found.append(np.vstack([nodes.values, others.values]))
         rows = np.append(nodes.rows, others.rows)
+        weights = None if vectors.weights is None else np.append(vectors.weights, 0).astype(np.float32)[rows]
+        found.append(Model(vectors.source, np.vstack([nodes.values, others.values]), weights, None))
         unused.append(
             pd.Index([] if vectors.ids is None else np.delete(vectors.ids, rows[rows >= 0]), object)
         )
     if len(gone := unused[0].difference(unused[-1], sort=False)):
         subject = counted(len(gone), "item outside the graph is", "items outside the graph are")
-        tell(f"{subject} in the baseline only, which fails nothing{listed_nodes(gone)}.")
+        tell(f"{subject} in the baseline only, which fails nothing.")
     if len(unused[-1]):
         subject = counted(len(unused[-1]), "id of the candidate is", "ids of the candidate are")
         tell(f"{subject} not in the graph, and went unchecked.")

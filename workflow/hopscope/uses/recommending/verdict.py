@@ -53,8 +53,8 @@ def next_step(table: pd.DataFrame, command: str = "") -> str:
 
 def export_flags(row: pd.Series, table: pd.DataFrame) -> list[str]:
     """The flags of `export` that give a row's ranking. By default it serves a model's user vectors."""
-    has_users = (table.loc[table["model"] == row["model"], "query"] == "user").any()
-    is_default = row["query"] in ("user", "node") or (row["query"] == "mean" and not has_users)
+    has_own = table.loc[table["model"] == row["model"], "query"].isin(["user", "node"]).any()
+    is_default = row["query"] in ("user", "node") or (row["query"] == "mean" and not has_own)
     query = [] if is_default else ["--query", row["query"]]
     timed = [f"--half-life={row['half_life']:g}"] if row["prior"] and pd.notna(row["half_life"]) else []
     return ["--distance", row["distance"], f"--prior={row['prior']:g}", *timed, *query]

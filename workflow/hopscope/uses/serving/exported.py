@@ -75,7 +75,9 @@ def exported(queries: Queries, points: Points, settings: ServingSettings) -> Exp
     if not settings.prior:
         return Exported(queries, points, None, settings)
     covariance = np.atleast_2d(np.cov(points.items[points.offerable], rowvar=False, bias=True))
-    weights = np.where(points.offerable, settings.prior * np.log(queries.counts), 0).astype(np.float32)
+    weights = np.where(points.offerable, settings.prior * queries.log_counts(settings.days), 0).astype(
+        np.float32
+    )
     items, centres = np.column_stack([points.items, weights]), _standardised(points.queries, covariance)
     return Exported(queries, points._replace(items=items, queries=centres), covariance, settings)
 

@@ -1,6 +1,6 @@
 """The options of `export` and `shrink`."""
 
-from typing import Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt
 
@@ -9,15 +9,22 @@ from hopscope.core.settings import Settings
 from hopscope.measures.retrieval.settings import Query
 from hopscope.measures.settings import Distance
 
+if TYPE_CHECKING:
+    from hopscope.core.network import Network
+
 
 class ServingSettings(Settings):
     """One way to rank items for a basket."""
 
     distance: Distance = Field(
-        default="cosine", description="The distance that you serve with. With user vectors it is dot."
+        default="cosine",
+        description="The distance that you serve with. With user vectors or weights it is dot.",
     )
     prior: float = Field(
         default=0, ge=-1000, le=1000, description="The weight of an item's popularity beside its nearness."
+    )
+    half_life: Literal["none"] | Annotated[float, Field(gt=0, allow_inf_nan=False)] = Field(
+        default="none", description="The days after which a row counts half toward that popularity."
     )
     query: Query = Field(
         default="mean",
@@ -25,13 +32,24 @@ class ServingSettings(Settings):
         "which is the default where there is one.",
     )
 
-    def serving(self, users: bool, weighted: bool = False) -> Self:
-        """These settings, with the defaults that user vectors bring, or item vectors with weights."""
-        query = "user" if users and "query" not in self.model_fields_set else self.query
+    @property
+    def days(self) -> float | None:
+        """The half-life, if there is one and a prior that it acts on."""
+        return self.half_life if self.prior and self.half_life != "none" else None
+
+    def serving(self, users: bool, weighted: bool = False, graph: "Network | None" = None) -> Self:
+        """These settings, with the defaults that user vectors bring, or weights, or a `graph` for baskets."""
+        query, named = str(self.query), "query" in self.model_fields_set
+        if graph and graph.arcs is None and (users or query != "mean"):
+            raise InputError("`users` and `query` are for baskets. In a graph each node is its own query.")
+        if users and not named:
+            query = "user"
+        elif graph and not graph.is_bipartite and (graph.arcs is None or not (named or weighted)):
+            query = "node"
         if query == "user" and not users:
-            raise InputError("The query `user` needs user vectors. Give them with `users` (--users FILE).")
+            raise InputError("The query user needs user vectors. Give them with `users`.")
         if query != "user" and users:
-            raise InputError(f"The query `{query}` uses no user vectors. Leave out `users` or `query`.")
+            raise InputError(f"The query {query} uses no user vectors. Leave out `users` or `query`.")
         by_dot = (users or weighted) and "distance" not in self.model_fields_set
         return self.model_copy(update={"query": query} | ({"distance": "dot"} if by_dot else {}))
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from hopscope.comparison.decision import Decision, Reason, Standing
 from hopscope.comparison.margins import critical_value
 from hopscope.core.errors import InputError
 from hopscope.core.progress import progress
@@ -18,6 +19,7 @@ from hopscope.uses.serving.settings import ShrinkSettings
 COLUMNS = ["recipe", "dimensions", "bytes", "ndcg", "ratio", "ratio_low", "overlap"]
 # Items that share a code tie, and an index breaks ties as it likes. This prior breaks them the worse way.
 _RARER_FIRST = -1e-9
+_SMALLER = 4  # the decision shows the sizes down to the pick's over this
 
 
 class Trial(NamedTuple):
@@ -25,7 +27,7 @@ class Trial(NamedTuple):
 
     table: pd.DataFrame  # `COLUMNS` and `chosen`, the largest recipe first
     queries: int
-    hits: int  # the queries to which the original offers a wanted item
+    decision: Decision  # among the best recipes of each size
 
     @property
     def chosen(self) -> pd.Series:
@@ -64,8 +66,31 @@ def try_recipes(exact: Exported, settings: ShrinkSettings) -> Trial:
         )
     table = pd.DataFrame(rows, columns=COLUMNS)
     table = table.sort_values(["bytes", "ratio_low"], ascending=[False, True], ignore_index=True)
-    chosen = table.index[table["ratio_low"] >= 1 - settings.max_loss][-1]
-    return Trial(table.assign(chosen=table.index == chosen), len(original), int(np.count_nonzero(original)))
+    decision = _decided(table, settings)
+    chosen = table.index.map(decision.leads().get) == "best"
+    return Trial(table.assign(chosen=chosen), len(original), decision)
+
+
+def _decided(table: pd.DataFrame, settings: ShrinkSettings) -> Decision:
+    """The pick is the smallest recipe that is shown to keep enough, which may be the original."""
+    least, original = 1 - settings.max_loss, table["ndcg"][0]
+    chosen, best = table[table["ratio_low"] >= least].iloc[-1], table.drop_duplicates("bytes", keep="last")
+    ranked = (
+        Standing(
+            row.recipe,
+            row.ndcg,
+            row.ratio_low * original,
+            row.ndcg,
+            caveat="" if row.ratio_low >= least else f"may lose over {100 * settings.max_loss:g}%",
+            label=f"{row.recipe}, {row.bytes:,} bytes",
+            row=row.Index,
+            lead="best" if row.Index == chosen.name else "",
+        )
+        for row in best[best["bytes"] >= chosen["bytes"] / _SMALLER].itertuples()
+    )
+    promising = table[(table["bytes"] < chosen["bytes"]) & (table["ratio"] >= least)].tail(1).itertuples()
+    reasons = (Reason("promising", "limits", {"recipe": row.recipe, "size": row.bytes}) for row in promising)
+    return Decision(f"NDCG@{settings.k}", tuple(ranked), tuple(reasons))
 
 
 def ratio_of(ndcg: np.ndarray, original: np.ndarray, tried: int) -> Ratio:

@@ -1,0 +1,122 @@
+"""The answer of `shrink`: its words, its table and its page."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hopscope.comparison.verdicts import Verdict
+from hopscope.core.nouns import Nouns
+from hopscope.core.words import count, decimal
+from hopscope.io.provenance import Provenance
+from hopscope.report.markup import Column, Strong, Table
+from hopscope.report.sections import Picture, Section
+from hopscope.report.verdicts import Card
+from hopscope.uses.serving.recipes import ORIGINAL
+from hopscope.uses.serving.settings import ShrinkSettings
+from hopscope.uses.serving.shrinking import Trial
+from hopscope.uses.serving.wording import way_of_ranking
+
+_BITS = {"float16": "16 bits each", "SQ8": "8 bits each", "SQ4": "4 bits each"}
+
+
+@dataclass(frozen=True, eq=False)
+class ShrinkReport:
+    trial: Trial
+    settings: ShrinkSettings
+    nouns: Nouns
+    command: str  # exports the chosen recipe
+
+    def verdict(self) -> Verdict:
+        trial, settings, nouns = self.trial, self.settings, self.nouns
+        chosen, original, measure = trial.chosen, trial.table.iloc[0], trial.decision.measure
+        allowed = f"{100 * settings.max_loss:g}%"
+        if chosen["recipe"] == ORIGINAL.name:
+            answer = (
+                f"Keep the vectors as they are, in a flat index of {count(original['bytes'])} bytes for each "
+                f"{nouns.item}. No smaller one is shown to lose less than {allowed} of their {measure}."
+            )
+            certainty = f"{measure} is {original['ndcg']:.3f}."
+        else:
+            answer = (
+                f"Use the faiss index {chosen['recipe']}, with {count(chosen['bytes'])} bytes for each "
+                f"{nouns.item} instead of {count(original['bytes'])}. It keeps {_kept(chosen, original)}."
+            )
+            worst = _rounded_down(chosen["ratio_low"])
+            loss = "loses nothing" if worst >= 1 else f"loses {1 - worst:.1%} at most"
+            certainty = (
+                f"{measure} goes from {original['ndcg']:.3f} to {chosen['ndcg']:.3f}, and "
+                f"{1 - chosen['overlap']:.0%} of each top {settings.k} changes. "
+                f"With 95% confidence it {loss}."
+            )
+        for reason in trial.decision.reasons:
+            certainty += " More test rows may show that {recipe}, at {size:,} bytes, is enough.".format(
+                **reason.figures
+            )
+        coverage = (
+            f"This is a test of {count(trial.queries)} {nouns.basket}s, ranked "
+            f"{way_of_ranking(settings, nouns)}. Search speed was not measured."
+        )
+        return Verdict(
+            "shrinking",
+            chosen["recipe"],
+            settings.distance,
+            [],
+            answer,
+            certainty,
+            coverage,
+            next_step=f"To write that index, run `{self.command}`.",
+            decision=trial.decision,
+        )
+
+    def table(self, *, every: bool) -> Table:
+        """Every recipe, or those of the decision."""
+        table, decision = self.trial.table, self.trial.decision
+        table = table if every else table.loc[[one.row for one in decision.ranked]]
+        names = [Strong(f"{row.recipe} *") if row.chosen else row.recipe for row in table.itertuples()]
+        columns = [
+            Column("index", names, is_text=True),
+            Column("bytes", [count(size) for size in table["bytes"]]),
+            Column(decision.measure, [decimal(value, 3) for value in table["ndcg"]]),
+            Column("change", [f"{ratio - 1:+z.1%}" for ratio in table["ratio"]]),
+            Column("at worst", [f"{_rounded_down(low) - 1:+z.1%}" for low in table["ratio_low"]]),
+            Column("list changed", [f"{1 - overlap:.0%}" for overlap in table["overlap"]]),
+        ]
+        notes = [
+            "At worst is a 95% bound on the change, which holds for all indexes at once.",
+            "SVD32 keeps the 32 strongest directions. SQ4 stores each in 4 bits. PQ16x4 cuts a vector into "
+            "16 parts, and stores each part in 4 bits.",
+        ]
+        return Table(
+            f"{'Every index' if every else 'The best index of each size'} (* chosen)", columns, notes
+        )
+
+    def page(self, verdict: Verdict, made_from: Provenance) -> str:
+        from hopscope.report.document import render_page
+        from hopscope.uses.serving.figure import size_figure
+
+        table, settings, nouns = self.trial.table, self.settings, self.nouns
+        picture = Picture(
+            "shrinking",
+            lambda: size_figure(table, settings, nouns),
+            f"Bytes for each {nouns.item} against NDCG@{settings.k}, for every index.",
+            "A whisker reaches down to an index's NDCG at worst. The chosen one, with a ring, is the "
+            "leftmost whose whisker stays above the dashed line.",
+            lambda: size_figure(table, settings, nouns, narrow=True),
+        )
+        section, title = (
+            Section("Size against quality", [picture, self.table(every=True)]),
+            "The smallest index",
+        )
+        return render_page(title, [Card(title, verdict)], [section], made_from)
+
+
+def _rounded_down(bound: float) -> float:
+    return np.floor(1000 * bound) / 1000
+
+
+def _kept(chosen: pd.Series, original: pd.Series) -> str:
+    kept, width = chosen["dimensions"], original["dimensions"]
+    dimensions = f"all {width} dimensions" if kept == width else f"the {kept} strongest of {width} directions"
+    codec = chosen["recipe"].rpartition(",")[2]
+    return f"{dimensions}, at {_BITS.get(codec) or f'4 bits for every {kept // int(codec[2:-2])} of them'}"
