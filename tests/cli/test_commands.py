@@ -118,17 +118,19 @@ def test_explain_reads_a_runs_files_and_marks_false_friends(run):
     embeddings.save_embedding("e.npz", network.ids, Embedding(vectors))
     lines = run("explain", "data/network.npz", "e.npz", "björk", "--top", 3).out.splitlines()
     (marked,) = (line for line in lines if "Slayer [40]" in line)
-    assert marked.startswith("!")
     assert marked.endswith("unrelated")
 
 
 def test_explain_compares_several_files_and_takes_no_node_for_a_file(run, tmp_path):
-    printed = " ".join(run("explain", "g.csv", "good.npy", "=noise.npy", 0, "--top", 4).out.split())
+    printed = run("explain", "g.csv", "good.npy", "=noise.npy", 0, "--top", 4).out
     unit = VECTORS / np.linalg.norm(VECTORS, axis=1, keepdims=True)
-    linked = np.count_nonzero(GRAPH[0, np.argsort(-unit @ unit[0])[1:5]])
-    assert printed.startswith(f"Under good, of the 4 nodes nearest to 0, {linked} are linked to 0")
-    assert f"picked at random, {np.count_nonzero(GRAPH[0]) / 79:.0%} would be linked" in printed
-    assert "Nearest to 0 under =noise" in printed
+    nearest = np.argsort(-unit @ unit[0])[1:5]
+    heading, _, *rows = printed.split("\n\n")[1].splitlines()[1:]
+    assert heading.split() == ["good", "=noise"]
+    assert [
+        row.split()[:2] == [f"{node}:", "linked"] for row, node in zip(rows, nearest, strict=True)
+    ] == list(GRAPH[0, nearest] > 0)
+    assert f"{np.count_nonzero(GRAPH[0]) / 79:.0%}" in printed
     (tmp_path / "0").write_text("")
     printed = run("explain", "g.csv", "good.npy", "=noise.npy", 0, 1).out
     assert printed.startswith("0 and 1:")

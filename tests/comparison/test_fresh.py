@@ -134,3 +134,15 @@ def test_the_command_gives_the_functions_figures_in_25_lines(tmp_path, monkeypat
     expected = hopscope.score(hopscope.network(ROWS), RING, fresh=hopscope.network(LATER)).verdict
     assert f"{expected.decision.pick.value:.3f}" in printed.out
     assert len((printed.out + printed.err).splitlines()) <= 25
+
+
+def test_explain_says_what_a_distance_means_on_fresh_baskets():
+    rows, later = dealt_at_random(ROWS), dealt_at_random(LATER)
+    vectors, node = svd(rows, 64), hopscope.network(rows).ids[0]
+    own, fresh = (hopscope.explain(rows, vectors, node, baskets=True, fresh=one) for one in (None, later))
+    assert abs(own.table["p_direct"].mean() - fresh.table["p_direct"].mean()) > 0.1
+    assert ("replicability" in repr(own), "replicability" in repr(fresh)) == (True, False)
+    both = hopscope.explain(
+        ROWS, {"svd": svd(ROWS), "ring": RING}, hopscope.network(ROWS).ids[0], baskets=True
+    )
+    assert len(repr(both).splitlines()) <= 25

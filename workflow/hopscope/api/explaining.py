@@ -9,6 +9,7 @@ import pandas as pd
 
 from hopscope.api.door import Door, is_path, with_options
 from hopscope.api.embeddings import by_name, network_and_vectors
+from hopscope.api.networks import fresh_network
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among, id_text
 from hopscope.core.network import Network
@@ -22,7 +23,7 @@ from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify, codes_of
 from hopscope.proximity.relations import RELATIONS
 from hopscope.proximity.settings import ProximitySettings
-from hopscope.uses.reading.explain import Explainer, find_node
+from hopscope.uses.reading.explain import Explainer, Pair, find_node
 from hopscope.uses.reading.explanations import Findings, nearest_text, pair_text
 from hopscope.uses.reading.settings import ExplainSettings
 
@@ -36,21 +37,31 @@ class Explanation:
             (`p_direct` and so on), the true `relation` with its `strength` from 1 to 4, and the `model`.
     """
 
-    def __init__(self, table: pd.DataFrame, text: str) -> None:
-        self.table, self._text = table, text
+    def __init__(self, table: pd.DataFrame, found: Findings, *, is_pair: bool) -> None:
+        self.table, self._found, self._is_pair = table, found, is_pair
 
     def __repr__(self) -> str:
-        return self._text
+        return self._text(verbose=False)
+
+    def _text(self, *, verbose: bool) -> str:
+        return pair_text(self._found) if self._is_pair else nearest_text(self._found, verbose=verbose)
 
 
 @with_options("explain")
 def explain(
-    graph: Any, vectors: Any, node: object, other: object = None, *, names: ById = None, **options: Any
+    graph: Any,
+    vectors: Any,
+    node: object,
+    other: object = None,
+    *,
+    names: ById = None,
+    fresh: Any = None,
+    **options: Any,
 ) -> Explanation:
     """Say what the distance between two nodes means, or list one node's `top` nearest nodes.
 
     Args:
-        graph: as in `score`.
+        graph, fresh: as in `score`.
         vectors: as in `score`, or a dict of several embeddings by name, to see them side by side.
         node, other: each an id or a display name.
         names: each node's display name, as a dict or a Series by id.
@@ -70,7 +81,8 @@ def explain(
         network, embeddings = network_and_vectors(
             door, replace(given.network, notes=()) if given else graph, _by_name(vectors)
         )
-        all_labels = door.labels(network, name=names)
+        all_labels, classes = door.labels(network, name=names), given or _stored_classes(door, network)
+        others = None if fresh is None else fresh_network(door, fresh, network)
         door.refuse_idle()
         matched, is_filtered = {}, isinstance(network, BuiltNetwork)
         for model, one in embeddings.items():
@@ -81,9 +93,11 @@ def explain(
     second = None if other is None else _find(id_text(other), network, all_labels, side)
     if first == second:
         raise InputError("The two nodes are the same node. Leave the second out to list the nearest nodes.")
-    classes = given or _stored_classes(door, network) or classify(network, settings, rare=False)
-    return _explained(
-        network, classes, matched, (first, second), labels_of(network.ids, all_labels), settings
+    classes = classes or classify(network, settings, rare=False)
+    on_fresh = classify(others, settings, rare=False) if others else None
+    pairs = _pairs(classes, on_fresh, matched, (first, second), settings)
+    return _explanation(
+        network, labels_of(network.ids, all_labels), pairs, (first, second), settings, bool(others)
     )
 
 
@@ -95,19 +109,20 @@ def _stored_classes(door: Door, network: Network) -> Proximities | None:
     return None
 
 
-def _explained(
-    network: Network,
+def _pairs(
     classes: Proximities,
+    fresh: Proximities | None,
     matched: Mapping[str, Matched],
     nodes: tuple[int, int | None],
-    labels: pd.DataFrame,
     settings: ExplainSettings,
-) -> Explanation:
-    (first, second), pairs, decoders = nodes, {}, []
+) -> dict[str, list[Pair]]:
+    (first, second), pairs = nodes, {}
     codes = codes_of(classes, first, settings.seed)
     for model, one in matched.items():
         try:
             explainer = Explainer(classes, codes, one.values, settings.distance, settings.seed)
+            if fresh:
+                explainer.go_by(fresh)
             pairs[model] = (
                 explainer.nearest(first, settings.top)
                 if second is None
@@ -115,12 +130,27 @@ def _explained(
             )
         except InputError as error:
             raise InputError(f"{model}: {error}" if len(matched) > 1 else error) from None
-        decoders.append(explainer.decoder)
+    return pairs
+
+
+def _explanation(
+    network: Network,
+    labels: pd.DataFrame,
+    pairs: Mapping[str, list[Pair]],
+    nodes: tuple[int, int | None],
+    settings: ExplainSettings,
+    is_fresh: bool,
+) -> Explanation:
     shown = labels["name"].where(labels["name"] == labels["id"], labels["name"] + " [" + labels["id"] + "]")
     called = list(pairs) if len(pairs) > 1 else ["this embedding"]
     by_model = dict(zip(called, pairs.values(), strict=True))
-    noun = network.nouns.item if isinstance(network, BuiltNetwork) else "node"
-    found = Findings(first, by_model, decoders, network, shown, settings.distance, noun)
+    built = network if isinstance(network, BuiltNetwork) else None
+    caveat = "What a distance usually means was read from the fresh baskets." if is_fresh else ""
+    if built and not is_fresh and built.replication.is_low:
+        caveat = f"These shares describe these rows alone: replicability is {built.replicability:.2f}."
+    found = Findings(
+        nodes[0], by_model, network, shown, settings.distance, built.nouns.item if built else "node", caveat
+    )
     rows = [
         labels.loc[pair.other, ["id", "name"]].to_dict()
         | {"distance": pair.distance, "percentile": pair.percentile}
@@ -129,7 +159,7 @@ def _explained(
         for model, own in pairs.items()
         for pair in own
     ]
-    return Explanation(pd.DataFrame(rows), nearest_text(found) if second is None else pair_text(found))
+    return Explanation(pd.DataFrame(rows), found, is_pair=nodes[1] is not None)
 
 
 def _by_name(vectors: Any) -> Mapping[str, Any]:

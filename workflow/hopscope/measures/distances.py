@@ -21,10 +21,14 @@ class Distances:
     for embeddings whose vectors all lie close together.
     """
 
-    left: np.ndarray
     right: np.ndarray
+    expanded: bool  # each row ends in 1 and half its squared length
     squared: bool
     unit: float
+
+    @property
+    def left(self) -> np.ndarray:
+        return self._left(slice(None))
 
     def blocks(self, rows: int) -> list[slice]:
         """The blocks of `rows`. Eight at a time are of one size, so that threads finish together."""
@@ -33,19 +37,19 @@ class Distances:
 
     def from_rows(self, rows: np.ndarray, first_column: int = 0) -> np.ndarray:
         """The distances from `rows` to every node from `first_column` on, in multiples of `unit`."""
-        return self._finish(self.left[rows] @ self.right[first_column:].T)
+        return self._finish(self._left(rows) @ self.right[first_column:].T)
 
     def between(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """The distance of each pair, in multiples of `unit`."""
         parts = (
-            np.einsum("ij,ij->i", self.left[first[part]], self.right[second[part]])
+            np.einsum("ij,ij->i", self._left(first[part]), self.right[second[part]])
             for part in slices(len(first), 2048)
         )
         return self._finish(np.concatenate([np.empty(0, np.float32), *parts]))
 
     def permuted(self, order: np.ndarray) -> "Distances":
-        """The same vectors, with node i taking that of node `order[i]`."""
-        return replace(self, left=self.left[order], right=self.right[order])
+        """The same vectors, with node i taking that of node `order[i]`. Nodes that it omits are left out."""
+        return replace(self, right=self.right[order])
 
     def span(self, targets: np.ndarray) -> tuple[float, float]:
         """The least and the greatest distance between a target and another node."""
@@ -68,6 +72,13 @@ class Distances:
             )
         return low, high
 
+    def _left(self, rows: np.ndarray | slice) -> np.ndarray:
+        """Rows of the other factor, which would double the memory if it were kept."""
+        left = -self.right[rows]
+        if self.expanded:
+            left[:, -2:] = -left[:, :-3:-1]
+        return left
+
     def _finish(self, products: np.ndarray) -> np.ndarray:
         return np.sqrt(np.maximum(products, 0, out=products), out=products) if self.squared else products
 
@@ -82,7 +93,7 @@ def distances_of(vectors: np.ndarray, distance: Distance) -> Distances:
     points /= scale
     if distance == "dot":
         right = points.astype(np.float32)
-        return Distances(-right, right, squared=False, unit=scale**2)
+        return Distances(right, expanded=False, squared=False, unit=scale**2)
     is_zero = np.zeros(len(points))
     if distance == "cosine":
         norms = np.sqrt(np.einsum("ij,ij->i", points, points))
@@ -93,8 +104,6 @@ def distances_of(vectors: np.ndarray, distance: Distance) -> Distances:
     halves = (np.einsum("ij,ij->i", points, points) + is_zero) / 2
     right = np.empty((len(points), points.shape[1] + 2), np.float32)
     right[:, :-2], right[:, -2], right[:, -1] = points, 1, halves
-    left = -right
-    left[:, -2], left[:, -1] = halves, 1
     if distance == "cosine":
-        return Distances(left, right, squared=False, unit=1.0)
-    return Distances(left, right, squared=True, unit=scale * np.sqrt(2))
+        return Distances(right, expanded=True, squared=False, unit=1.0)
+    return Distances(right, expanded=True, squared=True, unit=scale * np.sqrt(2))

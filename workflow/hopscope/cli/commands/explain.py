@@ -15,6 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         "vectors", metavar="VECTORS", help="word2vec, CSV, parquet, npy or npz files. Several are compared."
     )
     parser.add_argument("node", nargs="+", metavar="NODE", help="An id or a name, and for a pair a second.")
+    parser.add_argument(
+        "--fresh", metavar="FILE", help="Baskets that the vectors never saw, to read a distance's meaning in."
+    )
+    parser.add_argument("--verbose", action="store_true", help="Print a whole table for each embedding.")
     add_options(parser, "explain")
 
 
@@ -23,4 +27,5 @@ def run(arguments: Namespace) -> None:
     # Only the last word but one can be a node too. A file's name has a suffix or a folder in it.
     is_file = files and Path(files[-1]).is_file() and Path(files[-1]).stem != files[-1]
     nodes = {"node": files.pop(), "other": node} if files and not is_file else {"node": node}
-    print(hopscope.explain(**keywords(arguments) | nodes | {"vectors": [arguments.vectors, *files]}))
+    found = hopscope.explain(**keywords(arguments) | nodes | {"vectors": [arguments.vectors, *files]})
+    print(found._text(verbose=arguments.verbose))

@@ -1,6 +1,6 @@
 """What an embedding says about a pair, beside what the network says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -9,11 +9,12 @@ from scipy import sparse
 
 from hopscope.core.compute import map_in_threads
 from hopscope.core.errors import InputError
+from hopscope.core.ids import places_among
 from hopscope.measures.distances import distances_of
 from hopscope.measures.settings import Distance
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.relations import RELATION_OF_OUTCOME, RELATIONS, STRENGTHS, outcome_of_code
-from hopscope.uses.reading.decoder import DECODER_TARGETS, Decoder, fit_decoder
+from hopscope.uses.reading.decoder import DECODER_TARGETS, fit_decoder, fresh_shares
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,14 @@ class Explainer:
         self._has_vector = ~np.isnan(vectors[:, 0])
         self._scored = classes if self._has_vector.all() else classes.among(self._has_vector)
         self._distances = distances_of(vectors[self._has_vector], distance)
-        self.decoder: Decoder = fit_decoder(self._scored, self._distances, seed)
+        self._decoder = fit_decoder(self._scored, self._distances, seed)
+
+    def go_by(self, fresh: Proximities) -> None:
+        """Say from now on what a distance usually means in `fresh`, the classes of other baskets."""
+        places = places_among(fresh.network.ids, self._scored.network.ids)
+        shared, bands = self._distances.permuted(places[places >= 0]), self._decoder.bands
+        on_fresh = fit_decoder(fresh.among(places >= 0), shared, self._seed).bands
+        self._decoder = replace(self._decoder, bands=bands.assign(**fresh_shares(bands, shared, on_fresh)))
 
     def nearest(self, node: int, count: int) -> list[Pair]:
         row = self._distances_from(node)
@@ -53,7 +61,7 @@ class Explainer:
             distance, relation = float(value) * self._distances.unit, RELATIONS[RELATION_OF_OUTCOME[outcome]]
             strength = 0 if relation == "unrelated" else int(outcome % STRENGTHS + 1)
             pairs.append(
-                Pair(int(other), distance, percentile, self.decoder.band(distance), relation, strength)
+                Pair(int(other), distance, percentile, self._decoder.band(distance), relation, strength)
             )
         return pairs
 

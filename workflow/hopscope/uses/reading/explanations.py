@@ -8,15 +8,15 @@ import pandas as pd
 
 from hopscope.core.ids import counted
 from hopscope.core.network import Network
-from hopscope.core.words import one_line, with_and
+from hopscope.core.words import one_line
 from hopscope.proximity.relations import RELATIONS, STRENGTHS, WORDING
 from hopscope.report.markup import Column, Table, as_terminal, wrapped
-from hopscope.uses.reading.decoder import Decoder
+from hopscope.report.names import fitted
 from hopscope.uses.reading.explain import Pair, carriers, related_shares
 
-_CARRIERS_SHOWN = 8
-_MARKS = {"unrelated": "!", "higher": "?"}
-_HIGHER = "no link and no shared neighbour, but neighbourhoods that resemble each other"
+_CARRIERS_SHOWN = 6
+_NAME_LETTERS = 28
+_BRIEF = {"direct": "linked", "shared": "shares", "higher": "higher order", "unrelated": "unrelated"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,45 +25,30 @@ class Findings:
 
     node: int
     pairs: Mapping[str, list[Pair]]  # by embedding
-    decoders: list[Decoder]  # in the same order
     network: Network
     names: pd.Series  # of all nodes
     distance: str
     noun: str
+    caveat: str  # on what a distance usually means
 
 
-def nearest_text(found: Findings) -> str:
-    name, noun = found.names[found.node], found.noun
-    lines = []
+def nearest_text(found: Findings, *, verbose: bool) -> str:
+    name, noun, lines = found.names[found.node], found.noun, []
     for model, pairs in found.pairs.items():
         counts = Counter(pair.relation for pair in pairs)
         lines.append(
-            f"Under {model}, of the {counted(len(pairs), noun, f'{noun}s')} nearest to {name}, "
-            f"{counted(counts['direct'], 'is', 'are')} linked to {name} in the network, and "
-            f"{counts['shared'] or 'none'} only {'shares' if counts['shared'] < 2 else 'share'} a neighbour."
+            f"Under {model}, {counts['direct']} of the {len(pairs)} nearest to {name} "
+            f"{'is' if counts['direct'] == 1 else 'are'} linked to it, and {counts['shared']} more "
+            f"{'shares' if counts['shared'] == 1 else 'share'} a neighbour."
         )
     linked, sharing = map(_percent, related_shares(found.network.adjacency, found.node))
-    lines.append(f"Of {noun}s picked at random, {linked} would be linked and {sharing} would only share one.")
-    if len(found.pairs) > 1:
-        common = set.intersection(*({pair.other for pair in pairs} for pairs in found.pairs.values()))
-        lines.append(f"The embeddings' lists have {counted(len(common), noun, f'{noun}s')} in common.")
-    lines.append(f"One {noun} is only an example: `hopscope score` judges a whole embedding.")
-    relations = {pair.relation for pairs in found.pairs.values() for pair in pairs}
-    notes = (
-        ["! marks a close vector that the network does not relate at all."]
-        if "unrelated" in relations
-        else []
-    )
-    if "higher" in relations:
-        notes.append(f"? marks a close vector with {_HIGHER} (“{WORDING['higher']}”).")
-    notes += [
-        "“Closer pairs” is the share of all pairs that lie closer. “Usually means” is the commonest relation "
-        "among pairs at that distance.",
-        f"A tie's strength runs from 1, the weakest of its kind, to {STRENGTHS}.",
-        _calibration(found),
-    ]
-    tables = [as_terminal(_nearest_table(found, model)) for model in found.pairs]
-    return "\n\n".join([_paragraph(lines), *tables, _paragraph(notes)])
+    lines.append(f"Of all {noun}s, {linked} are linked to it, and {sharing} more share a neighbour.")
+    tables = [_nearest_table(found, model) for model in found.pairs]
+    notes = [found.caveat, "The percentile is that of the distance among all pairs."]
+    if len(tables) > 1 and not verbose:
+        tables, notes = [_side_by_side(found)], []
+    notes.append(f"To judge every {noun} and not one, run `hopscope score`.")
+    return "\n\n".join([_paragraph(lines), *map(as_terminal, tables), _paragraph(notes)])
 
 
 def pair_text(found: Findings) -> str:
@@ -71,21 +56,15 @@ def pair_text(found: Findings) -> str:
     truth = next(iter(pairs.values()))
     subject = f"{found.names[found.node]} and {found.names[truth.other]}"
     lines = [f"{subject}:", f"In the network they are {_truth(truth)}."]
+    columns = [Column("relation", [WORDING[relation] for relation in RELATIONS], is_text=True)]
     for model, pair in pairs.items():
         lines.append(
             f"Under {model}, their {found.distance} distance is {pair.distance:.4g}, and "
             f"{_percentile(pair)} of all pairs lie closer. That distance usually means {_usual(pair)}."
         )
-    columns = [Column("relation", [WORDING[relation] for relation in RELATIONS], is_text=True)]
-    for model, pair in pairs.items():
         columns.append(Column(model, [_percent(pair.usual[f"p_{relation}"]) for relation in RELATIONS]))
-    notes = [
-        f"Pairs that are {WORDING['higher']} have {_HIGHER}.",
-        f"A tie's strength runs from 1, the weakest of its kind, to {STRENGTHS}.",
-        _calibration(found),
-    ]
     table = as_terminal(Table("How pairs at that distance are related", columns))
-    return "\n\n".join(filter(None, [_paragraph(lines), table, _reasons(found, truth), _paragraph(notes)]))
+    return "\n\n".join(filter(None, [_paragraph([*lines, found.caveat]), table, _reasons(found, truth)]))
 
 
 def _reasons(found: Findings, pair: Pair) -> str:
@@ -100,7 +79,7 @@ def _reasons(found: Findings, pair: Pair) -> str:
     elif len(through) or pair.relation == "direct":
         sentences.append(f"They share {counted(len(through), 'neighbour', 'neighbours')}.")
     if len(through):
-        sentences.append("These add most to their likeness:")
+        sentences.append("These weigh most:")
     rows = [
         f"  {_percent(share):>4}  {one_line(found.names[carrier])}"
         for carrier, share in through.iloc[:_CARRIERS_SHOWN].items()
@@ -111,29 +90,21 @@ def _reasons(found: Findings, pair: Pair) -> str:
 def _nearest_table(found: Findings, model: str) -> Table:
     pairs = found.pairs[model]
     columns = [
-        Column("", [_MARKS.get(pair.relation, " ") for pair in pairs], is_text=True),
         Column(found.noun, [found.names[pair.other] for pair in pairs], is_text=True),
         Column("distance", [f"{pair.distance:.4g}" for pair in pairs]),
-        Column("closer pairs", [_percentile(pair) for pair in pairs]),
+        Column("percentile", [_percentile(pair) for pair in pairs]),
         Column("usually means", [_usual(pair) for pair in pairs], is_text=True),
         Column("in the network", [_truth(pair) for pair in pairs], is_text=True),
     ]
     return Table(f"Nearest to {found.names[found.node]} under {model}, by {found.distance} distance", columns)
 
 
-def _calibration(found: Findings) -> str:
-    errors = [
-        f"{100 * decoder.calibration['decoder_ece']:.1f} under {model} "
-        f"({decoder.calibration['held_out_pairs']:,} pairs)"
-        for model, decoder in zip(found.pairs, found.decoders, strict=True)
-        if decoder.calibration["held_out_pairs"]
-    ]
-    if not errors:
-        return "The network has too few pairs to test what a distance usually means."
-    return (
-        "What a distance usually means was tested on pairs that were set aside. "
-        f"The mean error, in percentage points, was {with_and(errors)}."
-    )
+def _side_by_side(found: Findings) -> Table:
+    most, columns = max(map(len, found.pairs.values())), []
+    for model, pairs in found.pairs.items():
+        cells = [f"{fitted(found.names[one.other], _NAME_LETTERS)}: {_BRIEF[one.relation]}" for one in pairs]
+        columns.append(Column(model, cells + [""] * (most - len(cells)), is_text=True))
+    return Table(f"Nearest to {found.names[found.node]}, by {found.distance} distance", columns)
 
 
 def _usual(pair: Pair) -> str:
@@ -142,11 +113,11 @@ def _usual(pair: Pair) -> str:
 
 
 def _truth(pair: Pair) -> str:
-    return WORDING[pair.relation] + (f" (strength {pair.strength})" if pair.strength else "")
+    return WORDING[pair.relation] + (f" (strength {pair.strength} of {STRENGTHS})" if pair.strength else "")
 
 
 def _paragraph(sentences: list[str]) -> str:
-    return "\n".join(map(wrapped, sentences))
+    return "\n".join(map(wrapped, filter(None, sentences)))
 
 
 def _percentile(pair: Pair) -> str:

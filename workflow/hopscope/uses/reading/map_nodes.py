@@ -49,7 +49,9 @@ def map_table(subject: Subject, whole: Proximities, labels: pd.DataFrame) -> pd.
     return pd.DataFrame(
         {
             "id": pd.array(ids[nodes], "str"),
-            "vector": list((subject.vectors[nodes] / np.abs(subject.vectors).max()).astype(np.float32)),
+            "vector": list(
+                (subject.vectors[nodes] / (np.abs(subject.vectors[nodes]).max() or 1)).astype(np.float32)
+            ),
             "nearest_ids": list(ids[near]),
             "nearest_names": list(labels_of(ids[named], labels)["name"].to_numpy(object)[places]),
             "relations": list(relations[classes.codes[rows[:, None], near]]),
