@@ -8,7 +8,9 @@ from hopscope.pipeline.job import Job, run_job
 
 
 def main(job: Job) -> None:
-    gather_answers(Path(job.output.verdicts).parent, job.params.outcomes, job.params.trainings)
+    gather_answers(
+        Path(job.output.verdicts).parent, job.params.outcomes, job.params.trainings, job.params.graphs
+    )
     remove_unwanted(
         Path(job.output.verdicts).parent, job.params.published, json.loads(job.params.briefing)["spared"]
     )

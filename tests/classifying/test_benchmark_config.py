@@ -13,6 +13,7 @@ from hopscope.config.parsing import parse_config
 from hopscope.models import registry
 from hopscope.pipeline.fetching import download
 from hopscope.pipeline.inputs import read_edges, read_labels
+from tests.latex import typeset
 from tests.workflows import Project
 
 HOST = "https://raw.githubusercontent.com/"
@@ -88,7 +89,7 @@ def test_the_run_is_summed_up_across_its_datasets(project):
     assert board["datasets"].to_dict() == dict.fromkeys(PUBLISHED, 1) | dict.fromkeys(
         ["fastrp", "majority", "degree", "propagation"], 2
     )
-    assert "2 datasets are too few for any difference to show" in " ".join(project.printed.split())
+    assert set(board["kind"]) == {"graphs"}
     cost = project.table("cost").set_index(["dataset", "model"])
     assert len(cost) == 4
     assert (cost[["cpu_seconds", "peak_megabytes"]] > 0).all(axis=None)
@@ -103,3 +104,9 @@ def test_one_more_line_trains_only_that_method(project, reduced):
     planned = project.planned(reduced | {"models": reduced["models"] | {"random": {"method": "random"}}})
     assert (planned["embed"], planned["measure_classifying"]) == (2, 2)
     assert (planned["download"], planned["network"]) == (0, 0)
+
+
+def test_its_tables_compile(project, tmp_path):
+    text = typeset(project.folder / "results", tmp_path)
+    assert "propagation (baseline)" in text
+    assert "U+" not in text

@@ -105,6 +105,7 @@ rule summarise:
             version=VERSION,
             outcomes=stages.outcome_folders(plan),
             trainings=summary_plan.trainings(plan),
+            graphs=summary_plan.graphs(plan),
             published=lambda wildcards: [reuse.maker(path).stem for path in PUBLISHED],
         ),
     script:

@@ -1,6 +1,7 @@
 """Mean ranks across datasets, and which models they tell apart (Demšar 2006; Benavoli et al. 2016)."""
 
 import math
+from collections.abc import Collection
 from itertools import combinations
 
 import numpy as np
@@ -10,21 +11,30 @@ from scipy import stats
 from hopscope.measures.bootstrap import CONFIDENCE
 
 LEVEL = 1 - CONFIDENCE
-_COLUMNS = ["use", "model", "baseline", "datasets", "complete", "mean_rank", "wins", "tied", "tied_with"]
+_COLUMNS = ["use", "kind", "model", "baseline", "datasets", "complete", "mean_rank", "wins", "tied"]
+_COLUMNS += ["tied_with", "members"]
 
 
-def leaderboard(standings: pd.DataFrame) -> pd.DataFrame:
-    """A row for each use and model, from the standings of every `dataset` and `use`.
+def leaderboard(standings: pd.DataFrame, graphs: Collection[str] = ()) -> pd.DataFrame:
+    """A row for each use, kind of dataset and model, from the stored decisions of every `dataset` and `use`.
 
-    A use needs two datasets. Only the models that are `complete`, with a figure on each of them, are ranked
-    against each other and tested. Any other model gets the mean place that it would take among those.
+    The `graphs` are ranked apart from the baskets, and each ranking takes two datasets. Only the models that
+    are `complete`, with a figure on each of them, are ranked against each other and tested. Any other model
+    gets the mean place that it would take among those.
     """
-    boards = []
-    for use, rows in standings.groupby("use", sort=False):
-        rows = rows[rows.groupby("dataset")["value"].transform("count") > 0]
-        if rows["dataset"].nunique() > 1:
-            boards.append(_board(rows).assign(use=use))
+    boards, kinds = [], standings["dataset"].isin(graphs).map({True: "graphs", False: "baskets"})
+    for (use, kind), rows in standings.groupby(["use", kinds], sort=False):
+        rows = model_rows(rows[rows.groupby("dataset")["value"].transform("count") > 0])
+        if len(members := list(rows["dataset"].unique())) > 1:
+            board = _board(rows)
+            boards.append(board.assign(use=use, kind=kind, members=[members] * len(board)))
     return pd.concat(boards, ignore_index=True)[_COLUMNS] if boards else pd.DataFrame(columns=_COLUMNS)
+
+
+def model_rows(standings: pd.DataFrame) -> pd.DataFrame:
+    """Each model's one row on each dataset: the pick, or else its best that competed, or else its best."""
+    order = np.lexsort([-standings["value"], standings["caveat"] != "", standings["lead"] != "best"])
+    return standings.iloc[order].drop_duplicates(["dataset", "model"]).sort_index()
 
 
 def datasets_needed(models: int) -> int:
@@ -34,7 +44,7 @@ def datasets_needed(models: int) -> int:
 
 
 def _board(rows: pd.DataFrame) -> pd.DataFrame:
-    places, values, eligible = _places(rows)
+    places, values = _places(rows)
     complete = places.columns[places.notna().all()]
     ranks = places[complete].rank(axis=1)
     for model in places.columns.difference(complete):
@@ -46,7 +56,7 @@ def _board(rows: pd.DataFrame) -> pd.DataFrame:
             "datasets": places.count(),
             "complete": places.notna().all(),
             "mean_rank": ranks.mean(),
-            "wins": (places.eq(places.min(axis=1), axis=0) & eligible).sum(),
+            "wins": (rows["lead"] == "best").groupby(rows["model"]).sum(),
         }
     ).sort_values(["complete", "mean_rank", "wins"], ascending=[False, True, False], kind="stable")
     ranked = list(board.index[board["complete"]])
@@ -60,20 +70,17 @@ def _board(rows: pd.DataFrame) -> pd.DataFrame:
     return board.reset_index(names="model")
 
 
-def _places(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """By dataset and model: its place, its figure, and whether the verdict could have chosen it.
+def _places(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """By dataset and model: its place, where lower is better, and its figure.
 
-    A model that could not be chosen, as after a leak, or that has no figure, comes behind all others.
+    A model that was set aside, as after a leak, comes last if its figure would put it ahead of all others.
     """
     by_dataset = rows.groupby("dataset")["value"]
-    eligible = (rows["caveat"].fillna("") == "") & rows["value"].notna()
-    merit = by_dataset.rank().fillna(0) + eligible * len(rows)
-    rows = rows.assign(
-        place=-merit, eligible=eligible, value=rows["value"].fillna(by_dataset.transform("min"))
-    )
-    best = rows.sort_values("place").drop_duplicates(["dataset", "model"])  # of a model's distances
-    wide = best.set_index(["dataset", "model"])
-    return wide["place"].unstack(), wide["value"].unstack(), wide["eligible"].unstack(fill_value=False)
+    highest = rows["value"].where(rows["caveat"] == "").groupby(rows["dataset"]).transform("max")
+    merit = by_dataset.rank().fillna(0) + (rows["value"] <= highest) * len(rows)
+    rows = rows.assign(place=-merit, value=rows["value"].fillna(by_dataset.transform("min")))
+    wide = rows.set_index(["dataset", "model"])
+    return wide["place"].unstack(), wide["value"].unstack()
 
 
 def _told_apart(ranks: pd.DataFrame, values: pd.DataFrame) -> list[set[str]]:

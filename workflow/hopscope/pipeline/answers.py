@@ -13,7 +13,7 @@ from hopscope.io.store import records
 from hopscope.io.store.files import load_table, save_table, save_text
 from hopscope.io.store.written import FOLDER, Written
 from hopscope.pipeline.stages import outcome_folders
-from hopscope.pipeline.summary_plan import trainings
+from hopscope.pipeline.summary_plan import graphs, trainings
 from hopscope.pipeline.training_costs import cost_table
 from hopscope.uses import registry
 from hopscope.uses.page import verdicts_text
@@ -25,7 +25,10 @@ _FAILED = "There is no verdict, because a job of this dataset failed. Its messag
 
 
 def gather_answers(
-    results: Path, folders: Mapping[str, Mapping[str, str | None]], trained: Sequence[Mapping[str, Any]]
+    results: Path,
+    folders: Mapping[str, Mapping[str, str | None]],
+    trained: Sequence[Mapping[str, Any]],
+    graphs: Collection[str],
 ) -> None:
     """Write the tables of all datasets, with the leaderboard and the cost of what was `trained`.
 
@@ -44,7 +47,7 @@ def gather_answers(
     save_table(results / "cost.parquet", cost_table(results, trained))
     if len(set(map(origin_of, folders))) > 1:
         standings = own_datasets(load_table(results / "standings.parquet"))
-        save_table(results / "leaderboard.parquet", leaderboard(standings))
+        save_table(results / "leaderboard.parquet", leaderboard(standings, graphs))
 
 
 def answer_despite_failure(reuse: Any) -> str:
@@ -67,7 +70,9 @@ def answer_despite_failure(reuse: Any) -> str:
         return step.written.replacing()
 
     with in_place_of("verdicts.parquet"):
-        gather_answers(results, folders, [one for one in trainings(plan) if one["dataset"] in whole])
+        gather_answers(
+            results, folders, [one for one in trainings(plan) if one["dataset"] in whole], graphs(plan)
+        )
     files = [path for path in plan.input_files() if Path(path).is_file()]
     made_from = Provenance(plan.config.as_yaml(), installed_versions(), checksums(files))
     with in_place_of("report.html"):

@@ -30,5 +30,9 @@ def trainings(plan: Plan) -> list[dict[str, Any]]:
     return found
 
 
+def graphs(plan: Plan) -> list[str]:
+    return [name for name, entry in plan.config.datasets.items() if entry.kind == "edges"]
+
+
 def _own_datasets(plan: Plan) -> list[str]:
     return [name for name in plan.config.datasets if name == origin_of(name)]

@@ -1,73 +1,71 @@
 """The summary across datasets, and what each model costs, as sections."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from hopscope.comparison.leaderboard import datasets_needed
+from hopscope.comparison.leaderboard import datasets_needed, model_rows
 from hopscope.core.words import MISSING, count, decimal, with_and
 from hopscope.report.markup import Column, Strong, Table
 from hopscope.report.sections import Picture, Section
 
 SUMMARY_TITLE = "Across the datasets"
-_RANKS = (
-    "On each dataset the models are ranked by the figure that decides its verdict, and rank 1 is the best. "
-    "A model that the verdict could not choose ranks behind those that it could. "
-    "A baseline needs no embedding."
-)
-_TESTS = (
-    "Models are told apart by Friedman's test and then Wilcoxon's signed-rank test, with Holm's correction, "
-    "at the 5% level."
-)
+_KINDS = {"baskets": "datasets of baskets", "graphs": "graphs", "": "datasets"}
+_MARKS = {"tied": " =", "aside": " †"}
+_MARK_NOTES = {
+    "best": "Bold marks the pick.",
+    "tied": "= marks a tie with it.",
+    "aside": "† marks a model set aside.",
+}
 
 
 def summary_section(board: pd.DataFrame, titles: Mapping[str, str]) -> Section:
-    """Each use's sentence, figure and table. `titles` names the uses."""
-    parts: list[Section] = []
-    for use, rows in board.groupby("use", sort=False):
-        title = titles[str(use)]
-        pictures, table = _rank_picture(rows, str(use)), leaderboard_table(rows, title)
-        parts.append(Section(title, [summary_sentences(rows), *pictures, table], open=True))
+    """Each ranking's sentence, figure and table. `titles` names the uses."""
+    parts = [
+        Section(
+            title, [summary_sentences(rows), *_rank_picture(rows, stem), _board_table(rows, title)], open=True
+        )
+        for title, stem, rows in rankings(board, titles)
+    ]
     return Section(SUMMARY_TITLE, parts)
 
 
+def rankings(board: pd.DataFrame, titles: Mapping[str, str]) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """The title, the figure's stem and the rows of each ranking."""
+    for use, own in board.groupby("use", sort=False):
+        for kind, rows in own.groupby("kind", sort=False):
+            stem = f"ranks-{use}" + (f"-{kind}" if len(rows) < len(own) else "")
+            yield f"{titles[str(use)]}, on {len(rows['members'].iloc[0])} {_KINDS[str(kind)]}", stem, rows
+
+
 def summary_sentences(rows: pd.DataFrame) -> str:
-    """What the datasets say together about one use, from its rows of the leaderboard."""
-    ranked, partial_rows = rows[rows["complete"]], rows[~rows["complete"]]
+    """What the datasets say together, from the rows of one ranking."""
+    ranked, others = rows[rows["complete"]], rows[~rows["complete"]]
+    wins = [f"{row.model} won {row.wins} of {row.datasets}" for row in others.itertuples() if row.wins]
+    elsewhere = f" Of the models that ran on only some, {with_and(wins)}." if wins else ""
     if len(ranked) < 2:
-        return "No model can be ranked against another, since fewer than two models ran on every dataset."
+        return f"Fewer than two models ran on every dataset, so none is ranked.{elsewhere}"
     leader: Any = next(ranked.itertuples())
-    firsts = ranked.loc[ranked["mean_rank"] == leader.mean_rank, "model"]
-    text = (
-        f"Over {leader.datasets} datasets, {with_and(firsts)} {'ranks' if len(firsts) == 1 else 'rank'} best "
-        f"of {len(ranked)} models, with a mean rank of {leader.mean_rank:.1f}."
+    firsts, needed = (
+        ranked.loc[ranked["mean_rank"] == leader.mean_rank, "model"],
+        datasets_needed(len(ranked)),
     )
-    needed = datasets_needed(len(ranked))
     if leader.datasets < needed:
-        text += (
-            f" That order may be luck: {leader.datasets} datasets are too few for any difference to show, "
-            f"since telling {len(ranked)} models apart takes at least {needed}."
-        )
-    elif len(leader.tied_with) == len(ranked) - 1:
-        text += f" That order may be luck: the tests cannot tell {leader.model} from any other model."
+        tests = f"That may be luck, since telling {len(ranked)} models apart takes {needed} datasets."
     elif len(leader.tied_with):
-        others = [model for model in ranked["model"] if model not in (leader.model, *leader.tied_with)]
-        text += (
-            f" The tests tell {leader.model} from {with_and(others)}, but not from "
-            f"{with_and(leader.tied_with)}."
-        )
+        tests = f"{leader.model} is tied with {with_and(leader.tied_with)}."
     else:
-        text += f" The tests tell {leader.model} from every other model."
-    winners = partial_rows[partial_rows["wins"] > 0]
-    if len(winners):
-        wins = with_and(f"{row.model} won {row.wins} of {row.datasets}" for row in winners.itertuples())
-        text += f" Of the models that ran on only some datasets, {wins}."
-    return text
+        tests = "Its lead over every other model is significant."
+    return (
+        f"Of the {len(ranked)} models that ran on every dataset, {with_and(firsts)} "
+        f"{'has' if len(firsts) == 1 else 'have'} the best mean rank, {leader.mean_rank:.1f}. "
+        f"{tests}{elsewhere}"
+    )
 
 
-def leaderboard_table(rows: pd.DataFrame, title: str) -> Table:
+def _board_table(rows: pd.DataFrame, title: str) -> Table:
     best = rows["complete"] & (rows["mean_rank"] == rows.loc[rows["complete"], "mean_rank"].min())
     ranks = [
         Strong(decimal(rank)) if is_best else decimal(rank) if complete else f"({decimal(rank)})"
@@ -81,23 +79,24 @@ def leaderboard_table(rows: pd.DataFrame, title: str) -> Table:
         Column("Wins", list(map(count, rows["wins"]))),
         Column("Tied for first", list(level)),
     ]
-    notes = [_RANKS, _TESTS]
+    notes = [
+        f"The datasets are {with_and(rows['members'].iloc[0])}. A win is a verdict's pick. Ties are by "
+        "Friedman's test and Wilcoxon's, with Holm's correction, at the 5% level."
+    ]
     if not rows["complete"].all():
         notes.append(
-            "A rank in brackets is that of a model that ran on only some datasets: the mean place that the "
-            "model would take there, among the models that ran on all."
+            "Brackets mark a model that ran on only some datasets, placed among those that ran on all."
         )
-    return Table(f"{title}: mean ranks across the datasets", columns, notes)
+    return Table(f"{title}: mean ranks", columns, notes)
 
 
 def standings_across(rows: pd.DataFrame, title: str) -> Table:
-    """One use's deciding figure for each model and dataset, baselines included."""
-    best = rows.sort_values("value", ascending=False).drop_duplicates(["dataset", "model"])
-    best = best.assign(eligible=best["caveat"].fillna("") == "")
-    top = best["value"].where(best["eligible"]).groupby(best["dataset"]).transform("max")
+    """One use's deciding figure for each model and dataset, with the marks of its verdicts."""
+    best = model_rows(rows)
+    marks = best["lead"].where(best["caveat"] == "", "aside")
     texts = [
-        Strong(decimal(value, 3)) if leads else decimal(value, 3) + ("" if eligible else " †")
-        for value, leads, eligible in zip(best["value"], best["value"] == top, best["eligible"], strict=True)
+        Strong(decimal(value, 3)) if mark == "best" else decimal(value, 3) + _MARKS.get(mark, "")
+        for value, mark in zip(best["value"], marks, strict=True)
     ]
     cells = dict(zip(zip(best["dataset"], best["model"], strict=True), texts, strict=True))
     models = best.sort_values(["baseline", "model"]).drop_duplicates("model")
@@ -110,24 +109,23 @@ def standings_across(rows: pd.DataFrame, title: str) -> Table:
         f"{measure}, on {with_and(datasets)}." if len(measures) > 1 else f"{measure}."
         for measure, datasets in measures.items()
     ]
-    notes.append("Bold marks the highest figure on each dataset, whether or not its lead is beyond chance.")
-    if not best["eligible"].all():
-        notes.append("† marks a model that the dataset's verdict could not choose.")
-    return Table(title, columns, notes)
+    return Table(
+        title, columns, notes + [note for mark, note in _MARK_NOTES.items() if (marks == mark).any()]
+    )
 
 
 def _marked(rows: pd.DataFrame) -> list[str]:
     return list(rows["model"] + rows["baseline"].map({True: " (baseline)", False: ""}))
 
 
-def _rank_picture(rows: pd.DataFrame, use: str) -> list[Picture]:
+def _rank_picture(rows: pd.DataFrame, stem: str) -> list[Picture]:
     ranked = rows[rows["complete"]]
     if len(ranked) < 2:
         return []
     draw = partial(_draw_ranks, ranked)
     description = "The models along an axis of mean rank, with bars over those that cannot be told apart."
     caption = "Further left is better. A thick bar joins models that the tests cannot tell apart."
-    return [Picture(f"ranks-{use}", draw, description, caption, partial(draw, narrow=True))]
+    return [Picture(stem, draw, description, caption, partial(draw, narrow=True))]
 
 
 def cost_section(
@@ -171,19 +169,30 @@ def cost_table(cost: pd.DataFrame) -> Table:
 def _quality_and_cost(
     cost: pd.DataFrame, standings: pd.DataFrame, board: pd.DataFrame, titles: Mapping[str, str]
 ) -> dict[str, pd.DataFrame]:
-    """By the use's title, each model's `quality` and `seconds`. Across datasets, quality is the mean rank."""
-    panels = {}
+    """By a panel's title, each model's `quality` and `seconds`. Across datasets, quality is the mean rank."""
+    found = [
+        (
+            title,
+            rows["members"].iloc[0],
+            rows[rows["complete"]].assign(quality=rows["mean_rank"], measure="mean rank", rises=False),
+        )
+        for title, _, rows in rankings(board, titles)
+    ]
     for use, rows in standings.dropna(subset="value").groupby("use", sort=False):
-        if rows["dataset"].nunique() > 1:
-            ranked = board[(board["use"] == use) & board["complete"]]
-            points = ranked.assign(quality=ranked["mean_rank"], measure="mean rank", rises=False)
-        else:
-            best = rows.sort_values("value", ascending=False).drop_duplicates("model")
-            points = best.assign(quality=best["value"], rises=True)
-        seconds = cost[cost["dataset"].isin(rows["dataset"])].groupby("model")["cpu_seconds"].sum()
+        if rows["dataset"].nunique() == 1:
+            found.append(
+                (
+                    titles[str(use)],
+                    rows["dataset"],
+                    model_rows(rows).assign(quality=rows["value"], rises=True),
+                )
+            )
+    panels = {}
+    for title, datasets, points in found:
+        seconds = cost[cost["dataset"].isin(datasets)].groupby("model")["cpu_seconds"].sum()
         points = points.assign(seconds=points["model"].map(seconds).mask(points["baseline"]))
         if points["seconds"].count() and len(points) > 1:
-            panels[titles[str(use)]] = points
+            panels[title] = points
     return panels
 
 

@@ -1,6 +1,5 @@
 """What a run says across its datasets: the leaderboard and the cost, as sections, tables and text."""
 
-import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,10 +9,10 @@ import pandas as pd
 
 from hopscope.core.nouns import Nouns
 from hopscope.io.provenance import Provenance
-from hopscope.io.store.files import load_table
+from hopscope.io.store.old_tables import load_result
 from hopscope.io.store.written import gathered_tables
 from hopscope.report import leaderboard as report
-from hopscope.report.markup import TERMINAL_WIDTH, Table
+from hopscope.report.markup import Table, wrapped
 from hopscope.report.sections import Part, Picture, Section
 from hopscope.uses import registry
 from hopscope.uses.page import render_report
@@ -45,14 +44,10 @@ class Summary:
 
     def text(self) -> str:
         """The sentences on each use, for a terminal."""
-        blocks = [
-            f"{_titles()[str(use)]}, across the datasets\n"
-            + textwrap.fill(
-                report.summary_sentences(rows), TERMINAL_WIDTH, initial_indent="  ", subsequent_indent="    "
-            )
-            for use, rows in self.leaderboard.groupby("use", sort=False)
-        ]
-        return "".join(f"{block}\n\n" for block in blocks)
+        return "".join(
+            wrapped(f"{title}: {report.summary_sentences(rows)}") + "\n\n"
+            for title, _, rows in report.rankings(self.leaderboard, _titles())
+        )
 
     def tables(self, outcomes: Outcomes) -> dict[str, list[Table]]:
         """The tables for a paper, by their file's stem: the leaderboard, the cost, and those of each use."""
@@ -72,7 +67,7 @@ class Summary:
 def load_summary(results: Path) -> Summary:
     paths, empty = gathered_tables(results), pd.DataFrame(columns=["dataset", "use", "model"])
     leaderboard, cost, standings = (
-        load_table(paths[stem]) if stem in paths else empty for stem in ("leaderboard", "cost", "standings")
+        load_result(paths[stem]) if stem in paths else empty for stem in ("leaderboard", "cost", "standings")
     )
     return Summary(leaderboard, cost, own_datasets(standings))
 

@@ -11,4 +11,9 @@ def load_result(path: Path) -> pd.DataFrame:
     table = load_table(path)
     if path.stem == "diversity_embeddings" and "rejected" not in table:  # format 2 had one check
         return table.assign(rejected=table["at_chance"].map({True: "at_chance"}).astype("str"))
+    if path.stem == "standings" and "lead" not in table:
+        return table.assign(lead="")
+    if path.stem == "leaderboard" and "kind" not in table:  # format 3 ranked all datasets together
+        names = load_table(path.with_stem("standings")).groupby("use")["dataset"].unique()
+        return table.assign(kind="", members=table["use"].map(names))
     return table

@@ -12,7 +12,7 @@ from hopscope.measures.classification.splits import SPLITS
 from hopscope.report.advice import verdict_on
 from hopscope.uses.classifying import USE
 
-_MEASURE_NAMES = {"micro_f1": "micro-F1", "roc_auc": "ROC-AUC"}
+_MEASURE_NAMES = {"micro_f1": "Micro-F1", "roc_auc": "ROC-AUC"}
 FEWEST_NODES = 50  # with fewer, a failure to beat guessing says nothing of the vectors
 _MANY_LEFT_OUT = 0.05
 _MEANINGS = {
@@ -23,7 +23,7 @@ _MEANINGS = {
 _SENTENCES = {
     "few_nodes": "Label more {item}s: {nodes} are too few to tell whether any embedding helps.".format,
     "at_chance": "Use none of these embeddings to predict the labels: none clearly beats guessing. "
-    "{model} has the best {measure}, {value:.3f}, and guessing has {guess:.3f}.".format,
+    "{measure} is {value:.3f} for {model} and {guess:.3f} for guessing.".format,
     "left_out": "Only the {nodes:,} labelled {item}s that have a vector in every embedding were compared. "
     "The other {others:,} lack one in {models}.".format,
     "random_splits": "A logistic regression learned from {share:.0%} of {nodes:,} {item}s, in {splits} "
@@ -75,7 +75,7 @@ def verdict_of(decision: Decision, nouns: Nouns, *, has_graph: bool) -> Verdict:
     elif decision.pick is None:
         next_step = ""
     elif not has_graph:
-        next_step = "If there is a graph, add --graph FILE to see whether its edges alone do as well."
+        next_step = "To see whether the edges alone do as well, run `hopscope classify … --graph FILE`."
     elif decision.pick.baseline:
         next_step = "To try another embedding, train it with `hopscope embed`."
     else:
