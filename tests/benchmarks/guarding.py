@@ -10,13 +10,11 @@ import pandas as pd
 from scipy.stats import ortho_group
 
 import hopscope
-from hopscope.cli.loading import load_network
-from hopscope.cli.parser import build_parser
 from hopscope.io.graphs.readers import read_graph
 from hopscope.measures.changes import placements
 from hopscope.models.base import Training
 from hopscope.models.ordinal import model as ordinal
-from hopscope.uses.guarding.regressions import Paired, compare_slices, node_slices
+from hopscope.uses.guarding.regressions import STATUSES, Paired, compare_slices, node_slices
 from tests.datasets import SHARED, golden_network, svd_vectors
 from tests.models.graphs import embed
 
@@ -62,25 +60,26 @@ def _with_noise(vectors, rows, random):
 
 
 def _false_alarms(classes, seeds, groups):
-    """The share of 400 random choices of baselines and a candidate among the seeds that fails."""
+    """The shares of 400 random choices of baselines and a candidate that fail, and that are undecided."""
     placed = np.array([placements(classes, vectors, "cosine") for vectors in seeds])
-    slices, random = node_slices(classes.network.degrees, groups), np.random.default_rng(0)
+    slices, random, figures = node_slices(classes.network.degrees, groups), np.random.default_rng(0), {}
 
-    def fails(count):
+    def worst(count):
         *baselines, candidate = random.permutation(placed)[: count + 1]
         table = compare_slices([Paired("placement", np.array(baselines), candidate, slices)], None)
-        return (table["status"] == "regressed").any()
+        return min(table["status"], key=STATUSES.index)
 
-    return {
-        f"false_alarms_{count}_baselines": np.mean([fails(count) for _ in range(400)]) for count in (1, 3)
-    }
+    for count in (1, 3):
+        found = np.array([worst(count) for _ in range(400)])
+        figures |= {f"{status}_{count}_baselines": np.mean(found == status) for status in STATUSES[:2]}
+    return figures
 
 
 def _trials(name):
     """1 where `check` does as it should. Faults are put in a new seed, and checked against three others."""
     network, groups, random = _network(name), _groups(name), np.random.default_rng(0)
     classes = hopscope.proximities(network.adjacency, ids=network.ids)
-    seeds = [embed("deepwalk", network, seed, **SHORT_DEEPWALK).vectors for seed in range(100, 123)]
+    seeds = [embed("deepwalk", network, seed, **SHORT_DEEPWALK).vectors for seed in range(200, 223)]
 
     def check(baseline, candidate, groups=groups):
         return hopscope.check(classes, baseline, candidate, ids=network.ids, groups=groups)
@@ -92,6 +91,8 @@ def _trials(name):
     figures["tolerance_from_3_baselines"] = reseeds[0].table["tolerance"][0]
     figures["of_20_reseeds_pass_3_baselines"] = sum(result.passed for result in reseeds)
     figures |= _false_alarms(classes, seeds, groups)
+    noisier = [embed("fastrp", network, seed, dimensions=32).vectors for seed in range(200, 210)]
+    figures |= {f"fastrp_{key}": value for key, value in _false_alarms(classes, noisier, groups).items()}
 
     sizes = groups.value_counts()
     group = (sizes - 0.03 * len(groups)).abs().idxmin()
@@ -112,10 +113,17 @@ def _trials(name):
         "ids_shifted_by_one": (np.roll(seeds[3], 1, axis=0), []),
     }
     for fault, (candidate, places) in faults.items():
-        result = check(seeds[:3], candidate, with_seven if places == ["seven"] else groups)
+        own = with_seven if places == ["seven"] else groups
+        result, outcomes = (
+            check(seeds[:3], candidate, own),
+            [check(one, candidate, own).outcome for one in seeds[:3]],
+        )
+        figures |= {
+            f"{fault}_of_3_single_baselines_{key}": outcomes.count(key) for key in ("failed", "passed")
+        }
         named = {name.partition(" by degree")[0] for name in result.culprits}
         figures[f"{fault}_change"] = result.table["change"][0]
-        figures[f"{fault}_fails"] = not result.passed
+        figures[f"{fault}_fails"] = result.outcome == "failed"
         figures[f"{fault}_culprits_missed"] = len(set(places) - named)
         figures[f"{fault}_others_blamed"] = len(named - set(places))
     return {key: float(value) for key, value in figures.items()}
@@ -173,8 +181,8 @@ def threshold_precision():
 def threshold_catalogue():
     """Precision on all of radio's linked artists, of such thresholds for 0.7 as three ways find."""
     warnings.simplefilter("ignore")
-    words = ["threshold", "--baskets", str(SHARED / "data/radio/playlists.csv.gz"), "", "--item", "artist"]
-    whole, filtered = load_network(build_parser().parse_args(words)), _network("radio")
+    whole = hopscope.network(SHARED / "data/radio/playlists.csv.gz", item="artist", degree_filter=False)
+    filtered = _network("radio")
     models = {"svd": svd_vectors(whole), "deepwalk": embed("deepwalk", whole, **SHORT_DEEPWALK).vectors}
     ways = {"whole": (whole, False), "filtered": (filtered, False), "graph_only": (filtered, True)}
     figures = {}

@@ -150,14 +150,25 @@ def test_several_baselines_set_the_tolerance_from_their_noise():
 def test_a_slice_that_moves_as_a_whole_between_seeds_gets_a_wider_tolerance():
     random = np.random.default_rng(0)
     slices = node_slices(np.ones(400), pd.Series(["steady", "moving"] * 200))
-    values = 0.01 * random.standard_normal((4, 400))
+    values = 0.8 + 0.04 * random.standard_normal((4, 400))
     values[:, 1::2] += np.array([[0], [0.03], [-0.03], [-0.05]])
     several, one = (
         compare_slices([Paired("placement", rows, values[3], slices)], None)
         for rows in (values[:3], values[:1])
     )
     assert set(several["status"]) == {"ok"}
-    assert one.set_index("slice")["status"]["moving"] == "regressed"
+    assert one.set_index("slice")["status"]["moving"] == "undecided"
+
+
+def test_one_baseline_cannot_tell_a_community_that_moved_but_tells_a_fault():
+    moved, rows = reseeded(1), np.flatnonzero(GROUPS == "g3")
+    moved[rows] = reseeded(1, 0.9)[rows]
+    result = check(reseeded(0), moved)
+    assert (result.outcome, result.verdict.model) == ("undecided", None)
+    assert reasons(result)["one_baseline"]["rows"][0]["slice"] == "g3"
+    assert check([reseeded(seed) for seed in (0, 2, 3)], moved).outcome == "failed"
+    moved[rows] = with_noise(rows)[rows]
+    assert check(reseeded(0), moved).culprits == ["g3"]
 
 
 def test_a_broken_baseline_is_refused_rather_than_widening_the_tolerance():

@@ -1,6 +1,7 @@
 """The check on what is served: lengths, priors, user vectors, lists, and items that are new."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
-from tests.guarding.shop import ITEMS, TEST, TRAIN, USERS, factors, reasons
+from tests.guarding.shop import ITEMS, TEST, TRAIN, USERS, evaluated_ndcg, factors, reasons
 
 CLASSES = hopscope.proximities(hopscope.network(TRAIN, degree_filter=False, min_count=1))
 NEW_ITEMS, NEW_USERS = factors(TRAIN, seed=1)
@@ -99,6 +100,28 @@ def test_held_out_rows_excuse_a_model_that_memorises_less():
     result = check(test=TEST, **options)
     assert figure(result, "fit", "status") == "ok"
     assert "fit_excused" in reasons(result)
+
+
+def test_a_model_that_has_seen_the_test_is_not_judged_by_it():
+    new = BY_COUNT[100:130]
+    train, test = TRAIN[~TRAIN["film"].isin(new)], pd.concat([TEST, TRAIN[TRAIN["film"].isin(new)]])
+    result = hopscope.check(None, ITEMS, NEW_ITEMS.drop(new), train=train, test=test)
+    assert "ndcg" not in set(result.table["measure"])
+    assert len(reasons(result)["saw_test"]["models"]) == 1
+    with pytest.raises(hopscope.InputError, match="catalogue"):
+        hopscope.shrink(train, test, ITEMS)
+
+
+def test_a_models_own_user_vectors_serve_unless_the_query_is_another():
+    old, mixed = (SimpleNamespace(item_factors=one, user_factors=USERS) for one in (ITEMS, NEW_ITEMS))
+    assert (
+        hopscope.check(CLASSES, old, mixed, train=TRAIN).verdict.decision.codes[0] == "users_of_another_run"
+    )
+    assert hopscope.check(CLASSES, old, mixed, train=TRAIN, query="mean")
+    assert hopscope.export(TRAIN, old).queries.equals(hopscope.export(TRAIN, ITEMS, users=USERS).queries)
+    assert hopscope.export(TRAIN, old, query="mean").queries.equals(hopscope.export(TRAIN, ITEMS).queries)
+    served = evaluated_ndcg(ITEMS, USERS, query="user", distance="dot", prior=0)
+    assert hopscope.shrink(TRAIN, TEST, old).table["ndcg"][0] == pytest.approx(served, abs=1e-4)
 
 
 def test_lists_are_checked_without_vectors():

@@ -90,6 +90,11 @@ def _doubts(findings: Findings) -> Iterator[Reason]:
     if findings.outdated:
         figures = {"new": findings.new_items, "items": findings.items, "most": findings.max_new}
         yield Reason("outdated", "blocks" if findings.outcome == "undecided" else "limits", figures)
+    undecided = findings.worst_first.query("status == 'undecided'")
+    if findings.outcome == "undecided" and len(undecided):
+        yield Reason("one_baseline", "blocks", {"rows": _records(undecided)})
+    if findings.saw_test:
+        yield Reason("saw_test", "voids", {"models": list(findings.saw_test)})
     for overall in table[table["measure"] == "placement"].head(1).itertuples():
         if overall.baseline < _AT_CHANCE:
             yield Reason("baseline_at_chance", "voids", {"placement": overall.baseline})
@@ -111,7 +116,7 @@ def _limits(findings: Findings) -> Iterator[Reason]:
         "ranked": bool(measures & {"fit", "ndcg"}),
     }
     yield Reason("compared", "limits", figures)
-    if not measures & {"ndcg", "list_ndcg"}:
+    if not measures & {"ndcg", "list_ndcg"} and not findings.saw_test:
         yield Reason("no_test", "limits")
     if findings.fit_excused:
         yield Reason("fit_excused", "limits")

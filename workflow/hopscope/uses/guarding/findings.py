@@ -13,7 +13,7 @@ from hopscope.proximity.classes import Proximities
 from hopscope.uses.guarding.coverage import Coverage, coverage_of
 from hopscope.uses.guarding.placing import NODE_COLUMNS, compare_placing, find_culprits, placement_of
 from hopscope.uses.guarding.regressions import COLUMNS, FEWEST, STATUSES, Paired, compare_slices
-from hopscope.uses.guarding.served import Models, compare_served, items_alone_fit
+from hopscope.uses.guarding.served import Models, compare_served, items_alone_fit, leaking
 from hopscope.uses.guarding.settings import CheckSettings
 
 FIT_TOLERANCE = 0.1  # of the baselines' figure; seeds of ALS differ by up to 0.04 of it
@@ -63,6 +63,7 @@ class Findings:
     collapsed: bool = False
     fit_excused: bool = False  # `fit` fell, but held-out NDCG is shown not to have
     clues: Clues | None = None
+    saw_test: tuple[str, ...] = ()  # the models whose held-out NDCG would mean nothing
 
     @property
     def outdated(self) -> bool:
@@ -78,7 +79,7 @@ class Findings:
     @property
     def flagged(self) -> pd.DataFrame:
         """The rows of the table that a reader should see: the falls that no culprit accounts for."""
-        table = pd.concat([self.table[self.table["status"] == "regressed"], self.doubts])
+        table = pd.concat([self.table[self.table["status"].isin(["regressed", "undecided"])], self.doubts])
         own = [
             key in (*self.culprits, *self.also_fallen)
             for key in zip(table["by"], table["slice"], strict=True)
@@ -99,7 +100,7 @@ class Findings:
     def outcome(self) -> Literal["passed", "failed", "undecided"]:
         if self.collapsed or (self.table["status"] == "regressed").any():
             return "failed"
-        return "undecided" if self.outdated else "passed"
+        return "undecided" if self.outdated or (self.table["status"] == "undecided").any() else "passed"
 
 
 def check_lists(lists: Paired, settings: CheckSettings) -> Findings:
@@ -120,7 +121,8 @@ def check_candidate(today: Today, models: Models, lists: Paired | None, settings
             "A node needs neighbours, and other nodes that are not its neighbours."
         )
     measures = [placing.paired] if placing else []
-    if today.held_out:
+    saw_test = leaking(today.held_out, models) if today.held_out else ()
+    if today.held_out and not saw_test:
         measures.append(compare_served("ndcg", today.held_out, models, items.known, settings).paired)
     measures += [lists] if lists else []
     table = compare_slices(measures, settings.tolerance) if measures else pd.DataFrame(columns=COLUMNS)
@@ -155,6 +157,7 @@ def check_candidate(today: Today, models: Models, lists: Paired | None, settings
         collapsed=collapsed,
         fit_excused=excused,
         clues=clues,
+        saw_test=saw_test,
     )
 
 

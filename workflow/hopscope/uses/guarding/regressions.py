@@ -17,7 +17,9 @@ FEWEST = 5  # members that a slice needs to be judged
 _DEVIATIONS = 5  # so many, because a few seeds give only a rough deviation, and many slices are tried
 _CONCENTRATED = 0.25  # of the variance of the changes
 _FAR_FALL = 0.05  # the share of the other members that fall as far as a member that stands out
-STATUSES = ["regressed", "unsure", "ok"]
+STATUSES = ["regressed", "undecided", "unsure", "ok"]
+_COMMUNITIES = 25  # one baseline cannot show how many parts of a graph move on their own, so this is assumed
+_SCATTERED = 0.004  # of the members. Seeds of sound models differ that far in up to half as many
 COLUMNS = [
     "measure",
     "by",
@@ -68,6 +70,7 @@ def compare_slices(measures: list[Paired], tolerance: float | None) -> pd.DataFr
 
     - regressed: it fell by more than its tolerance, and the paired interval excludes zero or, for a group,
       most of its members are among those that fell furthest;
+    - undecided: the same, but there is one baseline, and another seed of it might fall as far;
     - unsure: it fell by more than its tolerance, but has too few members or too much scatter to tell;
     - ok.
     """
@@ -80,7 +83,8 @@ def compare_slices(measures: list[Paired], tolerance: float | None) -> pd.DataFr
     table = table.assign(low=table["change"] - margin, high=table["change"] + margin)
     fell = table["change"] < -table["tolerance"]
     shown = holds(-table["change"], margin) | judged & (table["by_chance"] < (1 - CONFIDENCE) / 2 / tests)
-    status = np.select([fell & shown, fell], ["regressed", "unsure"], "ok")
+    beyond_seeds = table["change"] < -table["unmeasured_noise"]
+    status = np.select([fell & shown & beyond_seeds, fell & shown, fell], STATUSES[:-1], "ok")
     return table.assign(status=status)[COLUMNS]
 
 
@@ -115,7 +119,25 @@ def _summary(paired: Paired, tolerance: float) -> pd.DataFrame:
     table = pd.DataFrame(rows)
     # A slice that scores little moves by much of its own score, so it gets the first slice's unit.
     unit = np.maximum(table["baseline"], table["baseline"][0]) if paired.relative else 1
-    return table.assign(tolerance=np.maximum(tolerance * unit, _DEVIATIONS * _retraining_noise(paired)))
+    table["tolerance"] = np.maximum(tolerance * unit, _DEVIATIONS * _retraining_noise(paired))
+    return table.assign(unmeasured_noise=_unmeasured_noise(paired, table["size"].to_numpy()))
+
+
+def _unmeasured_noise(paired: Paired, sizes: np.ndarray) -> np.ndarray:
+    """How far retraining alone might lower each slice's placement, where one baseline cannot show it.
+
+    Two seeds of one model rise as they fall, so the rises tell how far a member moves, and a community can
+    move as far as one member. A fault instead takes half of a placement away: from a slice, or from many more
+    members than gain that much.
+    """
+    changes, far = paired.changes, paired.baselines.mean() / 2
+    if len(paired.baselines) > 1 or paired.relative:
+        return np.zeros(len(sizes))
+    if np.sum(changes < -far) - 4 * np.sum(changes > far) >= max(FEWEST, _SCATTERED * len(changes)):
+        return np.zeros(len(sizes))
+    by_member = np.sqrt(np.sum(np.maximum(changes, 0) ** 2) / max(np.sum(changes > 0), 1))
+    communities = np.maximum(_COMMUNITIES * sizes / len(changes), 1)
+    return np.minimum(_DEVIATIONS * by_member / np.sqrt(communities), far)
 
 
 def _chance_of_falling_together(own: np.ndarray, ordered: np.ndarray) -> float:

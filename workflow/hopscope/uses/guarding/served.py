@@ -21,6 +21,7 @@ from hopscope.measures.retrieval.ranking import averaging, gains, per_query
 from hopscope.measures.retrieval.settings import RetrievalSettings
 from hopscope.uses.guarding.regressions import Paired
 from hopscope.uses.guarding.settings import CheckSettings
+from hopscope.uses.recommending.leaks import finds_test_items
 
 ALL, KNOWN, POPULAR = (
     ("all", "all queries"),
@@ -117,6 +118,11 @@ def compare_lists(
     if answered.any() and not answered.all():
         parts[KNOWN] = values[:, answered]
     return _paired("list_ndcg", parts)
+
+
+def leaking(held_out: Queries, models: Models) -> tuple[str, ...]:
+    """The names of the models that have seen the test."""
+    return tuple(one.name for one in models.each if finds_test_items(held_out, models.items, one.items))
 
 
 def items_alone_fit(queries: Queries, models: Models, settings: CheckSettings) -> float:

@@ -75,6 +75,13 @@ def sentences(settings: CheckSettings, nouns: Nouns) -> Sentences:
             f"{new:,} of today's {items:,} {item}s are new, which is over {100 * most:g}%. A model with "
             "that much newer data can lead although it has a fault."
         ),
+        "one_baseline": lambda rows: (
+            f"Placement fell {falls(rows, 2)}. One baseline cannot tell that from the noise of retraining."
+        ),
+        "saw_test": lambda models: (
+            f"Held-out NDCG was left out. {with_and(models)} found {items} that only the test has, which "
+            "takes training on it."
+        ),
         "baseline_at_chance": lambda placement: (
             f"The baseline's own placement is {placement:z.2f}, as that of random vectors, so a pass says "
             "nothing."
