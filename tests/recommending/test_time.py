@@ -33,6 +33,12 @@ def test_half_lives_follow_the_span_of_the_log():
     assert half_lives(np.zeros(5)) == half_lives(None) == [None]
 
 
+def test_a_row_in_the_far_future_ages_no_other():
+    times, items = np.append(DAY * np.linspace(0, 64, 500), 30_000 * DAY), np.arange(501)
+    assert half_lives(times) == half_lives(times[:-1])
+    assert decayed_counts(items, times, 64, 501)[[0, -2, -1]].tolist() == [0.5, 1, 1]
+
+
 def fashions(fading, baskets=500, items=120, seed=0):
     """A log of 100 days, in which each item is liked around a day of its own if tastes are `fading`."""
     random = np.random.default_rng(seed)

@@ -20,7 +20,7 @@ def latest_times(data: Interactions) -> np.ndarray | None:
 
 def half_lives(times: np.ndarray | None) -> list[float | None]:
     """The half-lives to try: none, and then ever smaller parts of the log's span, to two digits."""
-    span = 0 if times is None else np.ptp(np.quantile(times, [0.01, 1])) / _DAY
+    span = 0 if times is None else (_now(times) - np.quantile(times, 0.01)) / _DAY
     return [None, *(float(f"{span / part:.2g}") for part in _PARTS_OF_SPAN if span)]
 
 
@@ -33,4 +33,10 @@ def decayed_counts(
     """
     if half_life is None or times is None:
         return np.bincount(items, minlength=size).astype(float)
-    return np.bincount(items, np.exp2((times - times.max()) / (half_life * _DAY)), size)
+    return np.bincount(items, np.exp2(np.minimum(times - _now(times), 0) / (half_life * _DAY)), size)
+
+
+def _now(times: np.ndarray) -> float:
+    """The latest time, but for a few far beyond the others, which would make every other row ancient."""
+    first, last = np.quantile(times, [0.01, 0.99], method="nearest")
+    return float(times[times <= last + (last - first) / 10].max())

@@ -21,14 +21,13 @@ def rank_lists(
 ) -> pd.DataFrame:
     """One row of results, as `rank_catalogue` gives them. A basket's rows of `lists` are best first.
 
-    Ties break at random.
     A list is cut to k after dropping given items, repeated items, and those outside the user's own catalogue.
     """
     count, size = len(queries.keys), len(queries.counts)
     askers, codes = lists.places("basket", queries.keys).astype(np.int32), lists.codes("item")
     places = places_among(lists.names("item"), queries.items).astype(np.int32)
     _require_shared_ids(queries, lists, askers, places, name)
-    if "tied" in lists.rows:  # with the row above
+    if "tied" in lists.rows:  # with the row above; such rows are ordered at random
         draws = np.random.default_rng([settings.seed, 2]).random(len(codes))
         codes = codes[np.lexsort((draws, np.cumsum(~lists.rows["tied"].to_numpy())))]
     if (askers < 0).any() or (askers[1:] < askers[:-1]).any():

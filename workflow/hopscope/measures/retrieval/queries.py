@@ -72,9 +72,10 @@ class Queries:
     @cached_property
     def counts(self) -> np.ndarray:
         """The count of each item of the catalogue. A new item's is 1."""
-        if self.train_columns is None:
-            return self.train_counts
-        return np.append(self.train_counts, 1)[self.train_columns]
+        return self._of_catalogue(self.train_counts)
+
+    def _of_catalogue(self, counts: np.ndarray) -> np.ndarray:
+        return counts if self.train_columns is None else np.append(counts, 1)[self.train_columns]
 
     def recent_counts(self, half_life: float) -> np.ndarray:
         """The `train_counts`, where a basket counts half after each `half_life` of days."""
@@ -88,10 +89,7 @@ class Queries:
         """What a prior of weight 1 adds to each item of the catalogue."""
         if half_life is None:
             return np.log(self.counts)
-        recent = np.append(self.recent_counts(half_life), 1)
-        return np.log(
-            _SMOOTHING + (recent[:-1] if self.train_columns is None else recent[self.train_columns])
-        )
+        return np.log(_SMOOTHING + self._of_catalogue(self.recent_counts(half_life)))
 
     @property
     def subsets(self) -> dict[str, tuple[int, int]]:
@@ -223,9 +221,8 @@ def edge_queries(train: Network, wanted: Network, catalogue: np.ndarray | None =
         split = own_split(as_baskets(train), as_baskets(wanted))
         queries = replace(basket_queries(split.train, split.given, split.wanted), two_sided=train)
         return with_catalogue(queries, catalogue)
-    targets = train.ids[
-        _by_falling_count(train.ids, np.bincount(train.links.indices, minlength=len(train.ids)))
-    ]
+    arriving = np.bincount(train.links.indices, minlength=len(train.ids))
+    targets = train.ids[_by_falling_count(train.ids, arriving)]
     nodes = _extended(targets, train.ids).to_numpy(object)
     items = _extended(nodes, wanted.ids).to_numpy(object)
     keys = np.sort(wanted.ids[np.diff(wanted.links.indptr) > 0])
