@@ -46,7 +46,7 @@ def test_records_must_be_named_when_several_lists_fit(write):
     path = write(json.dumps({"train": [{"a": 1}], "test": [{"a": 2}]}), "a.json")
     with pytest.raises(InputError, match=r"--records\) to one of: 'train', 'test'"):
         read_table([path], TableOptions(), text={"a": "a"})
-    with pytest.raises(InputError, match="Its lists are: 'train', 'test'"):
+    with pytest.raises(InputError, match="'train', 'test'"):
         read_table([path], TableOptions(records="tset"), text={"a": "a"})
     assert read_table([path], TableOptions(records="test"), text={"a": "a"})["a"].tolist() == ["2"]
 

@@ -1,7 +1,6 @@
 """Each awkward table of baskets or plays gives the rows of its clean twin, from every interface."""
 
 import json
-from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hopscope.cli.loading import load_interactions
-from hopscope.cli.options import add_interaction_options, add_reading_options
+from hopscope.api.door import Door
+from hopscope.api.options import fields_of
+from hopscope.cli.calling import keywords
+from hopscope.cli.parser import build_parser
 from hopscope.config.datasets import KINDS
 from hopscope.core.errors import InputError
 from hopscope.core.notes import listening
@@ -30,10 +31,9 @@ def _in_folder(tmp_path, monkeypatch):
 
 
 def from_flags(path, *flags):
-    parser = ArgumentParser()
-    add_interaction_options(parser, "user", "time", "plays")
-    add_reading_options(parser)
-    return noted(load_interactions, parser.parse_args(flags), str(path))
+    options = keywords(build_parser(["split"]).parse_args(["split", str(path), "parts", *flags]))
+    door = Door("split", {key: options[key] for key in options.keys() & fields_of("split")})
+    return noted(door.interactions, path, "rows")
 
 
 def noted(read, *arguments):
@@ -81,10 +81,11 @@ def test_lines_of_one_length_are_not_taken_for_a_table(write):
     assert len(from_flags(path, "--basket", "0", "--item", "1").rows) == 20
 
 
-def test_keys_that_are_no_items_get_a_note(write):
+def test_keys_that_are_no_items_are_refused_too(write):
     path = write("".join(f"u{key} {' '.join(items)}\n" for key, items in BASKETS.items()))
-    assert "--first-field" in from_config(path, format="lines").notes[0]
-    assert not from_config(path, format="lines", first_field="item").notes
+    with pytest.raises(InputError, match="`first_field`"):
+        from_config(path, format="lines")
+    assert "u0" in from_config(path, format="lines", first_field="item").ids("item")
 
 
 def test_lines_that_start_with_a_count(write):
@@ -129,7 +130,7 @@ def test_one_row_for_each_basket(baskets, spelled, separator):
     pd.DataFrame({"basket": list(baskets), "item": map(spelled, baskets.values())}).to_csv(
         "b.csv", index=False
     )
-    with pytest.raises(InputError, match="--item-separator"):
+    with pytest.raises(InputError, match="`item_separator`"):
         from_flags("b.csv")
     assert contents(from_flags("b.csv", "--item-separator", separator)) == baskets
     assert contents(from_config("b.csv", item_separator=separator)) == baskets
@@ -160,7 +161,8 @@ def test_some_cells_with_several_artists():
         "p.csv", index=False
     )
     columns = {"basket": "order", "item": "product"}
-    assert "several items joined" in from_config("p.csv", columns=columns).notes[0]
+    with pytest.raises(InputError, match='`item_separator` to ";"'):
+        from_config("p.csv", columns=columns)
     found = from_config("p.csv", columns=columns, item_separator=";")
     assert contents(found) == NAMED | {"60": ["O'Band 1", "Guest"]}
 
@@ -197,8 +199,7 @@ def test_placeholders_among_ids(name):
     columns = {"basket": "order", "item": "product"}
     for found in (from_config(name, columns=columns), noted(as_interactions, rows, name)):
         assert contents(found) == NAMED | {"60": ["NA", "-1"]}
-        assert "2 rows were left out for having '#N/A', '#REF!'" in found.notes[0]
-        assert "'NA' counts as an id, in 1 row" in found.notes[1]
+        assert ["2 rows" in note and "'#N/A', '#REF!'" in note for note in found.notes] == [True]
     assert contents(from_config(name, columns=columns, missing=["NA", -1])) == NAMED
     assert contents(from_flags(name, "--missing", "NA", "--missing=-1")) == NAMED
 
@@ -243,7 +244,10 @@ def test_the_first_two_columns_are_the_default_and_others_can_be_named():
 @pytest.mark.parametrize(
     ("text", "column", "name", "group"),
     [
-        ("id,title,genre\n1,Up,kids\n", None, "Up", ""),
+        ("id,title,genres\n1,Up,kids\n", None, "Up", "kids"),
+        ("id,title,year\n1,Up,2009\n", None, "Up", ""),
+        ("1::Up::kids|comedy\n2::Big::comedy\n", None, "Up", "kids|comedy"),
+        ("id,country\n" + "".join(f"{n},Peru\n" for n in range(1, 9)), None, "", "Peru"),
         ("id,title,genre\n1,Up,kids\n", "genre", "Up", "kids"),
         ("id,title,Group\n1,Up,kids\n", None, "Up", "kids"),
         ("id,title,group\n1,Up,kids\n", "none", "Up", ""),
@@ -259,21 +263,53 @@ def test_labels_give_names_and_groups(write, text, column, name, group):
     assert labels.fillna("").iloc[0].tolist() == ["1", name, group]
 
 
-def test_columns_whose_names_suggest_the_reverse_order():
-    rows = table(NAMED).iloc[:, ::-1]
-    assert "suggest the reverse" in noted(as_interactions, rows, "t").notes[0]
+@pytest.mark.parametrize(
+    ("text", "basket", "item"),
+    [
+        ("product,order\nx,7\ny,7\n", "order", "product"),
+        ("id,user,item\n1,7,x\n2,7,y\n", "user", "item"),
+        ("visitorid,event,itemid\n7,view,x\n7,buy,y\n", "visitorid", "itemid"),
+        ("7,view,x\n7,addtocart,y\n", "0", "2"),
+    ],
+)
+def test_first_columns_that_do_not_fit_their_roles_are_refused(write, text, basket, item):
+    with pytest.raises(InputError, match="`item`"):
+        from_flags(write(text))
+    assert contents(from_flags(write(text), "--basket", basket, "--item", item)) == {"7": ["x", "y"]}
+
+
+@pytest.mark.parametrize("guest", ["NULL", "-1", "unknown"])
+def test_a_placeholder_that_is_the_commonest_id_is_asked_about(guest):
+    baskets = BASKETS | {guest: list(map(str, range(30)))}
+    with pytest.raises(InputError, match="`missing`"):
+        as_interactions(baskets, "t")
+    assert contents(as_interactions(baskets, "t", missing=guest)) == BASKETS
+    assert contents(as_interactions(baskets, "t", missing="")) == baskets
 
 
 @pytest.mark.parametrize(
-    ("spelling", "told"),
+    ("items", "cause"),
     [
-        ("1.23457E+12", "rounded"),
-        ("1,234", "thousands separators"),
-        ("7\u200b", "look alike"),
-        ("", "no item"),
+        (["1.23457E+12"], "rounded"),
+        (["1.2345679e+08"], "rounded"),
+        ([str(int(np.float32(20_000_001 + 3 * n))) for n in range(20)], "float32"),
+        (["1,234"], "thousands"),
+        (["7.0"], "as integers"),
     ],
 )
-def test_ids_that_a_spreadsheet_changed(spelling, told):
+def test_damaged_ids_are_refused_until_they_are_trusted(items, cause):
+    with pytest.raises(InputError, match=cause):
+        as_interactions(BASKETS | {"60": items}, "t")
+    assert len(contents(as_interactions(BASKETS | {"60": items}, "t", trust_ids=True))["60"]) == len(items)
+
+
+@pytest.mark.parametrize("step", [1, 100])
+def test_large_ids_are_not_taken_for_rounded_ones(step):
+    assert len(as_interactions({"u": range(20_000_000, 20_000_000 + 50 * step, step)}, "t").rows) == 50
+
+
+@pytest.mark.parametrize(("spelling", "told"), [("7\u200b", "look alike"), ("", "no item")])
+def test_odd_ids_get_a_note(spelling, told):
     assert told in noted(as_interactions, BASKETS | {"60": [spelling]}, "t").notes[0]
 
 
@@ -290,12 +326,6 @@ def test_headers_of_owners_and_things_above_text(write, header):
         "ann": ["x", "y"],
         "bob": ["x"],
     }
-
-
-def test_groups_that_are_spelled_nearly_alike(write):
-    with listening() as notes:
-        read_label_table(write("id,group\n1,rock\n2,rock\n3,Rock.\n"))
-    assert "'rock', 'Rock.'" in notes[0]
 
 
 @pytest.mark.parametrize("ids", [["ann", "bob", "cy"], ["user_01", "user_02", "user_03"]])

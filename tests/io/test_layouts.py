@@ -15,6 +15,7 @@ from scipy import sparse
 
 from hopscope.config.datasets import EdgesDataset
 from hopscope.core.errors import InputError
+from hopscope.core.notes import listening
 from hopscope.core.table_options import TableOptions
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.graphs.readers import read_graph
@@ -79,7 +80,6 @@ def assert_clean(command, node=int, weighted=True):
     assert edges_of(found.network, node) == expected
     (matched,) = found.embeddings.values()
     np.testing.assert_allclose(matched.values, VECTORS[list(map(node, found.network.ids))], atol=1e-7)
-    assert "other nodes" not in " ".join(matched.notes)
 
 
 def assert_sides(network, matched, side, first=0):
@@ -162,20 +162,21 @@ def test_one_array_of_several():
         (np.argsort(np.arange(SIZE).astype(str)), "sorted as text"),
     ],
 )
-def test_another_order_of_the_rows_is_pointed_out(order, told):
+def test_another_order_of_the_rows_is_refused(order, told):
     relabelled = np.random.default_rng(1).permutation(SIZE) if "text" in told else np.arange(SIZE)
     save("graph.txt", *relabelled[EDGES].T)
     np.save("rows.npy", VECTORS[np.argsort(relabelled)][order])
-    (note,) = loaded("graph.txt rows.npy").embeddings["rows"].notes
-    assert "other nodes" in note
-    assert told in note
+    with pytest.raises(InputError, match=told):
+        loaded("graph.txt rows.npy")
+    assert not loaded("graph.txt rows.npy --trust-ids").embeddings["rows"].notes
     save("ids.txt", order)
     assert not loaded("graph.txt rows.npy --ids ids.txt").embeddings["rows"].notes
 
 
-def test_rows_in_the_order_of_a_networkx_graph_are_pointed_out():
+def test_rows_in_the_order_of_a_networkx_graph_are_refused():
     graph = nx.Graph(EDGES.tolist())
-    assert "first appear" in match(as_network(graph), as_vectors(VECTORS[list(graph)])).notes[0]
+    with pytest.raises(InputError, match="first appear"):
+        match(as_network(graph), as_vectors(VECTORS[list(graph)]))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -308,7 +309,8 @@ def test_the_default_header_of_pandas():
     pd.DataFrame({0: EDGES[:, 0], 1: EDGES[:, 1], 2: WEIGHTS}).to_csv("edges.csv", index=False)
     assert_clean("edges.csv vectors.npy")
     pd.DataFrame(EDGES).to_csv("pairs.csv", index=False)
-    assert "--header" in read_graph(["pairs.csv"]).notes[0]
+    with pytest.raises(InputError, match="--header"):
+        read_graph(["pairs.csv"])
     assert_clean("pairs.csv vectors.npy --header", weighted=False)
 
 
@@ -324,7 +326,6 @@ def test_placeholders_among_the_ends():
     Path("holes.csv").write_text(f"{text}#N/A,{NAMES[0]},1\n{NAMES[1]},unknown,1\n")
     np.savez("named.npz", ids=NAMES, vectors=VECTORS)
     assert_clean("holes.csv named.npz --missing unknown", NAMES.index)
-    assert "2 rows were left out" in read_graph(["holes.csv"], TableOptions(missing=["unknown"])).notes[0]
 
 
 def test_folders_of_parts():
@@ -418,4 +419,6 @@ def test_a_row_of_sums_is_no_vector():
 
 def test_ids_that_look_alike_in_the_two_columns():
     save("edges.csv", ["a\u00a0b", "c"], ["c", "a b"], top="source,target\n", joint=",")
-    assert "look alike" in read_graph(["edges.csv"]).notes[0]
+    with listening() as notes:
+        read_graph(["edges.csv"])
+    assert "look alike" in notes[0]

@@ -13,7 +13,7 @@ FIRST_ROW_EMPTY = np.array([[0, 0, 0], [0, 0, 1], [0, 1, 0]])
 
 
 def path_through(*nodes):
-    return as_network(pd.DataFrame(pairwise(nodes), columns=["source", "target"]))
+    return as_network(pd.DataFrame(pairwise(nodes), columns=["source", "target"]), trust_ids=True)
 
 
 def numbered(ids):

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -101,7 +102,9 @@ SIZE = np.array([24], "<i4").view("<f4")
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (np.hstack([np.tile(SIZE, (12, 1)), FLOATS]).tobytes(), "starts with a header"),
+        (np.hstack([np.tile(SIZE, (12, 1)), FLOATS]).tobytes(), "length before each row"),
+        (np.hstack([np.tile(SIZE / 6, (12, 1)), FLOATS[:, :4]]).tobytes(), "length before each row"),
+        ((b"\x18\0\0\0" + bytes(range(100, 124))) * 12, "length before each row"),
         (np.array([12, 24], "<i4").tobytes() + FLOATS.tobytes(), "starts with a header"),
         (b"\x89HDF\r\n\x1a\n".ljust(96, b"\0") + FLOATS.tobytes(), "is an HDF5 file"),
         (b"IxFI\x18\0\0\0".ljust(96, b"\0") + FLOATS.tobytes(), "is a faiss index"),
@@ -110,7 +113,18 @@ SIZE = np.array([24], "<i4").view("<f4")
         (NOISE.astype("<f2").tobytes(), "bare float16"),
         ((NOISE.astype("<f4").view("<u4") >> 16).astype("<u2").tobytes(), "bare b?float16"),
     ],
-    ids=["fvecs", "fbin", "hdf5", "faiss", "parquet", "float64", "float16", "bfloat16"],
+    ids=[
+        "fvecs",
+        "short fvecs",
+        "bvecs",
+        "fbin",
+        "hdf5",
+        "faiss",
+        "parquet",
+        "float64",
+        "float16",
+        "bfloat16",
+    ],
 )
 def test_other_bytes_are_never_taken_for_bare_float32(write, content, message):
     for raw_dimensions in (None, 24, 25):
@@ -144,15 +158,16 @@ def test_a_sparse_matrix_is_named_where_vectors_were_expected(tmp_path):
         read_vectors(tmp_path / "train.npz")
 
 
-def test_packed_bits_get_a_note_until_they_are_unpacked_or_denied(tmp_path):
+def test_packed_bits_are_refused_until_they_are_unpacked_or_denied(tmp_path):
     codes, path = np.packbits(VALUES > 0, axis=1), tmp_path / "codes.npy"
     for stored in (codes, codes.view(np.int8)):
         np.save(path, stored)
-        assert "--packed-bits" in read_vectors(path).notes[0]
-        assert "np.unpackbits" in as_vectors(stored).notes[0]
-        assert not read_vectors(path, VectorOptions(packed_bits=False)).notes
-        unpacked = read_vectors(path, VectorOptions(packed_bits=True))
-        np.testing.assert_array_equal(unpacked.values, np.where(VALUES > 0, 1, -1))
+        for read in (partial(read_vectors, path), partial(as_vectors, stored)):
+            with pytest.raises(InputError, match="`packed_bits`"):
+                read()
+            np.testing.assert_array_equal(read(options=VectorOptions(packed_bits=False)).values, stored)
+            unpacked = read(options=VectorOptions(packed_bits=True))
+            np.testing.assert_array_equal(unpacked.values, np.where(VALUES > 0, 1, -1))
     np.save(path, VALUES)
     assert not read_vectors(path).notes
     with pytest.raises(InputError, match="does not hold bytes"):

@@ -4,10 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from hopscope.config.datasets import Labels
 from hopscope.core.errors import InputError
+from hopscope.core.label_options import LabelOptions
 from hopscope.core.notes import listening
 from hopscope.data.labels import group_members, group_numbers, group_pairs
 from hopscope.io.labels import as_labels, read_label_table
+from hopscope.io.node_labels import read_node_labels
+from hopscope.pipeline.inputs import read_labels
 
 PAIRS = [["1", "Action"], ["1", "Comedy"], ["2", "Comedy"]]
 
@@ -65,17 +69,40 @@ def test_members_and_the_partition_for_modularity():
     assert group_numbers(ids, as_labels()).tolist() == [-1, -1, -1]
 
 
-def test_groups_taken_for_names_are_pointed_out(tmp_path):
-    (tmp_path / "labels.csv").write_text("id,genre\n1,Action\n1,Comedy\n")
-    with pytest.raises(InputError, match="--group-column"):
-        read_label_table(tmp_path / "labels.csv")
+@pytest.mark.parametrize(
+    ("both", "one", "separator"),
+    [
+        ("Action;Comedy", "Comedy", ";"),
+        ("Action, Comedy", "Comedy", ","),
+        ("['Action', 'Comedy']", "['Comedy']", "list"),
+    ],
+)
+def test_groups_that_are_joined_otherwise_are_refused_until_the_separator_is_set(write, both, one, separator):
+    cells = {"1": both, "2": one, "3": one.replace("Comedy", "Action")}
+    path = write(pd.Series(cells, name="genres").rename_axis("id").to_csv())
+    for read in (
+        lambda separator: read_label_table(path, group_separator=separator),
+        lambda separator: read_node_labels([path], LabelOptions(group_separator=separator)),
+        lambda separator: as_labels(LabelOptions(group_separator=separator), group=cells),
+    ):
+        with pytest.raises(InputError, match="`group_separator`"):
+            read(None)
+        assert pairs(read(separator)) == [*PAIRS, ["3", "Action"]]
+        assert pairs(read("none")) == [list(pair) for pair in cells.items()]
 
 
-def test_movielens_genres_are_pointed_out_and_then_split(shared):
-    path = shared / "data/movielens/movies.csv"
-    with listening() as notes:
-        read_label_table(path, group_column="none")
-        assert not notes
-        read_label_table(path)
-    assert "ignored: 'genres'" in notes[0]
-    assert group_pairs(read_label_table(path, group_column="genres"))["group"].nunique() == 20
+def test_spellings_of_one_group_count_as_the_commonest():
+    groups = {1: "Action|comedy", 2: "Comedy", 3: "Comedy", 4: "A", 5: "a"}
+    assert pairs(as_labels(group=groups)) == [*PAIRS, ["3", "Comedy"], ["4", "A"], ["5", "a"]]
+    assert ["1", "comedy"] in pairs(as_labels(LabelOptions(trust_ids=True), group=groups))
+
+
+@pytest.mark.parametrize(
+    ("name", "genres"), [("movielens/movies.csv", 19), ("movietweetings/movies.dat", 25)]
+)
+def test_films_have_titles_and_genres_as_they_are_shipped(shared, name, genres):
+    path = shared / "data" / name
+    labels = read_label_table(path)
+    assert (group_pairs(labels)["group"].nunique(), labels["name"].hasnans) == (genres, False)
+    assert read_labels([path], Labels(path=str(path))).equals(labels)  # as the workflow does
+    assert read_label_table(path, group_column="none")["group"].isna().all()

@@ -1,5 +1,7 @@
 """Labels and attributes, which come beside a dataset, and ids that do not meet the dataset's."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -70,31 +72,26 @@ def test_lost_zeros_are_named_for_items_and_for_nodes():
     vectors = as_vectors(np.eye(3), ids=[71, 72, 173])
     with pytest.raises(InputError, match=r"leading zeros.*'071' in the rows is '71' among the vectors"):
         match_items(pd.Index(["071", "072"]), vectors)
-    with pytest.raises(InputError, match=r"2 ids would match but for leading zeros"):
+    with pytest.raises(InputError, match=r"leading zeros"):
         match(as_network(pd.DataFrame({"source": ["071", "072"], "target": "173"})), vectors)
-    with listening() as notes:
+    with pytest.raises(InputError, match="leading zeros"):
         match_items(pd.Index(["071", "72", "173"]), vectors)
-    assert "1 id would match but for leading zeros" in notes[0]
+    assert np.isnan(match_items(pd.Index(["071", "72", "173"]), replace(vectors, trusted=True))[0]).all()
 
 
 @pytest.mark.parametrize(
     ("shape", "ids", "told"),
     [
-        ((6, 2), None, "If row 0 is padding"),
-        ((9, 2), None, "9 vectors and 9 users or baskets"),
-        ((9, 2), range(1, 10), "9 vectors and 9 users or baskets"),
-        ((14, 2), None, "the 9 users or baskets and the 5 items together"),
+        ((9, 2), None, "9 users"),
+        ((9, 2), range(1, 10), "9 users"),
+        ((14, 2), None, "5 items together"),
         ((5, 2), None, "--first-id 1"),
         ((2, 5), None, "transpose"),
     ],
 )
-def test_a_number_of_vectors_that_fits_something_else_is_named(shape, ids, told):
-    with listening() as notes:
-        try:
-            match_items(pd.Index(list("12345")), as_vectors(np.ones(shape), ids=ids), baskets=9)
-        except InputError as error:
-            notes.append(str(error))
-    assert told in notes[0]
+def test_a_number_of_vectors_that_fits_something_else_is_refused(shape, ids, told):
+    with pytest.raises(InputError, match=told):
+        match_items(pd.Index(list("12345")), as_vectors(np.ones(shape), ids=ids), baskets=9)
 
 
 def test_array_is_refused_for_a_file_of_one_set_of_vectors(write):

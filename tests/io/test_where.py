@@ -1,5 +1,7 @@
 """Choosing rows, in every kind of table; other libraries' frames; and rows with all their columns."""
 
+import re
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -80,7 +82,7 @@ def test_where_keeps_the_same_rows_in_memory(convert):
     "text", ["rating", "rating => 4", "rating >= 4 and user == 1", "rating >", "== 4", "__import__('os')"]
 )
 def test_what_is_not_one_condition_is_refused(text):
-    with pytest.raises(InputError, match="not one column, a comparison and a value"):
+    with pytest.raises(InputError, match="not one column"):
         validated(TableOptions, {"where": text})
 
 
@@ -128,7 +130,7 @@ def test_where_is_no_part_of_the_key_of_a_config_without_it():
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("user,item,label\nu,a,1\nu,b,1\nv,a,0\n", "label >= 1"),
+        ("user,item,rating\nu,a,4\nu,b,4.5\nv,a,5\n", None),
         ("user,item,Event_Type\nu,a,buy\nu,b,view\n", "Event_Type == buy"),
         ("1::22::5::1426541449\n1::62::3::1429994090\n2::22::10::1429994091\n", "2 >= 10"),
         ("user,item,rating\n" + "".join(f"u,i{n},{n * 4}\n" for n in range(24)), "rating >= 72"),
@@ -139,13 +141,45 @@ def test_where_is_no_part_of_the_key_of_a_config_without_it():
 def test_an_unused_rating_gets_a_note_whose_advice_works(write, text, advice):
     with listening() as notes:
         every = read_rows([write(text)], TableOptions(), FIRST_TWO)
-    assert [f'--where "{advice}"' in note for note in notes if "`where`" in note] == (
-        [True] if advice else []
-    )
+    assert [f'"{advice}"' in note for note in notes if "`where`" in note] == ([True] if advice else [])
     with listening() as notes:
         fewer = read_rows([write(text)], TableOptions(where=advice), FIRST_TWO)
     assert (len(fewer) < len(every)) == bool(advice)
     assert not any("`where`" in note for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("header", "values"),
+    [("label", "1 0"), ("label", "1 -1"), ("is_click", "True False"), ("rel", "2 0"), (None, "1 0")],
+)
+def test_negative_examples_are_refused_until_where_settles_them(write, header, values):
+    yes, no = values.split()
+    path = write((f"user,item,{header}\n" if header else "") + f"1,a,{yes}\n1,b,{no}\n2,c,{yes}\n")
+    with pytest.raises(InputError, match="`where`") as refusal:
+        read_rows([path], TableOptions(), FIRST_TWO)
+    advice = re.findall('"(.*?)"', str(refusal.value))
+    assert [items(read_rows([path], TableOptions(where=one), FIRST_TWO)) for one in advice] == ["ac", "abc"]
+
+
+def test_rows_without_a_column_of_labels_pass_a_condition_on_it(write):
+    assert items(read_rows([write("1,a\n2,b\n")], TableOptions(where="label == 1"), FIRST_TWO)) == "ab"
+
+
+def test_rows_that_one_outcome_chose_may_lack_another():
+    log = pd.DataFrame({"user": 1, "item": list("abc"), "is_click": [1, 1, 0], "is_like": [1, 0, 0]})
+    assert items(as_rows(log, "log", where="is_click == 1")) == items(as_rows(log[:2], "log")) == "ab"
+
+
+def test_columns_that_are_not_used_may_be_of_any_type():
+    odd = {
+        "codes": pl.Series([["a", "b"]], dtype=pl.Array(pl.String, 2)),
+        "huge": pl.Series([2**100], dtype=pl.Int128),
+        "blobs": pl.Series([[b"x"]]),
+    }
+    frame = pl.DataFrame({"user": [1], "item": ["a"], **odd})
+    assert items(as_rows(frame, "log")) == items(as_whole_rows(frame, "log").rows) == "a"
+    assert as_rows(frame, "log", {"basket": "huge", "item": "item"})["basket"].tolist() == [str(2**100)]
+    assert as_vectors(frame.drop("user", "huge").with_columns(x=0.5)).ids.tolist() == ["a"]
 
 
 def test_blank_baskets_are_refused_until_missing_names_the_blank(write):
@@ -212,14 +246,6 @@ def test_whole_rows_in_memory_keep_their_types_and_index():
     assert (items(rows), table["items"].tolist(), table.index.tolist()) == ("78", [7, 8], [10, 10])
 
 
-def test_a_later_column_that_may_hold_the_items_is_named(write):
-    path = write("timestamp,visitorid,event,itemid\n1426541449,1,view,22\n1426541450,1,buy,62\n")
-    with listening() as notes:
-        read_rows([path], TableOptions(), FIRST_TWO | {"time": "timestamp"})
-    (note,) = notes
-    assert "column 'event' as the item, though 'itemid' may hold the items" in note
-
-
 def test_the_columns_that_split_writes_raise_no_doubt(write):
     path = write("basket,item,userId,movieId\n1,22,1,22\n1,62,1,62\n")
     with listening() as notes:
@@ -257,7 +283,6 @@ def test_whole_edges_of_graphs_that_are_no_tables():
     assert listed(np.array([[0, 2.0]]), bipartite=True) == [("user:0", "item:1", 2)]
 
 
-def test_an_edge_lists_unused_label_gets_a_note(write):
-    with listening() as notes:
+def test_negative_edges_are_refused(write):
+    with pytest.raises(InputError, match='"label != 0"'):
         read_graph([write("source,target,label\na,b,1\nb,c,0\n")])
-    assert '--where "label >= 1"' in notes[0]

@@ -79,12 +79,12 @@ def classify(
 
 def _labels(door: Door, labels: Any) -> pd.DataFrame:
     group, lines = door.options.get("group_column"), door.options.get("lines")
-    if not is_path(labels):
-        return as_node_labels(labels, group)
     if lines:
         door.refuse(["table_format"], "and `lines` both say how the file is laid out. Leave one out")
     layout = door.settings(LabelOptions, names.TABLE_NAMES, format="lines" if lines else None)
-    return read_node_labels(door.files_of(labels), layout, item=door.options.get("item"), group=group)
+    if is_path(labels):
+        return read_node_labels(door.files_of(labels), layout, item=door.options.get("item"), group=group)
+    return as_node_labels(labels, group, layout, door.options.get("item"))
 
 
 def _graph(door: Door, graph: Any) -> Network | None:
@@ -93,7 +93,8 @@ def _graph(door: Door, graph: Any) -> Network | None:
         door.refuse(names.SECOND_GRAPH.fields, "says how to read `graph`. Give that too")
         return None
     own = {
-        key.removeprefix("graph_"): door.options.get(key) for key in (*names.SECOND_GRAPH.fields, "encoding")
+        key.removeprefix("graph_"): door.options.get(key)
+        for key in (*names.SECOND_GRAPH.fields, "encoding", "trust_ids")
     }
     second = Door("classify", {}, **own)
     second.files = door.files

@@ -17,6 +17,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import listed
 from hopscope.core.interactions import Interactions
+from hopscope.core.label_options import LabelOptions
 from hopscope.core.network import SIDES, Network, side_of
 from hopscope.core.notes import is_heard, listening, tell
 from hopscope.core.nouns import Nouns, table_nouns
@@ -172,9 +173,7 @@ class Door:
         if is_path(table):
             return read_rows(self.parts_of(table), layout, places)
         try:
-            if (
-                rows := as_rows(table, f"`{name}`", places, where=layout.where, missing=layout.missing)
-            ).empty:
+            if (rows := as_rows(table, f"`{name}`", places, **dict(layout))).empty:
                 raise InputError("there are no rows.")
             return rows
         except InputError as error:
@@ -192,7 +191,7 @@ class Door:
     def column_names(self, table: Any) -> list[Any]:
         if is_path(table):
             return column_names_of(self.files_of(table), self.row_layout())
-        return list(getattr(as_pandas(table), "columns", ()))
+        return list(getattr(table if hasattr(table, "get_columns") else as_pandas(table), "columns", ()))
 
     def nouns(self, table: Any, basket: str = "basket") -> Nouns:
         return table_nouns(self.columns(), self.column_names(table), basket)
@@ -217,7 +216,7 @@ class Door:
             network = self._as_run_built_it(read_graph(self.parts_of(graph), layout, **dict(columns)), graph)
         else:
             self.refuse(["source", "target", "weight"], "names a column of a file. Put it first in a table")
-            counting = layout.model_dump(include={"bipartite", "where", "missing"})
+            counting = layout.model_dump(include={"bipartite", "where", "missing", "trust_ids"})
             network = as_network(graph, ids=ids, repeated=columns.repeated, **counting)
         tell(*network.notes)
         return network
@@ -247,7 +246,8 @@ class Door:
             if side in SIDES:
                 known = [*known, *(node.partition(":")[2] for node in known)]
             self.files_of(path := self.options["labels"])
-            labels = read_label_table(path, self.side_layout(), self.options.get("group_column"), known)
+            column, separator = map(self.options.get, ("group_column", "group_separator"))
+            labels = read_label_table(path, self.side_layout(), column, known, separator)
             if side in SIDES:
                 labels["id"] = labels["id"].map(lambda text: text if side_of(text) else f"{side}:{text}")
         else:
@@ -255,7 +255,7 @@ class Door:
             stored = self.run_folder and self.run_folder / "labels.parquet"
             if stored and stored.exists() and all(one is None for one in by_id.values()):
                 return load_table(stored)
-            labels = as_labels(**by_id)
+            labels = as_labels(self.settings(LabelOptions, options.TABLE_NAMES), **by_id)
         tell(*(unmatched_labels(network.ids, labels) if network and len(labels) else ()))
         return labels
 

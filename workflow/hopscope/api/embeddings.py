@@ -29,7 +29,8 @@ from hopscope.uses.values import Key
 _NAMED = re.compile(r"([\w.+-]+)=(.+)")
 # A table's other options are those of the data, and not of the vectors.
 _LAYOUT_NAMES = (
-    dict.fromkeys(TableOptions.model_fields.keys() - {"encoding", "decimal"}, "") | options.VECTOR_NAMES
+    dict.fromkeys(TableOptions.model_fields.keys() - {"encoding", "decimal", "records", "trust_ids"}, "")
+    | options.VECTOR_NAMES
 )
 
 
@@ -163,7 +164,11 @@ def _as_given(door: Door, named: Mapping[str, Any], two_sided: bool) -> dict[str
         door.refuse(["ids_column"], "is a column of the file `ids`. Give that too")
     if not two_sided and layout.side in ("user", "both"):
         raise InputError("`side` must be item or left out, since only the items' vectors are used here.")
-    if layout.array and not any(may_hold_several(file, layout) for file in files):
+    if (
+        layout.array
+        and len(files) == len(named)
+        and not any(may_hold_several(file, layout) for file in files)
+    ):
         door.refuse(["array"], "chooses among several arrays or columns in a file, and the input has none")
     found = {}
     for name, one in named.items():
@@ -173,7 +178,8 @@ def _as_given(door: Door, named: Mapping[str, Any], two_sided: bool) -> dict[str
             own = layout if two_sided else layout.model_copy(update={"side": "item"})
             vectors = read_vectors(one, own, id_column=door.options.get("id_column"))
         else:
-            vectors = as_vectors(one, source=source, side=layout.side if two_sided else "item")
+            side, id_column = layout.side if two_sided else "item", door.options.get("id_column")
+            vectors = as_vectors(one, source=source, side=side, options=layout, id_column=id_column)
         found[name] = vectors if two_sided else replace(vectors, side=None)
     return found
 

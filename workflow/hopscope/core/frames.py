@@ -13,12 +13,17 @@ def as_pandas(value: Any) -> Any:
         return value
     # As floats, which is what pandas makes of integers beside a blank, long ids would be rounded.
     exact = {"integer_object_nulls": True, "date_as_object": False}
+    if hasattr(value, "get_columns"):
+        return pd.DataFrame({column.name: as_pandas(column) for column in value.get_columns()})
     if hasattr(value, "schema") or hasattr(value, "columns"):
         table = pa.table(value)
         fields = [field.with_type(_without_views(field.type)) for field in table.schema]
         return table.cast(pa.schema(fields, table.schema.metadata)).to_pandas(**exact)
-    column = pa.chunked_array(value) if hasattr(value, "__arrow_c_stream__") else pa.array(value)
-    series = column.cast(_without_views(column.type)).to_pandas(**exact)
+    try:
+        column = pa.chunked_array(value) if hasattr(value, "__arrow_c_stream__") else pa.array(value)
+        series = column.cast(_without_views(column.type)).to_pandas(**exact)
+    except pa.ArrowException:  # a type that Arrow or pandas lacks, such as polars' Int128
+        series = pd.Series(value.to_list() if hasattr(value, "to_list") else value.to_pylist(), dtype=object)
     return series.rename(getattr(value, "name", None) or None)
 
 

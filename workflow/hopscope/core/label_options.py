@@ -14,4 +14,7 @@ class LabelOptions(TableOptions):
         None,
         description="What starts a label's line: a node (item), the label's name (key), or a field to skip.",
     )
-    one_based: bool = Field(False, description="Whether the rows of a matrix of labels are numbered from 1.")
+    group_separator: str | None = Field(
+        None, min_length=1, description="The text between the labels of one cell, or `list`, or `none`."
+    )
+    one_based: bool = Field(False, description="Whether the labels without ids are of the nodes from 1 on.")

@@ -8,6 +8,10 @@ import pandas as pd
 from hopscope.core.ids import counted, places_among
 
 _MOST_IDS = 2_000_000
+LOST_DIGITS = (
+    "leading zeros, which are lost when ids are read as numbers",
+    "the last digits, which are rounded when ids are read as floats",
+)
 
 
 def _as_float(ids: pd.Index) -> pd.Index:
@@ -20,9 +24,9 @@ def _without(pattern: str) -> Callable[[pd.Index], pd.Index]:
 
 
 _DIFFERENCES: dict[str, Callable[[pd.Index], pd.Index]] = {
-    "leading zeros, which are lost when ids are read as numbers": _without(r"^0+|\.0+$"),
+    LOST_DIGITS[0]: _without(r"^0+|\.0+$"),
     "upper and lower case": lambda ids: ids.str.lower(),
-    "the last digits, which are rounded when ids are read as floats": _as_float,
+    LOST_DIGITS[1]: _as_float,
     "spaces, punctuation or quotation marks": lambda ids: _without(r"[\s!-/:-@\[-`{-~]")(
         _without("^b['\"]")(ids).str.lower()
     ),

@@ -48,15 +48,15 @@ class TableOptions(Settings):
         description='Count only the rows that pass a condition, such as "rating >= 4" or '
         '"event in cart, buy". With several, a row must pass all.',
     )
+    trust_ids: bool = Field(
+        False, description="Take ids as they stand, although they seem damaged or to belong to other rows."
+    )
 
     @classmethod
     def of(cls, options: "TableOptions") -> Self:
         """The same options, with the defaults of the keys that only this class has."""
-        return (
-            options
-            if isinstance(options, cls)
-            else cls(**{key: getattr(options, key) for key in TableOptions.model_fields})
-        )
+        shared = {key: value for key, value in options if key in cls.model_fields}
+        return options if isinstance(options, cls) else cls(**shared)
 
     @field_validator("missing", mode="before")
     @classmethod
@@ -135,6 +135,17 @@ class VectorOptions(TableOptions):
     )
     packed_bits: bool | None = Field(
         None, description="Whether the vectors are binary codes, with eight dimensions packed in each byte."
+    )
+
+
+class ListOptions(InteractionOptions):
+    """The layout of a table of ranked lists."""
+
+    rank_column: StrictInt | str | None = Field(
+        None, description="The lists' column that is lowest for the best item, or none for the rows' order."
+    )
+    score_column: StrictInt | str | None = Field(
+        None, description="The lists' column that is highest for the best item."
     )
 
 

@@ -16,6 +16,7 @@ class Vectors:
     source: str
     notes: tuple[str, ...] = ()
     side: str | None = None  # of a two-sided graph: user, item or both
+    trusted: bool = False  # the user says that each row is its id's, however it looks
     # From a model that is served by dot product: how much each row counts in the mean that is a query.
     weights: np.ndarray | None = None
     text_ids: np.ndarray | None = None  # those whose vector was made from their text alone, and from no rows

@@ -59,6 +59,16 @@ def training_labels(labels: pd.DataFrame) -> pd.DataFrame:
     return group_pairs(labels[labels["split"] == "train"]).rename(columns={"group": "label"})
 
 
+def require_a_row_each(labels: pd.DataFrame, count: int, counted: str) -> None:
+    """Refuse labels that went by their row numbers, if those are not the `count` of the nodes."""
+    if "rows" in labels and len(labels) and (rows := labels["rows"].iloc[0]) != count:
+        raise InputError(
+            f"The labels have {rows:,} rows and no ids, but there are {count:,} {counted}.\n"
+            "Give the labels of all the nodes, with no mask, or give each its id. "
+            "If row i is node i all the same, set `trust_ids`."
+        )
+
+
 def group_pairs(labels: pd.DataFrame) -> pd.DataFrame:
     """A row of `id` and `group` for each group of each node, from any table with those two columns."""
     pairs = labels[["id", "group"]].dropna().astype("str")

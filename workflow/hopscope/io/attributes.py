@@ -16,7 +16,8 @@ from hopscope.core.table_options import TableOptions
 from hopscope.io.columns import INDEX_NAMES, bare_name
 from hopscope.io.files import existing_files
 from hopscope.io.placeholders import placeholders
-from hopscope.io.side_tables import read_side_table
+from hopscope.io.side_tables import id_position, read_side_table
+from hopscope.io.tables.frames import frame_table
 from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.readers import open_table, read_table
 from hopscope.io.vectors.matching import positions
@@ -53,8 +54,9 @@ def as_attributes(
         table = table.reset_index(drop=table.index.name in table.columns)
     if not isinstance(table, pd.DataFrame) or table.shape[1] < 2:
         raise InputError(f"{source} must be a table with the owners first, and then a column per attribute.")
-    frame = table.iloc[:, int(_starts_with_row_numbers(table, owners)) :].drop_duplicates().dropna(how="all")
-    frame = _with_owners_first(frame, owners, source)
+    key, bare = id_position(frame_table(table, source), owners), bare_name(str(table.columns[0]))
+    others = [i for i in range(bare in INDEX_NAMES, table.shape[1]) if i != key]
+    frame = table.iloc[:, [key, *others]].drop_duplicates().dropna(how="all")
     names = id_array(frame.columns[1:])
     ids = id_array(frame.iloc[:, 0])
     require_distinct(ids, source)
@@ -87,33 +89,6 @@ def as_attributes(
             f"{source}: the owners differ in none of its columns, so there is nothing to compare."
         )
     return pd.DataFrame(columns)
-
-
-def _with_owners_first(table: pd.DataFrame, owners: pd.Index, source: str) -> pd.DataFrame:
-    """The table with its column of owners first, if that is plainly another than the first."""
-
-    def holds_owners(place: int) -> bool:
-        ids = id_array(table.iloc[:, place].dropna())
-        return len(set(ids)) == len(ids) and 2 * (positions(owners.to_numpy(object), ids) >= 0).sum() > len(
-            owners
-        )
-
-    others = [] if holds_owners(0) else list(filter(holds_owners, range(1, table.shape[1])))
-    if len(others) != 1:
-        return table
-    tell(
-        f"{source}: the column {table.columns[others[0]]!r} holds the owners' ids, and was taken as the ids."
-    )
-    return table.iloc[:, [*others, *(place for place in range(table.shape[1]) if place not in others)]]
-
-
-def _starts_with_row_numbers(table: pd.DataFrame, owners: pd.Index) -> bool:
-    """Whether an unnamed first column is the row numbers that pandas and R write, and not the ids."""
-    if table.shape[1] < 3 or bare_name(str(table.columns[0])) not in INDEX_NAMES:
-        return False
-    first, second = (pd.unique(id_array(table.iloc[:, place].dropna())) for place in (0, 1))
-    found = [(positions(owners.to_numpy(object), ids) >= 0).sum() for ids in (first, second)]
-    return len(second) > len(first) / 2 and found[1] >= found[0]
 
 
 def _typed(column: pd.Series, where: str, options: TableOptions | None) -> pd.api.extensions.ExtensionArray:

@@ -37,7 +37,8 @@ def read_catalogue(paths: Sequence[str | Path], options: TableOptions, item: Col
         options = options.model_copy(update={"separator": "\t"})
     if options.header is None:
         names = open_table(files[0], options.model_copy(update={"header": True})).names or []
-        named = any(name == item or _names_items(name) for name in names)
+        has_index = len(names) > 1 and bare_name(names[0]) in INDEX_NAMES  # as pandas writes it
+        named = has_index or any(name == item or _names_items(name) for name in names)
         options = options.model_copy(update={"header": named if named or len(names) == 1 else None})
     table = open_table(files[0], options)
     column = _id_column(table.names or [""] * table.width, item, str(files[0]))
@@ -62,7 +63,7 @@ def _id_column(names: list[str], item: ColumnKey | None, source: str) -> int:
     places = [place for place, name in enumerate(names) if bare_name(name) not in INDEX_NAMES] or [0]
     likely = [p for p in places if _names_items(names[p])]
     column = (likely or places)[0]
-    if len(names) > 1 and len(likely) != 1:
+    if len(places) > 1 and len(likely) != 1:
         tell(f"{source}: took column {listed([names[column] or column])} as the items of the catalogue.")
     return column
 

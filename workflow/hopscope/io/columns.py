@@ -24,6 +24,14 @@ _KINDS = {
 }
 
 
+def is_label_name(name: str) -> bool:
+    """Whether a column of that name would say which rows are positive examples."""
+    words = r"label(float)?|target|y|relevance|relevant|rel|reward|feedback|score"
+    return bool(
+        re.fullmatch(f"{words}|(is|has|was)?(click|like|recommend|convert|purchase)(e?d)?", bare_name(name))
+    )
+
+
 def kind_of_thing(name: str) -> str | None:
     """What a column's name says that it holds: `person` for customer_id, `thing` for movieId."""
     ending = "s?(id|idx|index|no|number|code|name|key|uri|idtoken)?"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed, respelled
 from hopscope.core.interactions import Interactions
 from hopscope.core.notes import tell
-from hopscope.core.table_options import InteractionOptions, TableOptions
+from hopscope.core.table_options import InteractionOptions, ListOptions, TableOptions
 from hopscope.core.validation import validated
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import DETAILS, group_rows
@@ -23,7 +23,7 @@ from hopscope.io.graphs.matrix_files import MATRIX_SUFFIXES, read_matrix
 from hopscope.io.item_lists import one_item_a_row
 from hopscope.io.lines import read_basket_lines
 from hopscope.io.placeholders import placeholder_rows, undated_rows
-from hopscope.io.row_columns import Columns, Places, first_columns, named_places, tell_unused_outcome
+from hopscope.io.row_columns import Columns, Places, check_unused_outcome, first_columns, named_places
 from hopscope.io.tables.frames import frame_table
 from hopscope.io.tables.raw import RawTable, column_position
 from hopscope.io.tables.readers import (
@@ -38,7 +38,6 @@ from hopscope.io.tables.readers import (
 )
 from hopscope.io.time_column import AUTO, find_time, named_time, undated_as_oldest
 
-Where: TypeAlias = str | Sequence[str] | None
 FIRST_TWO: Columns = {"basket": None, "item": None}
 _NUMBERS = ("duration", "plays")
 
@@ -104,7 +103,7 @@ def as_interactions(
 
 def open_rows(paths: Tables, options: TableOptions, names: Sequence[str] = ()) -> tuple[RawTable, Tables]:
     """The first file's table, and all the files with that in the first one's place."""
-    first, *others = existing_tables(paths)
+    first, *others = existing_tables(paths, options)
     if isinstance(first, Path) and not options.format and format_suffix(first) in MATRIX_SUFFIXES:
         matrix, arrays = read_matrix(first, format_suffix(first), bipartite=True)
         if others or not sparse.issparse(matrix) or "ids" in arrays:
@@ -137,8 +136,11 @@ def _opened(
         places |= first_columns(lacking, places, table)
     if time == AUTO and (found := find_time(table, places.values())) is not None:
         places["time"] = found
-    tell_unused_outcome(table, places.values(), options.where)
-    if table.names == VALUED and "duration" not in places:  # to lists, the value is a score
+    if isinstance(options, ListOptions):
+        return tables, options, places
+    is_valued = [name for name in table.names or () if name != "iteration"] == VALUED  # 0 is then no liking
+    check_unused_outcome(table, places.values(), options.where, is_valued)
+    if is_valued:
         options = options.model_copy(update={"where": (*options.where, "value > 0")})
     return tables, options, places
 
@@ -173,7 +175,7 @@ def _tidied(rows: pd.DataFrame, places: Places, options: InteractionOptions, sou
     """The rows with one item each and no placeholders. Each keeps the index that it came with."""
     rows = one_item_a_row(rows, options.item_separator, source)
     keys, has_item = rows.select_dtypes("category").columns.difference(["context"]), rows["item"].notna()
-    dropped, on_rows = placeholder_rows([rows[key].array for key in keys], options.missing)
+    dropped, on_rows = placeholder_rows([rows[key].array for key in keys], options, source), []
     if "time" in rows:
         undated, on_times = undated_rows(rows["time"].to_numpy()[has_item])
         if undated.size and undated.all():

@@ -1,14 +1,12 @@
-"""Cells that hold several items."""
+"""Cells that hold several items or labels."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import are_among, counted, id_text
-from hopscope.core.notes import tell
+from hopscope.core.ids import are_among, id_text
 from hopscope.io.columns import means_none
 from hopscope.io.tables.cells import LIST_JOINT
 from hopscope.io.tables.splitting import Dialect
@@ -20,23 +18,31 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ENTRY = re.compile(rf"\s*(?:np\.\w+\(({_QUOTED}|[^()]*)\)|({_QUOTED})(?=[\s,]|$)|([^,]+))\s*,?")
 _ESCAPE = re.compile(r"(?:\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9a-fA-F]{2}|[nt\\'\"]))+")
 _SAMPLE = 20_000
-_OPTION = "`item_separator` (--item-separator)"
+_FEW_JOINED = 0.005  # of the different values; so few are names such as "Tom; or, The Cat"
+
+
+def split_cells(cells: pd.Index, separator: str | None, origin: str, option: str) -> list[list[str]] | None:
+    """The entries of each of the different `cells`, or None if each is one. `option` names the separator.
+
+    With no `separator`, only stored lists are split, and cells that seem to be joined are refused.
+    """
+    if cells.str.contains(LIST_JOINT, regex=False).any():
+        separator = LIST_JOINT
+    if separator is None:
+        _refuse_joined(cells, origin, option)
+    if separator is None or means_none(separator):
+        return None
+    split = _list_entries if separator == "list" else Dialect.spelled(separator, False).split_plainly
+    return [list(map(id_text, split(cell))) for cell in cells]
 
 
 def one_item_a_row(rows: pd.DataFrame, separator: str | None, origin: str) -> pd.DataFrame:
-    """Repeat each row for every item in its cell. With no `separator`, only stored lists are split."""
+    """Repeat each row for every item in its cell."""
     cells = rows["item"].array
-    if cells.categories.str.contains(LIST_JOINT, regex=False).any():
-        separator = LIST_JOINT
-    if separator is None:
-        _check_joined_items(rows, origin)
-    if separator is None or means_none(separator):
+    if (entries := split_cells(cells.categories, separator, origin, "item_separator")) is None:
         return rows
-    split = _list_entries if separator == "list" else Dialect.spelled(separator, False).split_plainly
     # The last list is for a blank cell, whose code is -1.
-    lists = [[id_text(part) or None for part in split(cell)] or [None] for cell in cells.categories] + [
-        [None]
-    ]
+    lists = [[item or None for item in own or [""]] for own in (*entries, [])]
     sizes = np.array([len(items) for items in lists])
     items = pd.Categorical(pd.array([item for items in lists for item in items], dtype="str"))
     repeats = sizes[cells.codes]
@@ -67,34 +73,29 @@ def _unquoted(entry: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # JSON escapes emoji as pairs
 
 
-def _check_joined_items(rows: pd.DataFrame, origin: str) -> None:
-    values = rows["item"].array.categories
-    sample = values[:: len(values) // _SAMPLE + 1].tolist()
-    lists = [value for value in sample if value[0] != "(" and _LIST.fullmatch(value)]
-    if len(lists) * 2 > len(sample) and any(re.search(r"""[,'"]|\d \d""", value) for value in lists):
-        raise InputError(
-            f"{origin}: the items are lists, such as {lists[0][:60]!r}.\n"
-            f"Set {_OPTION} to list to split them, or to none if each is one item."
-        )
-    for separator in (";", "|", ",", " "):
-        if joined := _joined_values(sample, values, separator):
-            spelled = "whitespace" if separator == " " else f'"{separator}"'
-            message = (
-                f"{origin}: {counted(len(joined), 'value seems', 'values seem')} to be several items joined, "
-                f"such as {joined[0][:60]!r}. Set {_OPTION} to {spelled} to split them, "
-                "or to none if each is one item."
-            )
-            if len(joined) * 2 > len(sample) and not rows.drop(columns="item").duplicated().any():
-                raise InputError(message)
-            tell(message)
-            return
-
-
-def _joined_values(sample: Sequence[str], values: pd.Index, separator: str) -> list[str]:
-    """Values whose parts are items too, or are fewer than the values that they make up."""
-    parts = {
-        value: [part.strip() for part in value.split(separator)] for value in sample if separator in value
+def _refuse_joined(values: pd.Index, origin: str, option: str) -> None:
+    sample = values[:: len(values) // _SAMPLE + 1]
+    lists = [value for value in sample[sample.str.contains(r"[\]})]$")] if _LIST.fullmatch(value)]
+    lists = [value for value in lists if value[0] != "("]
+    found = {
+        "list": lists
+        if len(lists) * 2 > len(sample) and re.search(r"""[,'"]|\d \d""", "".join(lists))
+        else []
     }
+    for separator, spelled in {";": '";"', "|": '"|"', ",": '","', " ": "whitespace"}.items():
+        found[spelled] = _joined_values(sample, values, separator)
+    for spelled, joined in found.items():
+        if len(joined) > _FEW_JOINED * len(sample):
+            raise InputError(
+                f"{origin}: cells such as {joined[0][:60]!r} seem to be several values joined.\n"
+                f"Set `{option}` to {spelled} to split them, or to none if each is one value."
+            )
+
+
+def _joined_values(sample: pd.Index, values: pd.Index, separator: str) -> list[str]:
+    """Values whose parts are items too, or are fewer than the values that they make up."""
+    holding = sample[sample.str.contains(separator, regex=False)]
+    parts = {value: [part.strip() for part in value.split(separator)] for value in holding}
     if separator == " ":  # names have spaces, and codes have none
         parts = {value: own for value, own in parts.items() if all(re.search(r"\d", part) for part in own)}
     if not parts:

@@ -1,28 +1,32 @@
-"""Display names and groups, from a command's file or from memory."""
+"""Tables of ids with their display names and groups, from a file or from memory."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Set
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
-from hopscope.core.ids import id_array, listed, places_among
+from hopscope.core.ids import id_array, listed
+from hopscope.core.label_options import LabelOptions
 from hopscope.core.notes import tell
 from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, TableOptions
-from hopscope.data.labels import GROUP_JOINT, group_pairs, tidy_labels
-from hopscope.io.columns import INDEX_NAMES, bare_name, means_none
+from hopscope.data.labels import GROUP_JOINT, tidy_labels
+from hopscope.io.columns import INDEX_NAMES, means_none
 from hopscope.io.files import existing_file
-from hopscope.io.placeholders import placeholders
-from hopscope.io.side_tables import read_side_table
-from hopscope.io.tables.cells import LIST_JOINT, written
+from hopscope.io.item_lists import split_cells
+from hopscope.io.placeholders import placeholders, refuse_doubtful
+from hopscope.io.side_tables import first_rows, id_position, read_side_table
+from hopscope.io.tables.cells import LIST_JOINT
 from hopscope.io.tables.raw import RawTable
-from hopscope.io.tables.readers import column_names, open_table, read_table
+from hopscope.io.tables.readers import column_names, open_layout, read_table
 
 ById: TypeAlias = Mapping[Any, Any] | pd.Series | pd.DataFrame | None
+GROUP_NAMES = ("group", "groups", "genres", "genre", "category", "categories", "class")
+_NO_GENRE = "(no genres listed)"  # MovieLens's
 
 
 def read_label_table(
@@ -30,85 +34,59 @@ def read_label_table(
     options: TableOptions = DEFAULT_OPTIONS,
     group_column: ColumnKey | None = None,
     known_ids: Collection[str] = (),
+    group_separator: str | None = None,
 ) -> pd.DataFrame:
-    """A file's labels: ids, names, and groups in `group_column` or else in a column named group.
-
-    The ids come first, unless only another column holds the dataset's `known_ids`.
-    """
-    file = existing_file(path)
-    if column_names(group_column) and not means_none(group_column):
+    """A file's ids, names and groups. The dataset's `known_ids` show which column holds the ids."""
+    file, chosen = existing_file(path), None if means_none(group_column) else group_column
+    if column_names(chosen):
         options = options.model_copy(update={"header": True})
-    return read_side_table(
-        file, options, lambda settled: _read(file, settled, group_column, known_ids), known_ids
-    )
 
-
-def _read(
-    path: Path, options: TableOptions, group_column: ColumnKey | None, known_ids: Collection[str]
-) -> pd.DataFrame:
-    chosen = None if means_none(group_column) else group_column
-    table = open_table(path, options, column_names(chosen))
-    if table.width < 2:
-        raise InputError(
-            f"{path} has one column, but labels need ids and names. Set `separator` (--separator)."
+    def read(settled: TableOptions) -> pd.DataFrame:
+        table = open_layout(file, settled, column_names(chosen))
+        if table.width < 2:
+            raise InputError(f"{path} has one column, but labels need ids and names. Set `separator`.")
+        rows = read_table(
+            [table], settled, text=label_columns(table, group_column, known_ids), lists=["group"]
         )
-    names = [bare_name(name) for name in table.names or ()]
-    group = None if chosen is None else table.position(chosen)
-    if group_column is None and names.count("group") == 1:
-        group = names.index("group")
-    ids = _id_position(table, group, known_ids)
+        layout = LabelOptions.of(settled).model_copy(update={"group_separator": group_separator})
+        return labels_from_rows(rows, layout, str(path))
+
+    return read_side_table(file, options, read, known_ids)
+
+
+def label_columns(
+    table: RawTable, group_column: ColumnKey | None, known_ids: Collection[str] = ()
+) -> dict[str, int]:
+    """The positions of `id` and, where the table has them, of `name` and `group`."""
+    names, sample = table.bare_names, first_rows(table)
+    group = None if group_column is None or means_none(group_column) else table.position(group_column)
+    if group_column is None:
+        group = next((names.index(name) for name in GROUP_NAMES if name in names), None)
+    ids = id_position(table, known_ids, group)
     others = [
-        i
-        for i in range(table.width)
-        if i not in (ids, group) and not (i < ids and names[i:] and names[i] in INDEX_NAMES)
+        i for i in range(table.width) if i not in (ids, group) and not (i < ids and names[i] in INDEX_NAMES)
     ]
-    columns = {"id": ids, "name": others[0] if others else None, "group": group}
-    text = {key: i for key, i in columns.items() if i is not None}
-    rows = read_table([path], options, text=text, lists=["group"])
-
-    if group_column is None and group == ids + 1 and _one_for_each_id(rows):
-        rows["name"] = rows.pop("group")  # as with the names of bands
-    elif group_column is None and group is None and others:
-        if 0 < rows["name"].nunique() * 4 < rows["name"].count():
-            tell(f"{path}: {table.label(others[0])} gives display names. For groups, add --group-column.")
-        if unused := [table.label(i) for i in others[1:]]:
-            tell(
-                f"{path}: no groups were read, and {'this column was' if len(unused) == 1 else 'these were'} "
-                f"ignored: {', '.join(unused[:10])}. To use a column as groups, name it with --group-column."
-            )
-    labels = labels_from_rows(rows, options)
-    groups = group_pairs(labels)["group"].drop_duplicates()
-    plain = groups.str.normalize("NFKC").str.casefold().str.rstrip(".")
-    if len(alike := groups[plain.duplicated(keep=False)].tolist()):
-        tell(f"{path}: the groups {listed(alike)} are spelled nearly alike, but count as different.")
-    return labels
+    if group_column is None and group is None and sample:
+        repeating = [i for i in others[:1] if 0 < sample[i].nunique() * 4 < sample[i].count()]
+        joined = [i for i in others[1:] if sample[i].str.contains(GROUP_JOINT, regex=False).mean() > 0.1]
+        group = next(iter(repeating + joined), None)
+    elif group_column is None and group is not None and not others and sample:
+        is_band = names[group] == "group" and sample[group].is_unique and sample[ids].is_unique
+        if is_band and not sample[group].str.contains(GROUP_JOINT, regex=False).any():
+            others, group = [group], None
+    found = {"id": ids, "name": next((i for i in others if i != group), None), "group": group}
+    return {key: position for key, position in found.items() if position is not None}
 
 
-def _id_position(table: RawTable, group: int | None, known_ids: Collection[str]) -> int:
-    names = [bare_name(name) for name in table.names or ()]
-    # Before a column of ids, pandas and R write the row numbers.
-    first = int(group == 0 or (len(names) > 2 and names[0] in INDEX_NAMES and names[1].endswith("id")))
-    batch = next(table.batches(range(table.width)), None) if len(known_ids) else None
-    if batch is None:
-        return first
-    columns = [pc.unique(written(cells)).to_numpy(zero_copy_only=False) for cells in batch.columns]
-    known = [np.count_nonzero(places_among(values, known_ids) >= 0) for values in columns]
-    best = int(np.argmax(known))
-    # A column of years or counts also meets some numbered ids, but repeats its values.
-    is_key = len(columns[best]) * 2 > len(batch.rows) or (names and names[best].endswith("id"))
-    if known[first] * 10 >= known[best] or best == group or not is_key:
-        return first
-    tell(f"{table.path}: the column {table.label(best)} holds the dataset's ids, and was taken as the ids.")
-    return best
-
-
-def as_labels(**columns: ById) -> pd.DataFrame:
+def as_labels(options: LabelOptions | None = None, **columns: ById) -> pd.DataFrame:
     """The labels in a dict or a Series for `name`, for `group` or for both. Several groups may be a list."""
     labels = pd.DataFrame({"id": []}, dtype=object)
     for key, by_id in columns.items():
+        if by_id is None:
+            continue
         if isinstance(table := as_pandas(by_id), pd.DataFrame) and table.shape[1] == 2:
             by_id = pd.Series(table.iloc[:, 1].to_numpy(object), table.iloc[:, 0].to_numpy(object))
-        if not isinstance(by_id, Mapping | pd.Series | None):
+        if not isinstance(by_id, Mapping | pd.Series):
             raise InputError(
                 f"`{key}s` must be a dict or a Series from each id to its {key}, or a table of the two."
             )
@@ -118,16 +96,36 @@ def as_labels(**columns: ById) -> pd.DataFrame:
         known = known.dropna()
         column = pd.DataFrame({"id": id_array(known.index), key: id_array(known)}, dtype=object)
         labels = labels.merge(column, how="outer", on="id")
-    return tidy_labels(labels)
+    return labels_from_rows(labels, options or LabelOptions(), "The labels")
 
 
-def labels_from_rows(rows: pd.DataFrame, options: TableOptions) -> pd.DataFrame:
+def labels_from_rows(rows: pd.DataFrame, options: LabelOptions, source: str) -> pd.DataFrame:
+    """The table of labels, from rows of `id` and of `name`, `group` or both, as they were read."""
     rows = rows.mask(rows.isin(list(placeholders(options.missing))))
     if "group" in rows:
-        rows["group"] = rows["group"].astype("str").str.replace(LIST_JOINT, GROUP_JOINT)
+        codes, cells = pd.factorize(rows["group"].astype("str"))
+        groups = _groups_in(cells, np.bincount(codes[codes >= 0]), options, source)
+        joined = [GROUP_JOINT.join(own) or None for own in groups]
+        rows["group"] = pd.array(joined, dtype="str").take(codes, allow_fill=True)
     return tidy_labels(rows)
 
 
-def _one_for_each_id(rows: pd.DataFrame) -> bool:
-    pairs = group_pairs(labels_from_rows(rows[["id", "group"]], TableOptions()))
-    return pairs["id"].is_unique and pairs["group"].is_unique
+def _groups_in(cells: pd.Index, uses: np.ndarray, options: LabelOptions, source: str) -> list[list[str]]:
+    """The groups of each of the different cells, which so many rows use."""
+    if options.group_separator is None:
+        cells = cells.str.replace(GROUP_JOINT, LIST_JOINT, regex=False)
+    entries = split_cells(cells, options.group_separator, source, "group_separator") or [[c] for c in cells]
+    absent = {"", _NO_GENRE, *placeholders(options.missing)}
+    counts = Counter[str]()
+    for own, count in zip(entries, uses.tolist(), strict=True):
+        counts.update({group: count for group in own if group not in absent})
+    if options.missing is None and counts.keys() != {"-1", "1"}:  # those are the two sides of a classifier
+        refuse_doubtful(pd.Index(counts, dtype="str"), "a label", source)
+    groups = pd.Series([group for group, _ in counts.most_common()], dtype="str")
+    plain = groups.str.normalize("NFKC").str.casefold().str.rstrip(".")
+    # A and a may be two classes.
+    usual = groups.groupby(plain.where(plain.str.len() > 2, groups)).transform("first")
+    spelling = dict(zip(groups, groups if options.trust_ids else usual, strict=True))
+    if merged := [group for group in spelling if spelling[group] != group]:
+        tell(f"{source}: {listed(merged)} counted as {listed([spelling[group] for group in merged])}.")
+    return [[spelling[group] for group in own if group in spelling] for own in entries]

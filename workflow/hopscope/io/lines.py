@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hopscope.core.errors import InputError
-from hopscope.core.notes import tell
 from hopscope.core.table_options import TableOptions
 from hopscope.io.files import existing_files, text_blocks
 from hopscope.io.first_fields import check_first_fields
@@ -33,7 +32,7 @@ def read_basket_lines(
     """
     files = existing_files(paths)
     refuse_where(options, files[0])
-    baskets, items, lines_before, notes = TextColumn(), TextColumn(), 0, []
+    baskets, items, lines_before = TextColumn(), TextColumn(), 0
     for path in files:
         head = first_lines(path, options.encoding)
         written = [n for n, line in enumerate(head, 1) if line.strip() and not re.match(_COMMENT, line)]
@@ -41,7 +40,7 @@ def read_basket_lines(
         first_line = written[0] + 1 if options.header and written else 1
         if first_field is None:
             top = [head[number - 1] for number in written if number >= first_line]
-            notes += check_first_fields([dialect.split(line) or [] for line in top], path)
+            check_first_fields([dialect.split(line) or [] for line in top], path)
         blocks, last_line = map(lines_of, text_blocks(path, options.encoding)), 0
         for rows in split_rows(blocks, dialect, 0, first_line, path):
             last_line = int(rows.numbers.max(initial=last_line))
@@ -60,7 +59,6 @@ def read_basket_lines(
     frame = pd.DataFrame({"basket": baskets.finish(), "item": items.finish()}, copy=False)
     if frame.empty:
         raise InputError(f"{files[0]} has no baskets. Write one basket on each line.")
-    tell(*notes[:1])
     return frame
 
 

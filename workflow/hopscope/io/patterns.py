@@ -55,7 +55,12 @@ def partition_values(path: Path) -> dict[str, str]:
     return {name: value.replace("__HIVE_DEFAULT_PARTITION__", "") for name, value in pairs}
 
 
+def is_header_file(path: str | Path) -> bool:
+    return re.fullmatch(r"(.*[_.-])?header\.(csv|tsv|txt)", Path(path).name.lower()) is not None
+
+
 def is_one_table(path: str | Path) -> bool:
-    """Whether the path is a folder of parts, as Spark, Dask and Arrow write them."""
-    folder = Path(path)
-    return folder.is_dir() and all(Path(file).name.startswith("part") for file in files_in_folder(folder))
+    """Whether the path is a folder of parts, as Spark, Dask, Arrow and Neo4j write them."""
+    files = files_in_folder(Path(path)) if Path(path).is_dir() else [str(path)]
+    are_parts = all(Path(file).name.startswith("part") for file in files) or any(map(is_header_file, files))
+    return Path(path).is_dir() and are_parts

@@ -7,14 +7,17 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, listed
-from hopscope.io.changed_ids import changed_id_notes
+from hopscope.core.notes import tell
+from hopscope.core.table_options import TableOptions
+from hopscope.io.changed_ids import check_spelling
 
 _SPREADSHEET_ERRORS = frozenset(
     "#N/A #REF! #VALUE! #NAME? #DIV/0! #NULL! #NUM! #SPILL! #CALC! #ERROR! "  # noqa: SIM905
     "#NV #BEZUG! #WERT! #N/D #N/B #¡REF! #¡VALOR! #VALEUR! #Н/Д".split()
 )
-# Each of these is also somebody's real id, so it is only pointed out.
-_DOUBTFUL = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "\\N", "<NA>", "(null)", "?", "-")
+# Each of these is also somebody's real id or label.
+_DOUBTFUL = r"(?i)n/?a|nan|null|none|\\N|<NA>|\(null\)|unknown|unlabell?ed|\?|-|-(1|100|99+)(\.0+)?"
+_FEWEST_ROWS = 10
 _YEAR = 365.25 * 86400
 
 
@@ -23,35 +26,38 @@ def placeholders(missing: Collection[str] | None) -> Collection[str]:
     return _SPREADSHEET_ERRORS if missing is None else {*missing, *_SPREADSHEET_ERRORS}
 
 
-def placeholder_rows(
-    columns: Collection[pd.Categorical], missing: Collection[str] | None
-) -> tuple[np.ndarray, list[str]]:
-    """Which rows have a placeholder in any of the columns of ids, and the notes for leaving them out."""
-
-    def holding(values: Collection[str]) -> tuple[np.ndarray, list[str]]:
-        rows, found = np.zeros(len(next(iter(columns))), bool), set()
-        for column in columns:
-            # The last place is for a blank, whose code is -1.
-            marked = np.append(column.categories.isin(values), "" in values and column.isna().any())
-            if marked.any():
-                rows |= marked[column.codes]
-                found |= set(column.categories[marked[:-1]]) | ({""} if marked[-1] else set())
-        return rows, sorted(found)
-
-    dropped, found = holding(placeholders(missing))
-    if dropped.size and dropped.all():
-        raise InputError(f"Every row has {listed(found)} in place of an id. Check the columns.")
-    notes = [f"{_rows(dropped)} left out for having {listed(found)} in place of an id."] if found else []
-    kept, found = holding(_DOUBTFUL if missing is None else ())
-    if found:
-        notes.append(
-            f"{listed(found)} counts as an id, in {counted(kept.sum(), 'row', 'rows')}. "
-            "If it stands for a missing value, list it in `missing` (--missing)."
+def refuse_doubtful(values: pd.Index, role: str, source: str) -> None:
+    """Ask whether values such as NA and -1 stand for none. Call it only where `missing` is not set."""
+    if len(found := values[values.str.fullmatch(_DOUBTFUL)]):
+        raise InputError(
+            f"{source}: {listed(found)} could be {role}, or stand for a missing one.\n"
+            'List it in `missing` to leave those out. If it is real, set `missing` to "".'
         )
-    ids = [column.categories for column in columns]
-    return dropped, notes + list(
-        dict.fromkeys(n for c in columns for n in changed_id_notes(c.categories, ids))
-    )
+
+
+def placeholder_rows(columns: Collection[pd.Categorical], options: TableOptions, source: str) -> np.ndarray:
+    """Which rows have a placeholder in any of the columns of ids."""
+    values, dropped, found = placeholders(options.missing), np.zeros(len(next(iter(columns))), bool), set()
+    for column in columns:
+        ids = column.categories
+        if options.missing is None and ids.str.fullmatch(_DOUBTFUL).any():
+            counts = np.bincount(column.codes[column.codes >= 0])
+            # A real id such as NA is seldom the commonest, and a placeholder that is rare does little harm.
+            refuse_doubtful(ids[(counts == counts.max()) & (counts >= _FEWEST_ROWS)], "an id", source)
+        # The last place is for a blank, whose code is -1.
+        marked = np.append(ids.isin(values), "" in values and column.isna().any())
+        if marked.any():
+            dropped |= marked[column.codes]
+            found |= set(ids[marked[:-1]]) | ({""} if marked[-1] else set())
+    if dropped.size and dropped.all():
+        raise InputError(
+            f"{source}: every row has {listed(sorted(found))} in place of an id. Check the columns."
+        )
+    if found:
+        tell(f"{source}: {_rows(dropped)} left out for having {listed(sorted(found))} in place of an id.")
+    if not options.trust_ids:
+        check_spelling([own.categories[~own.categories.isin(values)] for own in columns], source)
+    return dropped
 
 
 def undated_rows(seconds: np.ndarray) -> tuple[np.ndarray, list[str]]:

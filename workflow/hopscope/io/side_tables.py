@@ -6,16 +6,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+import pandas as pd
+
 from hopscope.core.errors import InputError
-from hopscope.core.ids import are_among
+from hopscope.core.ids import are_among, id_array
 from hopscope.core.notes import listening, tell
 from hopscope.core.table_options import TableOptions
-from hopscope.io.columns import is_usual_name, kind_of_thing
+from hopscope.io.columns import ID_NAMES, INDEX_NAMES, is_usual_name, kind_of_thing
 from hopscope.io.tables.cells import written
+from hopscope.io.tables.raw import RawTable
 from hopscope.io.tables.readers import open_table, table_format
+from hopscope.io.vectors.matching import positions
 
 Read = TypeVar("Read")
-_FOR_EVERY_FILE = {"encoding", "decimal", "missing"}
+_SAMPLE_ROWS = 100_000
+_FOR_EVERY_FILE = {"encoding", "decimal", "missing", "trust_ids"}
 _LAYOUT = {"format", "separator", "quoting", "sheet", "records"}
 
 
@@ -43,6 +49,38 @@ def read_side_table(
     return read(_with_header(path, borrowed, options.header, known_ids))
 
 
+def first_rows(table: RawTable) -> list[pd.Series]:
+    """Each column's first cells as text, in which a blank is missing."""
+    batch = next(table.batches(range(table.width)), None)
+    columns = (
+        pd.Series(pd.array(written(cells[:_SAMPLE_ROWS]), dtype="str")) for cells in (batch or [()])[0]
+    )
+    return [cells.mask(cells == "") for cells in columns]
+
+
+def names_ids(name: str) -> bool:
+    return name != "name" and (name in ID_NAMES or name.endswith("id") or kind_of_thing(name) is not None)
+
+
+def id_position(table: RawTable, known_ids: Collection[str], taken: int | None = None) -> int:
+    """The column of ids: the first, unless the names or the dataset's `known_ids` point to another."""
+    names = table.bare_names
+    first, *others = (i for i in range(table.width) if i != taken)
+    counts_rows = names[first] in INDEX_NAMES  # as pandas and R write the row numbers
+    if (counts_rows or not len(known_ids)) and not names_ids(names[first]):
+        first = next((i for i in others if names_ids(names[i])), first)
+    if not (len(known_ids) and (sample := first_rows(table))):
+        return first
+    wanted = np.asarray(known_ids, object)
+    values = {i: id_array(sample[i].dropna().unique()) for i in (first, *others)}
+    known = {i: int((positions(wanted, own) >= 0).sum()) for i, own in values.items()}
+    # A column of years or counts also meets some numbered ids, but repeats its values.
+    keys = [i for i in others if len(values[i]) * 2 > len(sample[i]) or names[i].endswith("id")]
+    best = max(keys, key=known.__getitem__, default=first)
+    needed = known[first] if names[first] in INDEX_NAMES else 10 * known[first] + 1
+    return best if known[best] >= max(needed, 1) else first
+
+
 def _with_header(
     path: Path, options: TableOptions, in_doubt: bool | None, known_ids: Collection[str]
 ) -> TableOptions:
@@ -60,10 +98,7 @@ def _with_header(
         else:
             has_header = open_table(path, options).names is not None
     if not has_header and in_doubt is None:
-        tell(
-            f"{path} has no header, so its columns go by their positions from 0. "
-            "If its first row is a header, set `header` (--header)."
-        )
+        tell(f"{path} has no header, so its columns go by their positions from 0.")
     return options.model_copy(update={"header": has_header})
 
 

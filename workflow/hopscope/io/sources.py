@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import field_validator, model_validator
 
-from hopscope.core.table_options import TableOptions
+from hopscope.core.table_options import ListOptions, TableOptions
 from hopscope.io.patterns import matching_files
 
 NEWS_CORPUS = "builtin:news"
@@ -72,3 +72,7 @@ class Source(TableOptions):
 
 def short_hash(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+class ListSource(Source, ListOptions):
+    """Where another system's ranked lists come from."""

@@ -19,11 +19,9 @@ from hopscope.data.text import group_sentences
 from hopscope.io.columns import means_none
 from hopscope.io.graphs.readers import read_graph
 from hopscope.io.interactions import read_rows
-from hopscope.io.labels import labels_from_rows
 from hopscope.io.lines import read_text
-from hopscope.io.node_labels import is_label_table, read_node_labels
+from hopscope.io.node_labels import read_node_labels
 from hopscope.io.plays import column_names_of, with_plays
-from hopscope.io.tables.readers import read_table
 from hopscope.io.tables.where import refuse_where
 
 
@@ -91,12 +89,6 @@ def read_edges(files: list[Path], dataset: datasets.EdgesDataset) -> Network:
 def read_labels(files: list[Path], source: datasets.Labels | None) -> pd.DataFrame:
     if source is None:
         return tidy_labels()
-    if source.columns is None or not is_label_table(files[0], source):
-        named = source.columns.model_dump(exclude_defaults=True) if source.columns else {}
-        return read_node_labels(
-            files, source, item=named.get("item", named.get("name")), group=named.get("group")
-        )
-    columns = source.columns.model_dump(exclude_none=True)
-    return labels_from_rows(
-        read_table(files, source, text=columns, lists=["group"]).rename(columns={"item": "id"}), source
+    return read_node_labels(
+        files, source, **(source.columns.model_dump(exclude_defaults=True) if source.columns else {})
     )

@@ -19,13 +19,13 @@ from hopscope.io.graphs.edges import check_weights
 from hopscope.io.graphs.listings import Listing
 from hopscope.io.graphs.roles import check_ends, check_unnamed_weights
 from hopscope.io.patterns import files_name
-from hopscope.io.row_columns import tell_unused_outcome
+from hopscope.io.row_columns import check_unused_outcome
 from hopscope.io.tables.cells import TextColumn, as_text
 from hopscope.io.tables.delimited import Rewrite, first_lines, open_delimited
 from hopscope.io.tables.headers import is_number_or_time
 from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.raw import Origin, RawTable, cell_place, collect
-from hopscope.io.tables.readers import column_names, open_table, path_of, table_format
+from hopscope.io.tables.readers import column_names, existing_tables, open_table, path_of, table_format
 from hopscope.io.tables.times import parse_times
 from hopscope.io.tables.where import refuse_where, tell_tallies
 from hopscope.io.time_column import AUTO, find_time, named_time
@@ -56,7 +56,7 @@ class _Part(NamedTuple):
 def read_edge_lists(paths: Sequence[Path | RawTable], options: GraphOptions, wanted: Wanted) -> Listing:
     texts, parts, times, notes, stated = (TextColumn(), TextColumn()), [], [], [], set()
     tallies = []
-    for path in paths:
+    for path in existing_tables(paths, options):
         is_text = isinstance(path, Path) and table_format(path, options) == "csv"
         lines = first_lines(Path(path_of(path)), options.encoding) if is_text else []
         table, chosen = _open(path, lines, options, wanted)
@@ -70,8 +70,10 @@ def read_edge_lists(paths: Sequence[Path | RawTable], options: GraphOptions, wan
         parts.append(_Part(table, columns, None if columns.weight is None else cells[0], origin))
         if chosen.time is not None:
             place = cell_place(origin, table.label(chosen.time))
-            times.append(parse_times(cells[-1], options, place, isinstance(path, RawTable)))
-        notes += columns.notes + _numbered_header_notes(table, sample, lines, options)
+            times.append(parse_times(cells[-1], options, place, isinstance(table.path, str)))
+        notes += columns.notes
+        if options.header is None and lines and not table.names:
+            _refuse_numbered_header(table, sample, lines[0])
         stated |= _stated_kinds(table, sample, lines)
     name = files_name(list(map(path_of, paths)))
     tell_tallies(tallies, options, name)
@@ -87,20 +89,20 @@ def read_edge_lists(paths: Sequence[Path | RawTable], options: GraphOptions, wan
     weights = np.concatenate([_weights(part, options) for part in parts])
     if columns.guessed_weight and columns.weight is not None:
         between = columns.source < columns.weight < columns.target
-        notes += check_unnamed_weights(weights, f"{name}, column {table.label(columns.weight)}", between)
+        check_unnamed_weights(weights, f"{name}, column {table.label(columns.weight)}", between)
 
     bipartite = options.bipartite
     if bipartite is None and "bip" in stated:
         bipartite = bool(are_among(ends[0].categories, ends[1].categories).any())
     if table.names and columns.weight is None:
-        tell_unused_outcome(table, columns[:2], options.where)
+        check_unused_outcome(table, columns[:2], options.where)
     names = [table.names[i] for i in columns[:2]] if table.names else ()
     directed = bool(stated & {"directed", "asym"})
     others = [i for i in range(table.width) if i not in columns[:3]]
     listing = Listing(
         ends, weights, name, names, directed, notes, np.concatenate(times) if times else None, others
     )
-    return listing.tidied(bipartite, options.missing)
+    return listing.tidied(bipartite, options)
 
 
 def _next_column(parts: Sequence[_Part]) -> pd.Index:
@@ -215,20 +217,16 @@ def _stated_kinds(table: RawTable, sample: list[list[str]], lines: Sequence[str]
     return {word.casefold() for word in words} & {"directed", "asym", "bip"}
 
 
-def _numbered_header_notes(
-    table: RawTable, sample: list[list[str]], lines: Sequence[str], options: TableOptions
-) -> list[str]:
-    """A note if a first row 0,1 may be pandas' header. As an edge, the next would go on from it."""
-    first, *rows = zip(*sample, strict=True) if all(sample) else [()]
-    if table.names or options.header is not None or not lines or first not in (("0", "1"), ("0", "1", "2")):
-        return []
-    out_of_place = rows and (first[:2] in {row[:2] for row in rows} or {"0", "1"}.isdisjoint(rows[0][:2]))
-    if (len(first) == 2 and not out_of_place) or " " in lines[0].strip():
-        return []
-    return [
-        f"{table.path}: the first row, {','.join(first)}, was read as an edge. "
-        "If it is pandas' default header, set `header` (--header)."
-    ]
+def _refuse_numbered_header(table: RawTable, sample: list[list[str]], line: str) -> None:
+    """Refuse a first row 0,1 that may be pandas' header. As an edge, the next would go on from it."""
+    first, *rows = zip(*sample, strict=True)
+    if first not in (("0", "1"), ("0", "1", "2")) or " " in line.strip() or not rows:
+        return
+    if first[:2] in {row[:2] for row in rows} or len(first) == 3 or {"0", "1"}.isdisjoint(rows[0][:2]):
+        raise InputError(
+            f"{table.path}: the first row, {','.join(first)}, could be an edge or pandas' default header.\n"
+            "Set `header` to true or false (--header or --no-header)."
+        )
 
 
 def _refuse_blank_ids(blank: np.ndarray, origins: Sequence[Origin]) -> None:

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import counted, is_numbering, listed, without_float_spelling
+from hopscope.core.ids import counted, is_numbering
 from hopscope.core.memory import require_memory
 from hopscope.core.network import Network
 
@@ -65,10 +65,6 @@ def named_network(ids: np.ndarray, edges: Edges, repeated: Repeated) -> Network:
     ids = ids[order]
     edges = replace(edges, sources=rank[edges.sources], targets=rank[edges.targets])
     adjacency, kept, notes = undirected(edges, len(ids), repeated)
-    known = set(ids)
-    twins = [text for text in ids if (plain := without_float_spelling(text)) != text and plain in known]
-    if twins:
-        notes.append(f"Ids such as {listed(twins, 3)} also occur as integers, and count as other nodes.")
     numbered = len(ids) if is_numbering(ids) else None
     as_listed = partial(arcs_among, replace(edges, directed=True), kept, repeated)
     arcs = arcs_among(edges, kept, repeated)

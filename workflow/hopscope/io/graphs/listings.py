@@ -8,6 +8,7 @@ import pandas as pd
 
 from hopscope.core.ids import respelled
 from hopscope.core.network import SIDES, Network, on_side
+from hopscope.core.table_options import DEFAULT_OPTIONS, TableOptions
 from hopscope.io.graphs.edges import Edges, Repeated, named_network, shared_codes
 from hopscope.io.graphs.roles import check_one_side
 from hopscope.io.placeholders import placeholder_rows
@@ -27,16 +28,15 @@ class Listing:
     others: Sequence[int] = ()  # the positions of the table's columns that are neither an end nor the weight
     rows: np.ndarray | None = None  # each edge's place among the table's rows, once any is left out
 
-    def tidied(self, bipartite: bool | None, missing: Sequence[str] | None = None) -> "Listing":
+    def tidied(self, bipartite: bool | None, options: TableOptions = DEFAULT_OPTIONS) -> "Listing":
         """The listing without placeholders, and with each end spelled as its node's id."""
-        dropped, notes = placeholder_rows(self.ends, missing)
-        kept = self.without(dropped)
+        kept = self.without(placeholder_rows(self.ends, options, self.origin))
         ends = list(map(respelled, kept.ends))
         if bipartite is None:
-            notes += check_one_side(ends[0], ends[1], self.names, self.origin)
+            check_one_side(ends[0], ends[1], self.names, self.origin)
         if bipartite:
             ends = [e.rename_categories(on_side(e.categories, s)) for e, s in zip(ends, SIDES, strict=True)]
-        notes = [*dict.fromkeys([*self.notes, *notes])]
+        notes = list(dict.fromkeys(self.notes))
         return replace(kept, ends=ends, directed=self.directed and not bipartite, notes=notes)
 
     def without(self, rows: np.ndarray) -> "Listing":

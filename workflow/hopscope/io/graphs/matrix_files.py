@@ -11,7 +11,7 @@ from scipy import sparse
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed
 from hopscope.io.arrays import load_arrays
-from hopscope.io.files import open_bytes, open_seekable, parsing
+from hopscope.io.files import format_suffix, open_bytes, open_seekable, parsing
 from hopscope.io.graphs.matrices import check_size, is_edge_index
 
 MATRIX_SUFFIXES = (".mtx", ".mm", ".mat", ".npz", ".npy")
@@ -36,6 +36,19 @@ def read_matrix(path: Path, kind: str, bipartite: bool) -> tuple[Any, dict[str, 
         shape = arrays["shape"].tolist()
         check_size([sum(shape)] * 2 if bipartite else shape, arrays["data"].size, str(path))
         return _validated(sparse.load_npz(stream)), arrays
+
+
+def read_variables(path: Path) -> dict[str, Any]:
+    """The arrays and matrices of a file by their names. A file that holds one alone calls it ""."""
+    import scipy.io
+
+    if (kind := format_suffix(path)) != ".mat":
+        arrays = load_arrays(path) if kind in (".npy", ".npz") else {}
+        return arrays if arrays and "format" not in arrays else {"": read_matrix(path, kind, True)[0]}
+    with open_seekable(path) as stream, parsing(path, "a MATLAB file up to version 7 (save -v7)"):
+        variables = scipy.io.loadmat(stream, simplify_cells=True)
+        variables |= variables.pop("Problem", {})  # the SuiteSparse collection wraps its matrix in a struct
+        return {name: _validated(value) for name, value in variables.items() if hasattr(value, "shape")}
 
 
 def _validated(matrix: Any) -> Any:
@@ -67,21 +80,14 @@ def _read_matrix_market(path: Path, bipartite: bool) -> Any:
 
 
 def _read_matlab(path: Path, bipartite: bool) -> Any:
-    import scipy.io
-
-    with open_seekable(path) as stream, parsing(path, "a MATLAB file up to version 7 (save -v7)"):
-        variables = scipy.io.loadmat(stream, simplify_cells=True)
-        # The SuiteSparse collection wraps its matrix in a struct.
-        variables |= variables.pop("Problem", {})
-        shapes: dict[str, Any] = {name: getattr(value, "shape", ()) for name, value in variables.items()}
-        square = [
-            name for name, shape in shapes.items() if len(shape) == 2 and (bipartite or shape[0] == shape[1])
-        ]
-        found = [name for name in _MATLAB_NAMES if name in square][:1] or square
-        if len(found) == 1:
-            return _validated(variables[found[0]])
-    names = [name for name in variables if not name.startswith("__")]
-    raise InputError(
-        f"{path} holds {len(found)} square matrices; its variables are {listed(names, 10)}.\n"
-        "Save the adjacency matrix under the name `network`."
-    )
+    variables = read_variables(path)
+    square = [
+        name for name, one in variables.items() if one.ndim == 2 and (bipartite or len(set(one.shape)) == 1)
+    ]
+    found = [name for name in _MATLAB_NAMES if name in square][:1] or square
+    if len(found) != 1:
+        raise InputError(
+            f"{path} holds {len(found)} square matrices; its variables are {listed(variables, 10)}.\n"
+            "Save the adjacency matrix under the name `network`."
+        )
+    return variables[found[0]]

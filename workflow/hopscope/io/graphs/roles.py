@@ -41,17 +41,14 @@ def check_ends(
             )
 
 
-def check_unnamed_weights(weights: np.ndarray, place: str, between_ends: bool) -> list[str]:
+def check_unnamed_weights(weights: np.ndarray, place: str, between_ends: bool) -> None:
     """Refuse times and numbered relations in a column that nothing says is the weight."""
     low, high, whole = weights.min(), weights.max(), bool((weights == weights.round()).all())
     if low > _UNIX_TIMES or (len(weights) >= _FEWEST_ROWS and _are_times(weights, whole)):
         raise InputError(f"{place}: {weights[-1]:.15g} looks like a timestamp, not a weight.\n{_SET_WEIGHT}")
-    if whole and low == 0 and high > 1 and len(np.unique(weights)) == high + 1:
-        message = f"{place}: the values 0 to {high:.0f} could number the relations of triples."
-        if between_ends:
-            raise InputError(f"{message}\n{_SET_WEIGHT}")
-        return [f"{message} They were read as weights. {_SET_WEIGHT}"]
-    return [f"{place} was taken as the weight. {_SET_WEIGHT}"] if between_ends else []
+    counts_from_zero = low == 0 and high > 1 and len(np.unique(weights)) == high + 1
+    if whole and (between_ends or (counts_from_zero and len(weights) >= _FEWEST_ROWS)):
+        raise InputError(f"{place}: the values could number the relations of triples.\n{_SET_WEIGHT}")
 
 
 def _are_times(values: np.ndarray, whole: bool) -> bool:
@@ -69,36 +66,30 @@ def _are_times(values: np.ndarray, whole: bool) -> bool:
 
 def check_one_side(
     sources: pd.Categorical, targets: pd.Categorical, names: Sequence[str], origin: str
-) -> list[str]:
-    """Refuse two kinds of thing whose ids overlap. Weaker signs of them get a note."""
+) -> None:
+    """Refuse two kinds of thing whose ids overlap."""
     common = sources.categories[are_among(sources.categories, targets.categories)]
-    if common.empty:
-        return []
-    merged = (
-        f"{len(common):,} of their ids overlap, so that user {common[0]} and item {common[0]} would be one "
-        "node.\nSet `bipartite` to true (--bipartite) for a two-sided graph, or to false (--no-bipartite)."
+    if len(common) and len(set(map(kind_of_thing, names)) - {None}) == 2:
+        sign = f"{names[0]!r} and {names[1]!r} are different kinds of thing"
+    elif len(common) >= _FEWEST_IDS and _are_numbered_apart(sources, targets):
+        sign = "each column has a numbering of its own"
+    else:
+        return
+    raise InputError(
+        f"{origin}: {sign}, and {len(common):,} of their ids overlap, so that user {common[0]} and item "
+        f"{common[0]} would be one node.\n"
+        "Set `bipartite` to true (--bipartite) for a two-sided graph, or to false (--no-bipartite)."
     )
-    kinds = set(map(kind_of_thing, names))
-    if len(kinds - {None}) == 2:
-        raise InputError(
-            f"{origin}: {names[0]!r} and {names[1]!r} are different kinds of thing, and {merged}"
-        )
+
+
+def _are_numbered_apart(sources: pd.Categorical, targets: pd.Categorical) -> bool:
     first, second = whole_numbers(sources.categories), whole_numbers(targets.categories)
-    if first is None or second is None or len(common) < _FEWEST_IDS:
-        return []
+    if first is None or second is None:
+        return False
     fewer, more = sorted((first.max(), second.max()))
     dense = all(side.min() <= 1 and len(side) >= 0.9 * side.max() for side in (first, second))
     steps = second[targets.codes] - first[sources.codes]
-    if not dense or fewer > 0.8 * more or min((steps > 0).sum(), (steps < 0).sum()) < _FEWEST_IDS:
-        return []
-    message = (
-        f"{origin}: each column has a numbering of its own, to {first.max()} and {second.max()}. {merged}"
-    )
-    # Between two sides, equal numbers meet by chance. In one graph, self-loops are far rarer or commoner.
-    by_chance = sources.value_counts()[common] @ targets.value_counts()[common] / len(steps)
-    if by_chance / 4 < (steps == 0).sum() < 4 * by_chance:
-        raise InputError(message)
-    return [message.replace("\n", " ")]
+    return bool(dense and fewer <= 0.8 * more and min((steps > 0).sum(), (steps < 0).sum()) >= _FEWEST_IDS)
 
 
 def _overlap(first: pd.Index, second: pd.Index) -> float:

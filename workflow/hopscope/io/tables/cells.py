@@ -64,8 +64,8 @@ def as_text(cells: pa.Array, place: str) -> pa.Array:
     except pa.ArrowException:
         raise InputError(
             f"{place} holds values of type {cells.type}, not text or numbers.\n"
-            "Choose another column, or save the table with one value in each cell. "
-            "In JSON, set `records` to a list's dotted path to get one row for each entry."
+            "Choose another column. "
+            "Or set `records` to a list's dotted path to get one row for each entry."
         ) from None
 
 

@@ -42,6 +42,10 @@ Rewrite = Callable[[pa.Array], pa.Array]
 _SIGNS = ("#", "%")
 _SPACED_SIGN = r"[#%]+( |$)"
 _JOIN_HEADINGS = r'{sub(/\r$/, "")} sub(/:$/, "") {heading = $0; next} NF {print $0 %s heading}'
+_TREC = {
+    4: ["basket", "iteration", "item", "value"],
+    6: ["basket", "iteration", "item", "place", "score", "run"],  # trec_eval ranks by the score alone
+}
 _HEAD_CHARACTERS = 1 << 18
 _HEAD_LINES = 1000
 
@@ -96,7 +100,13 @@ def open_delimited(
         numbered = is_number_or_time(header.cells[width - 1])
         body = replace(body, first_line=first_line, header_text=None if numbered else text)
         return RawTable(path, "line", header.cells[:width], width, body.batches)
-    return RawTable(path, "line", commented, width, body.batches)
+    return RawTable(path, "line", commented or _trec_names(rows, width), width, body.batches)
+
+
+def _trec_names(rows: Sequence[Line], width: int) -> list[str] | None:
+    """Names for the columns of TREC's runs and judgements, whose second field is always Q0 or 0."""
+    fits = all(re.fullmatch(r"Q?0 -?\d{1,4}", " ".join(row.cells[1:4:2])) for row in rows)
+    return _TREC.get(width) if fits and len({tuple(row.cells[2:3]) for row in rows}) > 1 else None
 
 
 @dataclass(frozen=True)

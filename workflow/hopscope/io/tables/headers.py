@@ -110,7 +110,7 @@ def _header_below_titles(rows: Sequence[Line], full: Sequence[int], width: int) 
 
 def _fills(cells: list[str], width: int) -> bool:
     """A spreadsheet pads a title with empty cells, and pandas leaves its index column unnamed."""
-    return len(cells) >= width and sum(map(bool, cells)) >= min(width, 2)
+    return len(cells) >= width and sum(map(bool, cells)) + (width == 2 and not cells[0]) >= min(width, 2)
 
 
 def _all_usual(cells: list[str]) -> bool:
@@ -121,7 +121,7 @@ def is_header(row: Line, below: Sequence[Line], width: int, recurs: Callable[[Li
     """Whether the row is a header, or None if that cannot be told."""
     cells = row.cells[:width]
     below = [line for line in below if len(line.cells) >= width and line.cells != row.cells]
-    if _numbers_the_columns(cells, below):
+    if _numbers_the_columns(cells, below) or (width == 2 and not cells[0]):
         return True
     numeric = numeric_columns(below, width)
     words = [cells[i] for i in numeric if cells[i] and not is_number_or_time(cells[i])]

@@ -11,6 +11,7 @@ import pyarrow as pa
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed
 from hopscope.core.table_options import ColumnKey
+from hopscope.io.columns import bare_name
 from hopscope.io.tables.cells import TextColumn, joined
 from hopscope.io.tables.numbers import Place
 
@@ -65,6 +66,11 @@ class RawTable:
         """A name for each column: its own if no other has it, and else one such as `column_2`."""
         names = self.names or [""] * self.width
         return [name if name and names.count(name) == 1 else f"column_{i}" for i, name in enumerate(names)]
+
+    @property
+    def bare_names(self) -> list[str]:
+        """The names in lower case and without punctuation, or each "?" where there is no header."""
+        return [bare_name(name) for name in self.names] if self.names else ["?"] * self.width
 
     def label(self, position: int) -> str:
         return repr(self.names[position]) if self.names and self.names[position] else str(position)

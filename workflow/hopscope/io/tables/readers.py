@@ -1,9 +1,10 @@
 """The one reader that all tables go through."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,14 +13,16 @@ import pyarrow as pa
 from hopscope.core.conditions import parse_condition
 from hopscope.core.errors import InputError
 from hopscope.core.table_options import ColumnKey, TableOptions
+from hopscope.io.columns import is_label_name
 from hopscope.io.files import existing_files, format_suffix, open_seekable, parsing
-from hopscope.io.patterns import files_name, partition_values, short_names
+from hopscope.io.patterns import files_name, is_header_file, partition_values, short_names
 from hopscope.io.tables.cells import TextColumn, written
-from hopscope.io.tables.delimited import open_delimited
+from hopscope.io.tables.delimited import first_lines, open_delimited
 from hopscope.io.tables.grids import open_workbook
 from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.raw import FILE_COLUMN, Batch, RawTable, cell_place, collect
-from hopscope.io.tables.records import open_json, open_json_lines
+from hopscope.io.tables.records import open_json, open_json_lines, open_records
+from hopscope.io.tables.separators import find_dialect
 from hopscope.io.tables.times import parse_times
 from hopscope.io.tables.where import blanked, tell_tallies, with_passing_rows
 
@@ -47,7 +50,7 @@ def read_table(
     `times` are float64 Unix seconds. A blank cell is missing, as is a placeholder among the times.
     The `text` columns in `lists` may hold stored lists, which become text joined by LIST_JOINT.
     """
-    files = existing_tables(paths)
+    files = existing_tables(paths, options)
     names = column_names(*text.values(), *numbers.values(), *times.values())
     texts = {key: TextColumn(key in lists) for key in text}
     floats: dict[str, list[np.ndarray]] = {key: [] for key in (*numbers, *times)}
@@ -82,7 +85,7 @@ def read_table(
 def read_cells(paths: Tables, options: TableOptions, names: Sequence[str]) -> pd.DataFrame:
     """Every column as the text that it holds, in the rows that `read_table` gives for the columns `names`."""
     parts = []
-    for table, from_path in open_tables(existing_tables(paths), options, names):
+    for table, from_path in open_tables(existing_tables(paths, options), options, names):
         added = {k: v for k, v in from_path.items() if not table.has(k) and (k != FILE_COLUMN or k in names)}
         for columns, _ in table.batches(range(table.width)):
             texts = (pd.array(written(cells), dtype="str") for cells in columns)
@@ -90,10 +93,24 @@ def read_cells(paths: Tables, options: TableOptions, names: Sequence[str]) -> pd
     return pd.concat(parts, ignore_index=True).fillna("")
 
 
-def existing_tables(paths: Tables) -> Sequence[Path | RawTable]:
+def existing_tables(paths: Tables, options: TableOptions) -> Sequence[Path | RawTable]:
+    """The parts of a table. Those beside a file of their header alone, as Neo4j's are, get that header."""
     opened = [path for path in paths if isinstance(path, RawTable)]
-    files = [path for path in paths if not isinstance(path, RawTable)]
-    return [*opened, *(existing_files(files) if files or not opened else ())]
+    named = [path for path in paths if not isinstance(path, RawTable)]
+    files = existing_files(named) if named or not opened else []
+    headers = [file for file in files if is_header_file(file) and len(files) > 1]
+    if not headers:
+        return [*opened, *files]
+    if len(headers) > 1:
+        raise InputError(
+            f"{headers[0]} and {headers[1].name} each hold a header alone, so these are the parts of several "
+            "tables. Move each table's files to a folder of their own."
+        )
+    lines = first_lines(headers[0], options.encoding)
+    dialect = find_dialect(lines, options, (), headers[0])
+    bare = options.model_copy(update={"separator": dialect.separator, "header": False})
+    parts = (open_delimited(file, bare) for file in files if file not in headers)
+    return [replace(part, names=dialect.split(lines[0])) for part in parts]
 
 
 def path_of(table: str | Path | RawTable) -> Path | str:
@@ -139,11 +156,12 @@ def open_layout(path: Path | RawTable, options: TableOptions, names: Sequence[st
     """Find a file's columns. `names` are those that the caller expects, and help to find the header."""
     if isinstance(path, RawTable):
         return path
-    expected = [*names, *column_names(*(parse_condition(text).column for text in options.where))]
+    tested = column_names(*(parse_condition(text).column for text in options.where))
+    expected = [*names, *(name for name in tested if not is_label_name(name))]
     names = [name for name in expected if name not in _path_columns(path)]
     match table_format(path, options):
         case "parquet":
-            return _open_parquet(path)
+            return _open_parquet(path, options, names)
         case "xlsx":
             return open_workbook(path, options, names)
         case "json":
@@ -155,20 +173,30 @@ def open_layout(path: Path | RawTable, options: TableOptions, names: Sequence[st
     return open_delimited(path, options, names)
 
 
-def _open_parquet(path: Path) -> RawTable:
+def _open_parquet(path: Path, options: TableOptions, wanted: Sequence[str]) -> RawTable:
     import pyarrow.parquet as pq
 
     with open_seekable(path) as stream, parsing(path, "parquet"):
-        names = pq.ParquetFile(stream).schema_arrow.names
+        schema = pq.ParquetFile(stream).schema_arrow
+    names = schema.names
+
+    def blocks(columns: Sequence[str], size: int) -> Iterator[pa.RecordBatch]:
+        with open_seekable(path) as stream, parsing(path, "parquet"):
+            yield from filter(len, pq.ParquetFile(stream).iter_batches(size, columns=columns))
 
     def batches(positions: Sequence[int]) -> Iterator[Batch]:
         count = 0
-        with open_seekable(path) as stream, parsing(path, "parquet"):
-            wanted = sorted({names[i] for i in positions})
-            for batch in pq.ParquetFile(stream).iter_batches(1 << 20, columns=wanted):
-                rows = np.arange(count + 1, count + len(batch) + 1, dtype=np.uint32)
-                count += len(batch)
-                if len(batch):
-                    yield Batch([batch[names[i]] for i in positions], rows)
+        for batch in blocks(sorted({names[i] for i in positions}), 1 << 20):
+            count += len(batch)
+            rows = np.arange(count - len(batch), count, dtype=np.uint32) + 1
+            yield Batch([batch[names[i]] for i in positions], rows)
 
-    return RawTable(path, "row", names, len(names), batches)
+    def records() -> Iterator[list[Any]]:
+        return (batch.to_pylist() for batch in blocks(names, 1 << 12))
+
+    table = RawTable(path, "row", names, len(names), batches)
+    nested = sum(pa.types.is_struct(getattr(kind, "value_type", pa.null())) for kind in schema.types)
+    is_flat = len(names) - nested > 1 and all(map(table.has, wanted))
+    if (options.records or "").partition(".")[0] in names or (nested and not is_flat):
+        return open_records(path, options, wanted, next(records(), []), records)
+    return table

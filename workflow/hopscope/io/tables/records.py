@@ -1,7 +1,9 @@
 """JSON and JSON Lines as tables. A row is an object in a list, and inherits its parents' fields."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,13 +14,17 @@ import pyarrow as pa
 from hopscope.core.errors import InputError
 from hopscope.core.ids import listed
 from hopscope.core.table_options import TableOptions
+from hopscope.io.columns import is_usual_name, kind_of_thing
+from hopscope.io.containers import as_frame
 from hopscope.io.files import text_blocks
 from hopscope.io.tables.cells import as_array
+from hopscope.io.tables.frames import frame_table
 from hopscope.io.tables.grids import open_grid
 from hopscope.io.tables.raw import Batch, RawTable, name_key
 
 Keys = tuple[str, ...]
 _SAMPLE = 1000
+_WIDEST_UNNAMED = 4  # more keys than this, with no usual name among them, are ids
 
 
 class _Level(NamedTuple):
@@ -35,12 +41,14 @@ class _Field(NamedTuple):
 
 def open_json(path: Path, options: TableOptions, names: Sequence[str]) -> RawTable:
     document = _parse("".join(text_blocks(path, options.encoding)), path, None)
-    if isinstance(document, dict) and options.records is None:
-        document = _rows_of_columns(document) or document
+    if isinstance(document, dict) and (options.records or "").partition(".")[0] not in document:
+        if (rows := _rows_of_columns(document)) is None and _is_by_basket(document):
+            return replace(frame_table(as_frame(document, str(path)), str(path)), path=path)
+        document = rows or document
     roots = document if isinstance(document, list) else [document]
     if roots and all(isinstance(row, list) for row in roots):
         return open_grid(roots, path, options, names)
-    return _open_records(path, options, names, roots, lambda: iter([roots]))
+    return open_records(path, options, names, roots, lambda: iter([roots]))
 
 
 def open_json_lines(path: Path, options: TableOptions, names: Sequence[str]) -> RawTable:
@@ -55,23 +63,28 @@ def open_json_lines(path: Path, options: TableOptions, names: Sequence[str]) -> 
     if first and isinstance(first[0], list):
         rows = list(chain.from_iterable(blocks()))
         return open_grid([row if isinstance(row, list) else [row] for row in rows], path, options, names)
-    return _open_records(path, options, names, first, blocks)
+    return open_records(path, options, names, first, blocks)
 
 
-def _open_records(
+def open_records(
     path: Path,
     options: TableOptions,
     names: Sequence[str],
     first: list[Any],
     blocks: Callable[[], Iterator[list[Any]]],
 ) -> RawTable:
-    route = tuple(options.records.split(".")) if options.records else _find_route(first, names, path)
+    route = tuple(options.records.split(".")) if options.records else ()
+    # A command's `records` is for all its files, and this one may be nested otherwise.
+    if not route or not any(isinstance(root, dict) and route[0] in root for root in first):
+        route = _find_route(first, names, path)
     first_levels = _descend(first, route, path)
     if options.records and not first_levels[-1].objects and first:
         routes = listed([".".join(keys) for keys in _routes(first) if keys], 10) or "none; leave it out"
         raise InputError(f"{path} has no rows at `records: {options.records}`. Its lists are: {routes}.")
     fields = _fields(first_levels, route) if first_levels[-1].objects else {}
-    columns = list(fields)
+    # A basket's fields go before its items', and those that all rows share go last.
+    depths = [depth if len(level.objects) > 1 else len(route) + 1 for depth, level in enumerate(first_levels)]
+    columns = sorted(fields, key=lambda name: depths[fields[name].depth])
 
     def batches(positions: Sequence[int]) -> Iterator[Batch]:
         count = 0
@@ -103,12 +116,26 @@ def _rows_of_columns(document: dict[str, Any]) -> list[dict[str, Any]] | None:
     """The rows of an object that holds whole columns, which is what pandas writes by default."""
     if not document or not all(isinstance(column, list | dict) for column in document.values()):
         return None
+    words = [name for name in document if not re.search(r"\d", name)]
+    if len(document) > _WIDEST_UNNAMED and not any(
+        is_usual_name(word) or kind_of_thing(word) for word in words
+    ):
+        return None
     columns = [dict(enumerate(c)) if isinstance(c, list) else c for c in document.values()]
     if any(column.keys() != columns[0].keys() for column in columns):
         return None
     if any(isinstance(cell, dict) for column in columns for cell in column.values()):
         return None
     return [{name: c[key] for name, c in zip(document, columns, strict=True)} for key in columns[0]]
+
+
+def _is_by_basket(document: dict[str, Any]) -> bool:
+    """Whether each key is a basket, with its items or their values, as ranx and pytrec_eval keep them."""
+    cells = list(document.values())[:_SAMPLE]
+    if len(cells) < 2 or not all(isinstance(cell, list | dict) for cell in cells):
+        return False
+    values = (value for cell in cells for value in (cell.values() if isinstance(cell, dict) else cell))
+    return len(cells) > _WIDEST_UNNAMED or not any(isinstance(value, dict) for value in values)
 
 
 def _descend(roots: list[Any], route: Keys, path: Path) -> list[_Level]:

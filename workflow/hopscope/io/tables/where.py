@@ -17,6 +17,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import id_text, listed
 from hopscope.core.notes import tell
 from hopscope.core.table_options import TableOptions
+from hopscope.io.columns import is_label_name
 from hopscope.io.placeholders import placeholders
 from hopscope.io.tables.cells import TextColumn, as_text
 from hopscope.io.tables.numbers import NUMBER, Place, is_numeric, parse_numbers
@@ -30,9 +31,14 @@ _PLAIN_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,14})([.,][0-9]+)?")
 
 def with_passing_rows(table: RawTable, options: TableOptions, constants: Mapping[str, str]) -> RawTable:
     """The table without the rows that fail `options.where`. `constants` are columns that its path gives."""
-    if not options.where or not table.width:
+    # A table without a column of labels, such as the training rows beside a test's, has no negative examples.
+    conditions = [
+        c for c in map(parse_condition, options.where) if table.has(c.column) or not is_label_name(c.column)
+    ]
+    if len(conditions) < len(options.where):
+        tell(f"{table.path} has no column of labels for `where` to test, so its rows count as positive.")
+    if not conditions or not table.width:
         return table
-    conditions = [parse_condition(text) for text in options.where]
     stored = [c.column for c in conditions if c.column not in constants or table.has(c.column)]
 
     @cache
@@ -42,7 +48,7 @@ def with_passing_rows(table: RawTable, options: TableOptions, constants: Mapping
         columns = {name: pa.repeat(value, len(origin.rows)) for name, value in constants.items()}
         columns |= zip(stored, cells, strict=False)
         places = {c.column: cell_place(origin, repr(c.column)) for c in conditions}
-        return _judged(columns, places, options) if cells else (np.zeros(0, bool), Tally())
+        return _judged(conditions, columns, places, options) if cells else (np.zeros(0, bool), Tally())
 
     def batches(positions: Sequence[int]) -> Iterator[Batch]:
         later = judged()[0]
@@ -72,9 +78,11 @@ def refuse_where(options: TableOptions, path: Path | str) -> None:
 
 
 def _judged(
-    columns: Mapping[str, pa.Array], places: Mapping[str, Place], options: TableOptions
+    conditions: Sequence[Condition],
+    columns: Mapping[str, pa.Array],
+    places: Mapping[str, Place],
+    options: TableOptions,
 ) -> tuple[np.ndarray, Tally]:
-    conditions = [parse_condition(text) for text in options.where]
     passing = np.all([_passes(columns[c.column], c, options, places[c.column]) for c in conditions], axis=0)
     held = (
         f"The column {name!r} holds {listed(pc.unique(as_text(columns[name][:1000], name)).to_pylist())}."

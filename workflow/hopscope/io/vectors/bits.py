@@ -11,10 +11,7 @@ _SAMPLE_ROWS = 1000
 
 
 def with_bits_settled(vectors: Vectors, packed_bits: bool | None) -> Vectors:
-    """The vectors with each bit as -1 or 1, where every distance ranks as Hamming's does, if they are packed.
-
-    Bytes may as well be numbers that were rounded to 8 bits, so without `packed_bits` they only get a note.
-    """
+    """Packed vectors with each bit as -1 or 1, where every distance ranks as Hamming's does."""
     if packed_bits:
         if not _are_bytes(vectors.values):
             raise InputError(
@@ -23,13 +20,12 @@ def with_bits_settled(vectors: Vectors, packed_bits: bool | None) -> Vectors:
         bits = np.unpackbits(vectors.values.astype(np.int16).astype(np.uint8), axis=1)
         return replace(vectors, values=bits.astype(np.float32) * 2 - 1)
     sample = vectors.values[:_SAMPLE_ROWS]
-    if packed_bits is None and _are_bytes(sample) and np.ptp(sample) >= 128:
-        note = (
-            f"{vectors.source}: the values are bytes, and each was read as one number. If they are packed "
-            "binary codes, every figure is wrong: set `packed_bits` (--packed-bits), or in Python pass "
-            "2.0 * np.unpackbits(codes.view(np.uint8), axis=1) - 1."
+    if packed_bits is None and sample.dtype != np.float32 and _are_bytes(sample) and np.ptp(sample) >= 128:
+        raise InputError(
+            f"{vectors.source}: the values are bytes, which could be numbers or packed binary codes.\n"
+            "Set `packed_bits` to true (--packed-bits) if each holds eight dimensions, or else to false "
+            "(--no-packed-bits)."
         )
-        return replace(vectors, notes=(*vectors.notes, note))
     return vectors
 
 

@@ -5,9 +5,10 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import is_numbering, listed, whole_numbers
-from hopscope.core.near_ids import near_miss
+from hopscope.core.near_ids import LOST_DIGITS, near_miss
 from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
+from hopscope.io.changed_ids import TRUST_IDS
 from hopscope.io.vectors.matching import align, positions, row_ids
 from hopscope.io.vectors.sides import named_by_side
 from hopscope.measures.retrieval.queries import Queries
@@ -31,8 +32,9 @@ def match_items(items: pd.Index, vectors: Vectors, baskets: int = 0) -> np.ndarr
                 f"{vectors.source}: the {count:,} rows have no ids, and some items are not row numbers: "
                 f"{listed(missing)}.{other_fit}\nGive the ids (--ids FILE, or a DataFrame's index)."
             )
-        if extra:
-            tell(f"The vectors have no ids, so row i was taken for the item named i.{other_fit}")
+        if extra and not other_fit:
+            own_map = "" if "0" in ids else " If the model numbered them itself, give its map as `ids`."
+            tell(f"The vectors have no ids, so row i was taken for the item named i.{own_map}")
     elif (rows >= 0).sum() < min(2, len(ids)):  # one id can be on both sides by accident
         fix = (
             "Check that the two belong together, the column of items (--item), and that of ids (--id-column)."
@@ -49,12 +51,13 @@ def match_items(items: pd.Index, vectors: Vectors, baskets: int = 0) -> np.ndarr
             "Renumber one of them."
         )
     elif len(missing):
+        if not vectors.trusted and any(damage in spelling for damage in LOST_DIGITS):
+            raise InputError(f"{vectors.source}:{spelling} {TRUST_IDS}")
         tell(
-            f"There is no vector for {len(missing):,} of the {len(ids):,} items: {listed(missing)}."
-            f"{spelling}{other_fit}"
+            f"There is no vector for {len(missing):,} of the {len(ids):,} items: {listed(missing)}.{spelling}"
         )
-    elif other_fit:
-        tell(other_fit.strip())
+    if other_fit and not vectors.trusted:
+        raise InputError(f"{vectors.source}:{other_fit} {TRUST_IDS}")
     return values
 
 
@@ -67,10 +70,7 @@ def _other_fit(vectors: Vectors, items: np.ndarray, baskets: int) -> str:
         from_one = not has_ids and "0" not in items and is_numbering(items, start=1)
         return " If row 0 is item 1, and so on, set `first_id` (--first-id 1)." if from_one else ""
     if count == len(items) + 1 and not has_ids and "0" not in items:
-        return (
-            " There is one row more than there are items. If row 0 is padding, the model may have numbered "
-            "the items itself, as RecBole does: then give its map from id to row as `ids` (--ids FILE)."
-        )
+        return ""  # row 0 is padding
     if baskets and count - baskets in (0, 1):
         return (
             f" There are {count:,} vectors and {baskets:,} users or baskets: check that these are the items'."

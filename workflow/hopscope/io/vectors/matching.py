@@ -21,7 +21,7 @@ from hopscope.core.ids import (
 from hopscope.core.near_ids import near_miss
 from hopscope.core.network import SIDES, Network, side_of
 from hopscope.core.vectors import Vectors
-from hopscope.io.vectors.row_order import better_order_notes
+from hopscope.io.vectors.row_order import require_own_order
 from hopscope.io.vectors.sides import named_by_side
 
 _MANY_EXTRA = 0.05
@@ -84,7 +84,7 @@ def match(
     if vectors.ids is not None and (rows[wanted] < 0).any():
         own = replace(network, ids=network.ids[wanted])
         notes.append(_missing_note(own, vectors.ids, rows[wanted], vectors.source, allow_missing))
-    notes += better_order_notes(network, vectors, rows)
+    require_own_order(network, vectors, rows)
     if extra:
         cause = "the graph has no such node, or the node has no edges"
         cause = "the filters dropped their items, or the data has no such item" if filtered else cause

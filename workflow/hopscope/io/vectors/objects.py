@@ -10,7 +10,7 @@ from scipy import sparse
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.network import SIDES
-from hopscope.core.table_options import VectorOptions
+from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.core.vectors import Vectors
 from hopscope.io.arrays import untensored
 from hopscope.io.vectors.bits import with_bits_settled
@@ -26,6 +26,8 @@ def as_vectors(
     ids: Iterable[object] | None = None,
     source: str = "The vectors",
     side: str | None = None,
+    options: VectorOptions | None = None,
+    id_column: ColumnKey | None = None,
 ) -> Vectors:
     """Take an array, a DataFrame, gensim KeyedVectors or model, a torch tensor or a dict of vectors.
 
@@ -33,22 +35,29 @@ def as_vectors(
     `id`, or else its index; the default index 0, 1, 2, ... counts as no ids. The input is never changed.
     `side` says whose they are in a two-sided graph, and picks them from a model such as implicit's.
     """
+    options = options or VectorOptions()
     if side not in (None, *SIDES, "both"):
         raise InputError(f"`side` must be 'user', 'item' or 'both', not {side!r}.")
     if side and hasattr(vectors, "item_factors"):
-        parts = {name: _found(getattr(vectors, f"{name}_factors"), source) for name in SIDES}
+        parts = {name: _found(getattr(vectors, f"{name}_factors"), source, options) for name in SIDES}
         vectors = parts.get(side) or both_sides(parts)
-    found = vectors if isinstance(vectors, Vectors) else with_bits_settled(_found(vectors, source), None)
-    found = replace(found, side=side or found.side)
+    found = (
+        with_bits_settled(_found(vectors, source, options, id_column), options.packed_bits)
+        if not isinstance(vectors, Vectors)
+        else vectors
+    )
+    found = replace(found, side=side or found.side, trusted=found.trusted or options.trust_ids)
+    if options.first_id is not None and found.ids is None:
+        ids = range(options.first_id, options.first_id + len(found.values))
     return found if ids is None else with_ids(found, ids, "`ids`")
 
 
-def _found(vectors: Any, source: str) -> Vectors:
+def _found(vectors: Any, source: str, options: VectorOptions, id_column: ColumnKey | None = None) -> Vectors:
     vectors = as_pandas(vectors)
     if isinstance(vectors, pd.Series):
         vectors = vectors.to_frame("vector")
     if isinstance(vectors, pd.DataFrame):
-        return frame_vectors(vectors, source, VectorOptions())
+        return frame_vectors(vectors, source, options, id_column)
     if isinstance(vectors, Mapping):
         return checked_vectors([untensored(row) for row in vectors.values()], list(vectors), source)
     if hasattr(vectors, "item_factors"):

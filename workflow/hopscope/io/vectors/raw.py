@@ -33,7 +33,7 @@ def refuse_raw(path: Path) -> None:
     start = first_bytes(path, _START_BYTES)
     if re.match(rb"[0-9]+ [0-9]+ ?\r?\n", start) or not re.search(rb"[\x00-\x08\x0e-\x19]", start):
         return
-    if _are_numbers(start, "<f4") or _are_numbers(start, "<f8"):
+    if _are_numbers(start, "<f4") or _are_numbers(start, "<f8") or _starts_with_size(start):
         _refuse_other_bytes(path)
         raise InputError(
             f"{path} seems to be bare float32 values with no header, as VERSE writes them.\n"
@@ -46,14 +46,19 @@ def _refuse_other_bytes(path: Path) -> None:
     refuse_binary(path, "bare float32 values")
     start = first_bytes(path, _START_BYTES)
     words = np.frombuffer(start, "<u4", len(start) // 4)
-    if kind := _other_floats(start, words):
+    if not _starts_with_size(start) and (kind := _other_floats(start, words)):
         raise InputError(f"{path} seems to be bare {kind} values. Load it with np.fromfile, then np.save it.")
     # A header would shift every row. It has sizes or words, which make no usual floats.
     if ((words[:4] > 0) & (words[:4] < _LARGEST_SIZE)).any() or re.match(rb"[ -~\n]{16}", start):
         raise InputError(
-            f"{path} is not bare float32 values: it starts with a header, as .fvecs and .fbin files do.\n"
+            f"{path} is not bare float32 values: it starts with a header, as .fbin files do, or has a "
+            "length before each row, as .fvecs files do.\n"
             "Load it with the program that wrote it, and save the vectors with np.save."
         )
+
+
+def _starts_with_size(start: bytes) -> bool:
+    return 0 < int.from_bytes(start[:4], "little") < 0xFEFF  # which is UTF-32's mark
 
 
 def _other_floats(start: bytes, words: np.ndarray) -> str:

@@ -15,14 +15,15 @@ from hopscope.io.columns import ID_NAMES, bare_name
 from hopscope.io.files import existing_file, existing_files, first_bytes, format_suffix
 from hopscope.io.signatures import NUMPY, SAFETENSORS, binary_format
 from hopscope.io.store.embeddings import stored_vectors
-from hopscope.io.tables.readers import table_format
+from hopscope.io.tables.raw import RawTable
+from hopscope.io.tables.readers import existing_tables, table_format
 from hopscope.io.vectors.bits import with_bits_settled
 from hopscope.io.vectors.checks import checked_vectors
 from hopscope.io.vectors.id_files import read_ids
 from hopscope.io.vectors.raw import read_raw, refuse_raw
 from hopscope.io.vectors.row_ids import with_ids
 from hopscope.io.vectors.sides import both_sides, model_sides
-from hopscope.io.vectors.tables import read_vector_table
+from hopscope.io.vectors.tables import read_vector_table, table_vectors
 from hopscope.io.vectors.word2vec import read_word2vec
 
 _VECTOR_NAMES = ("vectors", "embeddings", "embedding", "emb")
@@ -45,8 +46,10 @@ def read_vectors(
         raise InputError(f"{path}: both `ids` and `first_id` name the rows. Leave one out.")
     if layout.ids_column is not None and not ids_path:
         raise InputError("`ids_column` (--ids-column) is a column of the file `ids` (--ids). Give that too.")
-    parts = [_read_file(file, layout, id_column) for file in existing_files([path])]
-    vectors = replace(parts[0] if len(parts) == 1 else _joined(parts, path), side=layout.side)
+    parts = [_read_file(file, layout, id_column) for file in existing_tables([path], layout)]
+    vectors = replace(
+        parts[0] if len(parts) == 1 else _joined(parts, path), side=layout.side, trusted=layout.trust_ids
+    )
     vectors = with_bits_settled(vectors, layout.packed_bits)
     if ids_path is not None:
         return with_ids_from(vectors, ids_path, options.encoding, layout.ids_column)
@@ -68,9 +71,11 @@ def may_hold_several(path: str | Path, options: TableOptions) -> bool:
     return table_format(file, options) != "csv" or not re.match(rb"\d+ \d+\s", start)
 
 
-def _read_file(path: Path, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
+def _read_file(path: Path | RawTable, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
     if options.where:
-        raise InputError(f"{path}: `where` chooses among a dataset's rows, not among vectors. Leave it out.")
+        raise InputError("`where` chooses among a dataset's rows, not among vectors. Leave it out.")
+    if isinstance(path, RawTable):
+        return table_vectors(path, options, id_column)
     suffix, vectors = format_suffix(path), None
     holds_arrays = binary_format(first_bytes(path))[0] in (NUMPY, SAFETENSORS)
     if holds_arrays or (suffix in (".npy", ".npz") and options.format is None):

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among, whole_numbers
 from hopscope.core.network import Network
 from hopscope.core.vectors import Vectors
+from hopscope.io.changed_ids import TRUST_IDS
 
 _SAMPLED_EDGES = 2000
 _FIRST_PAIRS = 250
@@ -19,12 +21,17 @@ _LEAST_GAIN = 0.1
 _MOVES = (0.13, 0.38, 0.71)  # as shares of the rows
 
 
+def require_own_order(network: Network, vectors: Vectors, rows: np.ndarray) -> None:
+    for note in better_order_notes(network, vectors, rows):
+        raise InputError(f"{note}\nGive each row's id with `ids` (--ids). {TRUST_IDS}")
+
+
 def better_order_notes(network: Network, vectors: Vectors, rows: np.ndarray) -> list[str]:
     """A note if another order of the rows fits far better. `rows` is each node's row, or -1.
 
     Only the few orders that programs really write are tried.
     """
-    if vectors.ids is not None and network.arcs is not None:
+    if vectors.trusted or (vectors.ids is not None and network.arcs is not None):
         return []  # a model of a directed graph need not put linked nodes close, so its own ids are believed
     others = cache(lambda: [one for one in _other_orders(network, vectors) if (one[1] != rows).any()])
     for relation, pairs in _related_pairs(network.adjacency).items():
@@ -47,9 +54,9 @@ def better_order_notes(network: Network, vectors: Vectors, rows: np.ndarray) -> 
         if better:
             best, name = max(better, key=lambda fit: fit[0])
             return [
-                f"{vectors.source}: the rows seem to belong to other nodes, which would make every score "
-                f"wrong. Nodes that {relation} are closer than other pairs {present:.0%} of the time, but "
-                f"{best:.0%} in another order: {name}. Give each row's id with `ids` (--ids FILE)."
+                f"{vectors.source}: the rows seem to belong to other nodes. "
+                f"Nodes that {relation} are closer than other pairs {present:.0%} of the time, but "
+                f"{best:.0%} in another order: {name}."
             ]
     return []
 

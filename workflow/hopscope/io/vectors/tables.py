@@ -33,12 +33,12 @@ _TOTAL = re.compile(r"(?i)\b(total|sum|summe|gesamt)\b")
 
 def read_vector_table(path: Path, options: VectorOptions, id_column: ColumnKey | None) -> Vectors:
     kind = table_format(path, options)
-    if kind == "parquet":
-        return frame_vectors(_parquet_frame(path), str(path), options, id_column)
     if kind == "json" and (by_id := _json_by_id(path, options, id_column)):
         return frame_vectors(pd.Series(by_id).to_frame("vector"), str(path), options)
     table = open_table(path, options, [] if means_none(id_column) else column_names(id_column))
-    return _table_vectors(table, options, id_column)
+    if kind == "parquet" and table.unit == "row":
+        return frame_vectors(_parquet_frame(path), str(path), options, id_column)
+    return table_vectors(table, options, id_column)
 
 
 def frame_vectors(
@@ -51,16 +51,16 @@ def frame_vectors(
     )
     table = replace(frame_table(frame, source), names=names)
     if counts_rows or id_column not in (None, index.name):
-        return _table_vectors(table, options, id_column)
+        return table_vectors(table, options, id_column)
     # Filtering or shuffling leaves an index of old row numbers, which a column of ids overrules.
     is_left_over = index.name is None and index.dtype.kind in "iu"
     are_codes = all(kind.kind in "biu" for kind in frame.dtypes) and ID_NAMES.isdisjoint(
         map(bare_name, names)
     )
-    return _table_vectors(table, options, None if is_left_over and not are_codes else "none", index)
+    return table_vectors(table, options, None if is_left_over and not are_codes else "none", index)
 
 
-def _table_vectors(
+def table_vectors(
     table: RawTable, options: VectorOptions, id_column: ColumnKey | None, index: pd.Index | None = None
 ) -> Vectors:
     source, columns, parts = str(table.path), None, []
@@ -78,7 +78,9 @@ def _table_vectors(
         else:
             parts.append(_values(table, batch, columns.dimensions, names, options))
     if columns is None:
-        raise InputError(f"{source} has no vectors.")
+        raise InputError(
+            f"{source} has no vectors. If it is the header alone of other files, name it header.csv."
+        )
     values, notes = np.concatenate(parts), columns.notes
     if ids and _TOTAL.search(ids[-1]) and np.allclose(values[:-1].sum(axis=0), values[-1], atol=0.01):
         values, notes = values[:-1], (*notes, f"{source}: the row of sums, {ids.pop()!r}, was left out.")
@@ -96,7 +98,11 @@ def _content(cells: pa.Array, is_typed: bool) -> Content:
     if cells.type.num_fields:
         return Content("text", 0)
     if is_numeric(cells) or pa.types.is_boolean(cells.type):
-        return column_content(floats(cells), 0, len(pd.unique(cells.to_numpy(zero_copy_only=False))))
+        values = cells.to_numpy(zero_copy_only=False)
+        has_fractions = values.dtype.kind == "f" and (values[:10] % 1 > 0).any()
+        return (
+            Content("real", 1) if has_fractions else column_content(floats(cells), 0, len(pd.unique(values)))
+        )
     texts = pc.replace_substring_regex(pc.replace_substring(written(cells), ",", "."), f"[{DASHES}]", "-")
     numeric = flags(pc.match_substring_regex(texts, NUMBER))
     numbers = np.full(len(texts), np.nan)
@@ -149,6 +155,8 @@ def _json_by_id(path: Path, options: VectorOptions, id_column: ColumnKey | None)
         return {}
     with parsing(path, "JSON vectors"):
         document = json.loads(text, object_pairs_hook=lambda pairs: _distinct_keys(pairs, path))
+    for key in (options.records or "").split("."):
+        document = document[key] if isinstance(document.get(key), dict) else document
     for key, value in document.items():
         kinds = set(map(type, value)) if isinstance(value, list) else {type(value)}
         if kinds & {dict, list} or (bare_name(key) in ID_NAMES and float not in kinds):

@@ -9,10 +9,11 @@ import pandas as pd
 
 from hopscope.comparison.decision import Reason
 from hopscope.core.errors import InputError
-from hopscope.core.ids import are_among, listed
+from hopscope.core.ids import are_among, listed, whole_numbers
 from hopscope.core.near_ids import near_miss
 from hopscope.core.notes import listening, tell
 from hopscope.core.progress import progress
+from hopscope.data.labels import require_a_row_each
 from hopscope.io.vectors.items import match_items
 from hopscope.measures.classification.figures import suitable_measure
 from hopscope.measures.classification.labelled import Labelled, labelled_nodes
@@ -29,6 +30,8 @@ __all__ = ["compare", "measure", "sections"]
 
 def measure(data: Dataset, candidate: Candidate, settings: ClassificationSettings) -> Parts:
     """The vectors of the labelled nodes, with a row of NaN where there is none."""
+    if candidate.items.ids is None:
+        require_a_row_each(data.labels, len(candidate.items.values), "vectors")
     vectors = match_items(pd.Index(data.once(labelled_in_silence).ids, dtype=object), candidate.items)
     return {"vectors": pd.DataFrame(vectors).rename(columns=str)}
 
@@ -37,6 +40,8 @@ def compare(
     data: Dataset, prepared: Parts, measured: Mapping[Key, Parts], settings: ClassificationSettings
 ) -> Outcome:
     """Classify the nodes that every embedding has a vector for."""
+    if data.network is not None:
+        require_a_row_each(data.labels, data.network.matrix_rows or _node_count(data), "nodes in the graph")
     has_vector = {key: parts["vectors"]["0"].notna().to_numpy() for key, parts in measured.items()}
     shared = np.all(list(has_vector.values()), axis=0)
     coverage = {key.model: own.mean() for key, own in has_vector.items()}
@@ -71,6 +76,12 @@ def compare(
 def labelled_in_silence(data: Dataset) -> Labelled:
     with listening(lambda note: None):
         return labelled_nodes(data.labels)
+
+
+def _node_count(data: Dataset) -> int:
+    """How many nodes a graph has, with the numbered ones that an edge list lacks for having no edge."""
+    numbers = whole_numbers(data.network.ids)
+    return len(data.network.ids) if numbers is None else numbers.max() + ("0" in data.labels["id"].array)
 
 
 def _features(parts: Parts, shared: np.ndarray) -> np.ndarray:

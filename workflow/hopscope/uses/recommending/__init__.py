@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 from hopscope.core.errors import InputError
 from hopscope.core.validation import validated
 from hopscope.data.holdout import Holdout
-from hopscope.io.sources import Source
+from hopscope.io.sources import ListSource, Source
 from hopscope.measures import registry
 from hopscope.measures.retrieval.settings import RANKED, HalfLife, Query, RetrievalSettings
 from hopscope.measures.settings import OneOrSeveral
@@ -38,7 +38,7 @@ class HoldoutBlock(Holdout):
     user_distance: OneOrSeveral = ("dot",)
     user_factors: bool = True
     catalogue: Source | None = None
-    lists: dict[str, Source] = Field(default_factory=dict)
+    lists: dict[str, ListSource] = Field(default_factory=dict)
 
     @field_validator("catalogue", mode="before")
     @classmethod
@@ -76,6 +76,7 @@ def comparing_cost(sizes: Sizes, settings: RecommendingSettings) -> Cost:
 
 class Recommending(Use):
     name = "recommending"
+    source = ListSource
     title = "Recommending"
     question = "Which model recommends {item}s best?"
     introduction = (
@@ -126,7 +127,7 @@ class Recommending(Use):
         return validated(RecommendingSettings, own | {key: shared[key] for key in ("distance", "seed")})
 
     def sources(self, block: HoldoutBlock) -> dict[str, Source]:
-        lists = {f"lists.{name}": source for name, source in block.lists.items()}
+        lists: dict[str, Source] = {f"lists.{name}": source for name, source in block.lists.items()}
         return lists | ({"catalogue_file": block.catalogue} if block.catalogue else {})
 
     def problems(self, entry: Any, models: Iterable[str]) -> Iterable[str]:
