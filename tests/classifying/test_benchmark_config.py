@@ -75,8 +75,12 @@ def test_every_file_passes_its_checksum_and_every_labelled_node_is_in_its_graph(
         nodes = read_edges([files[""]], entry).ids
         if entry.labels:
             assert read_labels([files["labels"]], entry.labels)["id"].isin(nodes).mean() > 0.99, name
-    of_graphs = {method for method in registry.MODULES if "baskets" not in registry.load(method).Params.needs}
-    assert {model.method for model in parsed.models.values()} == of_graphs - {"file", "python", "ordinal"}
+    of_graphs = {
+        method
+        for method in registry.BUILT_IN
+        if {"baskets", "texts", "parts"}.isdisjoint(registry.load(method).Params.needs)
+    }
+    assert {model.method for model in parsed.models.values()} == of_graphs - {"ordinal"}
 
 
 def test_ppi_gives_the_published_figures(project):

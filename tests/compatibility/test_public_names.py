@@ -9,6 +9,7 @@ from hopscope.cli.parser import build_parser
 from hopscope.config import datasets
 from hopscope.config.grids import ModelEntry
 from hopscope.config.parsing import TopLevel
+from hopscope.core.vectors import Vectors
 from hopscope.measures import registry as measures
 from hopscope.measures.retrieval.settings import BASELINES
 from hopscope.models import registry
@@ -24,10 +25,11 @@ def public_names():
         found = getattr(hopscope, name)
         if inspect.isclass(found):
             members = [*dir(found), *getattr(found, "__dataclass_fields__", ())]
+            inner = [*dir(Vectors), *Vectors.__dataclass_fields__] if issubclass(found, Vectors) else []
             for kind in (one for one in found.__mro__ if one.__module__.startswith("hopscope")):
                 members += inspect.get_annotations(kind)
                 members += re.findall(r"self\.(\w+)(?:: [^=]+)? =", inspect.getsource(kind))
-            names[name] = [member for member in members if member[0] != "_"]
+            names[name] = [member for member in members if member[0] != "_" and member not in inner]
         else:
             names[f"{name}()"] = inspect.signature(found).parameters
     for command, parser in build_parser()._subparsers._group_actions[0].choices.items():

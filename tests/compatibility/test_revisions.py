@@ -25,7 +25,7 @@ from hopscope.proximity.settings import ProximitySettings
 
 FOLDER = Path(__file__).parent
 VARIANTS = {
-    **{method: (method, {}) for method in registry.MODULES if method not in ("file", "python")},
+    **{method: (method, {}) for method in registry.BUILT_IN if method not in ("content", "blend")},
     "deepwalk, compiled": ("deepwalk", {"trainer": "compiled"}),
     "deepwalk": ("deepwalk", {"trainer": "gensim"}),
     "deepwalk, softmax": ("deepwalk", {"objective": "softmax"}),

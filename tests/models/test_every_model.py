@@ -16,7 +16,7 @@ from tests.models.graphs import (
     with_stray_pairs,
 )
 
-METHODS = [method for method in registry.MODULES if method not in ("file", "python")]
+METHODS = [method for method in registry.BUILT_IN if method not in ("content", "blend")]
 SHORT_WALKS = {"epochs": 3, "walk_length": 20, "window": 4}
 VARIANTS = {
     "svd": ("svd", {}),

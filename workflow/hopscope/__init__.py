@@ -21,12 +21,13 @@ if TYPE_CHECKING:
     from hopscope.api.shrinking import Shrunk, shrink
     from hopscope.api.splitting import split
     from hopscope.api.thresholding import Threshold, threshold
+    from hopscope.api.training import Model, embed
     from hopscope.proximity.classes import Proximities
 
 __all__ = [
-    "Check", "Classification", "Diversity", "Explanation", "Export", "InputError", "Proximities", "Result",
-    "Retrieval", "Shrunk", "Threshold",
-    "check", "classify", "compare", "diversity", "evaluate", "explain", "export", "network",
+    "Check", "Classification", "Diversity", "Explanation", "Export", "InputError", "Model", "Proximities",
+    "Result", "Retrieval", "Shrunk", "Threshold",
+    "check", "classify", "compare", "diversity", "embed", "evaluate", "explain", "export", "network",
     "proximities", "score", "shrink", "split", "threshold",
 ]  # fmt: skip
 
@@ -42,6 +43,7 @@ _MODULES = {
     "shrinking": ("Shrunk", "shrink"),
     "splitting": ("split",),
     "thresholding": ("Threshold", "threshold"),
+    "training": ("Model", "embed"),
 }
 
 

@@ -152,7 +152,7 @@ def walk_files(wildcards):
 
 
 def if_needed(name):
-    return lambda wildcards: [f"{DATA}/{name}.npz"] if name in point_of(wildcards).params.needs else []
+    return lambda wildcards: plan.model_inputs(**wildcards)[name]
 
 
 def model_files(wildcards):
@@ -160,9 +160,4 @@ def model_files(wildcards):
 
 
 def model_settings(wildcards):
-    params = plan.params(wildcards.dataset, wildcards.model, wildcards.point)
-    return {
-        "method": plan.config.models[wildcards.model].method,
-        "revision": params.revision,
-        "params": chosen(params),
-    }
+    return plan.model_settings(wildcards.dataset, wildcards.model, wildcards.point)

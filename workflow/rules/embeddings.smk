@@ -33,6 +33,11 @@ rule embed:
                 walks=walk_files,
                 baskets=if_needed("baskets"),
                 classes=if_needed("classes"),
+                rows=if_needed("rows"),
+                features=if_needed("features"),
+                labels=if_needed("labels"),
+                texts=if_needed("texts"),
+                parts=if_needed("parts"),
                 files=model_files,
             )
         ),

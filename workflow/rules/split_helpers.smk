@@ -48,5 +48,5 @@ def first_seeds(wildcards):
             "embedding": f"{EMBEDDING.format(**names)}.npz",
         }
         for names in plan.candidates(wildcards.dataset)
-        if names["seed"] == plan.config.options.seeds[0]
+        if names["seed"] == plan.config.options.first_seed
     ]

@@ -10,6 +10,7 @@ COMMANDS = {
     "score": "Say which embedding's distances show how a graph's nodes are related.",
     "explain": "Say what a pair's distance means, or list a node's nearest nodes.",
     "split": "Write training and test rows, to train elsewhere and then `evaluate`.",
+    "embed": "Train a built-in model on baskets or a graph, with no config.",
     "evaluate": "Say which embedding recommends best on held-out rows, against strong baselines.",
     "export": "Write vectors that any inner-product index serves with the ranking that was measured.",
     "shrink": "Find the smallest form of the vectors that is shown to recommend as well.",

@@ -7,7 +7,7 @@ from pydantic import Field, PositiveInt, create_model, model_validator
 from hopscope.core.label_options import LabelOptions
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns, nouns_of
 from hopscope.core.settings import Settings
-from hopscope.core.table_options import ColumnKey, GraphOptions, InteractionOptions
+from hopscope.core.table_options import ColumnKey, GraphOptions, InteractionOptions, VectorOptions
 from hopscope.data.holdout import Holdout
 from hopscope.data.settings import (
     BasketFilters,
@@ -40,9 +40,21 @@ class Labels(Source, LabelOptions):
     columns: LabelColumns | None = None  # without them, the file holds ids and groups
 
 
+class Features(Source, VectorOptions):
+    """A row of numbers for each node or item, in any format that vectors have."""
+
+    id_column: ColumnKey | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _path_alone(cls, values: Any) -> Any:
+        return {"path": values} if isinstance(values, str) else values
+
+
 class DatasetEntry(Source, DegreeFilter):
     kind: str
     labels: Labels | None = None
+    features: Features | None = None
     holdout: Holdout | None = None
     # These two override the top-level keys, because good values depend on a network's size.
     targets: Targets | None = None
@@ -63,7 +75,12 @@ class DatasetEntry(Source, DegreeFilter):
     def sources(self) -> dict[str, Source]:
         """Every table that the entry names, by its key."""
         test = self.holdout and self.holdout.path
-        found = {"": self, "labels": self.labels, "holdout": Source(path=test) if test else None}
+        found = {
+            "": self,
+            "labels": self.labels,
+            "features": self.features,
+            "holdout": Source(path=test) if test else None,
+        }
         for use in registry.uses().values():
             if block := self.block_of(use):
                 found |= {f"{use.key}.{key}": source for key, source in use.sources(block).items()}
@@ -86,6 +103,7 @@ class DatasetEntry(Source, DegreeFilter):
         """The keys that decide what is read. The rest belong to later rules, and must not rerun this one."""
         later = {
             "labels",
+            "features",
             *_use_keys(),
             "targets",
             "min_neighbours",

@@ -23,6 +23,7 @@ from hopscope.io.store.version import FORMAT_VERSION
 from hopscope.measures import registry
 from hopscope.measures.own import OwnMeasure
 from hopscope.measures.settings import Distance, ScoreOptions
+from hopscope.models.base import ModelParams
 from hopscope.proximity.settings import ProximitySettings, Targets
 from hopscope.uses.base import Use
 from hopscope.uses.registry import uses
@@ -38,7 +39,7 @@ Entry = TypeVar("Entry")
 class TopLevel(ScoreOptions):
     format_version: int = FORMAT_VERSION
     results: str = Field(default="results", min_length=1)
-    seeds: tuple[Seed, ...] = Field(default=(0,), min_length=1)
+    seeds: tuple[Seed, ...] | None = Field(default=None, min_length=1)
     distances: tuple[Distance, ...] = Field(default=("cosine",), min_length=1)
     measures: dict[str, OwnMeasure] = Field(default_factory=dict)
     select_by: str | None = None
@@ -80,8 +81,12 @@ class TopLevel(ScoreOptions):
 
     @field_validator("seeds", "distances")
     @classmethod
-    def _in_order(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple(sorted(set(values)))
+    def _in_order(cls, values: tuple[Any, ...] | None) -> tuple[Any, ...] | None:
+        return values and tuple(sorted(set(values)))
+
+    @property
+    def first_seed(self) -> int:
+        return self.seeds[0] if self.seeds else 0
 
     @field_validator("results")
     @classmethod
@@ -127,6 +132,15 @@ class Config:
             if (model.datasets is None or origin_of(dataset) in model.datasets)
             and (model.whole_catalogue or not dataset.endswith(WHOLE_CATALOGUE))
         }
+
+    def seeds_of(self, model: str) -> tuple[int, ...]:
+        """By default three, for a model whose seeds differ noticeably, and else one."""
+        points = self.models[model].points.values()
+        varies = any(
+            point.params.varies or any(len(self.seeds_of(part)) > 1 for part in point.params.parts())
+            for point in points
+        )
+        return self.options.seeds or ((0, 1, 2) if varies else (0,))
 
     def dataset(self, name: str) -> DatasetEntry:
         """A training part has the keys of its whole."""
@@ -248,11 +262,7 @@ def _mismatches(config: Config, is_expected: Expected) -> Iterable[str]:
             yield f"datasets.{dataset}: no model runs on it. Add it to a model's `datasets`, or remove it."
         for name, model in config.models_of(dataset).items():
             for point in model.points.values():
-                if "baskets" in point.params.needs and isinstance(config.datasets[dataset], EdgesDataset):
-                    yield (
-                        f"models.{name}: `{model.method}` trains on baskets, and {dataset} is a ready graph. "
-                        "Name the other datasets in the model's `datasets`."
-                    )
+                yield from (f"models.{name}: {text}" for text in _unmet(config, dataset, model, point.params))
                 files = point.params.input_files(dataset)
                 if config.datasets[dataset].holdout and (apart := point.params.for_training_part()):
                     files |= {
@@ -262,6 +272,32 @@ def _mismatches(config: Config, is_expected: Expected) -> Iterable[str]:
                     }
                 for key, path in files.items():
                     yield from _file_problems(f"models.{name}.{key}", path, is_expected)
+
+
+def _unmet(config: Config, dataset: str, model: Model, params: ModelParams) -> Iterable[str]:
+    """What a model needs and the dataset or the config lacks."""
+    entry, elsewhere = config.datasets[dataset], "name the other datasets in the model's `datasets`."
+    yield from params.problems()
+    if "baskets" in params.needs and isinstance(entry, EdgesDataset) and not entry.directed:
+        yield (
+            f"`{model.method}` trains on baskets, and {dataset} is a ready graph. "
+            + f"Give it `directed: true`, or {elsewhere}"
+        )
+    for need, key in {"features": "features", "labels": "labels", "texts": "labels"}.items():
+        if need in params.needs and getattr(entry, key) is None:
+            yield f"it needs `{key}`. Give them to {dataset}, or {elsewhere}"
+    for name in params.parts():
+        if name not in config.models:
+            yield f"`of`: {unknown('model', name, config.models)}"
+            continue
+        part = config.models[name]
+        first, *others = (point.params for point in part.points.values())
+        if others or first.parts():
+            yield f"its part {name} must be one model, with no `grid` and no parts of its own."
+        elif name not in config.models_of(dataset) or model.whole_catalogue > part.whole_catalogue:
+            yield f"its part {name} must run wherever it does. Check its `datasets` and `whole_catalogue`."
+        elif entry.holdout and first.for_training_part() is None:
+            yield f"its part {name} may have seen the held-out rows. Give that a `train_path`."
 
 
 def _file_problems(

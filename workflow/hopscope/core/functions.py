@@ -26,6 +26,7 @@ class UserFunction(Settings):
 
     positional: ClassVar[int] = 1  # how many arguments hopscope passes first
     supplied: ClassVar[tuple[str, ...]] = ()  # passed to a function that has a parameter of that name
+    offered: ClassVar[tuple[str, ...]] = ()  # those of them that a key of the config may replace
 
     function: str
 
@@ -40,11 +41,11 @@ class UserFunction(Settings):
         files = values.get(_FILES, [])
         if not isinstance(files, list) or not all(isinstance(name, str) for name in files):
             raise ValueError(f"write `{_FILES}` as a list of files or folders, such as [weights.npy]")
-        for key in keywords.keys() & set(cls.supplied):
+        for key in keywords.keys() & set(cls.supplied) - set(cls.offered):
             raise ValueError(f"hopscope supplies `{key}` itself; remove it")
-        supplied = {key: None for key in cls.supplied if key in signature.parameters}
+        supplied = {key: None for key in cls.supplied if key in signature.parameters.keys() - keywords}
         try:
-            signature.bind(*[None] * cls.positional, **keywords, **supplied)
+            signature.bind(*[None] * cls._positional(signature), **keywords, **supplied)
         except TypeError as error:
             raise ValueError(f"{values['function']}{signature} cannot take these keys: {error}") from None
         # A default that is written out must not make a new grid point, or rerun anything.
@@ -64,11 +65,20 @@ class UserFunction(Settings):
                 files[f"{_FILES}.{len(files)}"] = str(path)
         return files
 
+    def asked_for(self) -> list[str]:
+        """Those of `supplied` that the function has parameters for."""
+        names = inspect.signature(_find(self.function)).parameters.keys() - (self.model_extra or {})
+        return [key for key in self.supplied if key in names]
+
+    @classmethod
+    def _positional(cls, signature: inspect.Signature) -> int:
+        """A function that starts with a supplied name takes nothing before it."""
+        return 0 if next(iter(signature.parameters), None) in cls.supplied else cls.positional
+
     def call(self, *arguments: object, **supplied: object) -> Any:
         function = _find(self.function)
-        wanted = {
-            key: value for key, value in supplied.items() if key in inspect.signature(function).parameters
-        }
+        arguments = arguments[: self._positional(inspect.signature(function))]
+        wanted = {key: supplied[key] for key in self.asked_for()}
         keywords = {key: value for key, value in (self.model_extra or {}).items() if key != _FILES}
         try:
             return function(*arguments, **wanted, **keywords)

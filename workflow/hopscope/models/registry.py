@@ -5,6 +5,8 @@ from types import ModuleType
 
 MODULES = {
     "als": "hopscope.models.baskets.als",
+    "blend": "hopscope.models.blend",
+    "content": "hopscope.models.content",
     "deepwalk": "hopscope.models.walks.deepwalk",
     "deepwalk_mf": "hopscope.models.matrices.deepwalk_mf",
     "fastrp": "hopscope.models.matrices.fastrp",
@@ -21,6 +23,8 @@ MODULES = {
     "spectral": "hopscope.models.matrices.spectral",
     "svd": "hopscope.models.matrices.svd",
 }
+
+BUILT_IN = tuple(method for method in MODULES if method not in ("file", "python"))
 
 
 def load(method: str) -> ModuleType:

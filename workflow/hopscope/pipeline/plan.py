@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from hopscope.config.datasets import SessionsDataset
+from hopscope.config.datasets import EdgesDataset, SessionsDataset
 from hopscope.config.grids import Point, folder_name
 from hopscope.config.parsing import NAME_PATTERN, TRAINING_PART, Config, origin_of
 from hopscope.core.settings import Settings
@@ -73,7 +73,7 @@ class Plan:
             {"dataset": dataset, "model": name, "point": folder, "seed": seed}
             for name, model in self.config.models_of(dataset).items()
             for folder in model.points
-            for seed in self.config.options.seeds
+            for seed in self.config.seeds_of(name)
         ]
 
     def embeddings(self, dataset: str) -> list[str]:
@@ -118,13 +118,61 @@ class Plan:
 
     def trained_without_holdout(self, dataset: str, model: str, point: str) -> str:
         """The dataset whose embedding is tested. Beside a user's own test rows, that is the whole."""
-        params, holdout = self.point(model, point).params, self.config.datasets[dataset].holdout
+        params, entry = self.point(model, point).params, self.config.datasets[dataset]
         apart = params.for_training_part()
-        return (
-            dataset
-            if apart is None or (apart is params and holdout and holdout.path)
-            else dataset + TRAINING_PART
+        if apart is None or not params.learns_from_rows:
+            return dataset
+        differs = (
+            apart is not params
+            or (params.keeps_direction and getattr(entry, "directed", False) is not False)
+            or any(self.trained_without_holdout(dataset, *part) != dataset for part in self._parts(params))
         )
+        return dataset if entry.holdout and entry.holdout.path and not differs else dataset + TRAINING_PART
+
+    def model_inputs(self, dataset: str, model: str, point: str, seed: str) -> dict[str, list[str]]:
+        """The files of what a model needs beyond the network, its walks and the user's own files."""
+        params, entry = self.point(model, point).params, self.config.dataset(dataset)
+        own, whole = (
+            f"{self.results}/{DATASET}".format(dataset=one) for one in (dataset, origin_of(dataset))
+        )
+        needs, has_rows = set(params.needs), not isinstance(entry, EdgesDataset)
+        columns = "texts" in needs and dict(params)["columns"]
+        rows = f"{own}/interactions.npz"
+        if dataset.endswith(TRAINING_PART):
+            rows = f"{self.results}/{SPLIT}/train.npz".format(dataset=origin_of(dataset))
+        return {
+            "baskets": [f"{own}/baskets.npz"] if needs & {"baskets", "parts"} and has_rows else [],
+            "classes": [f"{own}/classes.npz"] if "classes" in needs else [],
+            "rows": [rows] if "keys" in needs and has_rows else [],
+            "features": self.files(entry.features) if "features" in needs else [],
+            "labels": [f"{whole}/labels.parquet"] if needs & {"labels", "texts"} and not columns else [],
+            "texts": self.files(entry.labels) if columns else [],
+            "parts": [self._part_file(dataset, *part, int(seed)) for part in self._parts(params)],
+        }
+
+    def model_settings(self, dataset: str, model: str, point: str) -> dict[str, Any]:
+        """The model's method and parameters, and how the files of `model_inputs` are read."""
+        params, entry, models = (
+            self.params(dataset, model, point),
+            self.config.dataset(dataset),
+            self.config.models,
+        )
+        reading = {
+            "features": "features" in params.needs and chosen(entry.features),
+            "labels": "texts" in params.needs and chosen(entry.labels),
+            "parts": [models[name].method for name in params.parts()],
+        }
+        own = {"method": models[model].method, "revision": params.revision, "params": chosen(params)}
+        return own | {key: value for key, value in reading.items() if value}
+
+    def _parts(self, params: ModelParams) -> list[tuple[str, str]]:
+        return [(name, next(iter(self.config.models[name].points))) for name in params.parts()]
+
+    def _part_file(self, dataset: str, model: str, point: str, seed: int) -> str:
+        if dataset.endswith(TRAINING_PART):
+            dataset = self.trained_without_holdout(origin_of(dataset), model, point)
+        seed = seed if seed in self.config.seeds_of(model) else self.config.options.first_seed
+        return f"{self.results}/{EMBEDDING.format(dataset=dataset, model=model, point=point, seed=seed)}.npz"
 
     def input_files(self) -> list[str]:
         """Everything that the results were read from, with an archive standing for its members."""

@@ -155,7 +155,7 @@ class StageRule:
         ]
         runs = []
         for names in self.plan.candidates(dataset):
-            if not (self.use.every_seed or names["seed"] == options.seeds[0]):
+            if not (self.use.every_seed or names["seed"] == options.first_seed):
                 continue
             point = self.plan.point(names["model"], names["point"])
             for distance in options.distances if self.use.per_distance else [None]:
@@ -175,7 +175,7 @@ class StageRule:
                 # A whole catalogue has no held-out rows of its own, and selects by those of its dataset.
                 lent = own | {"dataset": origin_of(dataset)}
                 borrowed = [
-                    one.folder.format(**lent | ({} if one.use.every_seed else {"seed": options.seeds[0]}))
+                    one.folder.format(**lent | ({} if one.use.every_seed else {"seed": options.first_seed}))
                     for one in lenders
                 ]
                 runs.append({"key": key, "borrowed": [f"{folder}/scores.parquet" for folder in borrowed]})

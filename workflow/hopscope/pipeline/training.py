@@ -3,14 +3,17 @@
 import os
 from collections import defaultdict
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from hopscope.config.datasets import Features
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among
+from hopscope.core.network import Network
 from hopscope.core.vectors import Vectors
-from hopscope.io.vectors.matching import match, positions
+from hopscope.io.vectors.matching import align, match
 from hopscope.models import registry
 from hopscope.models.base import Embedding, ModelParams, Training
 
@@ -32,31 +35,52 @@ def read_model_files(params: Any, dataset: str, files: list[str]) -> tuple[Vecto
     return items, read_user_vectors(paths["users"], params, ids_path=paths.get("user_ids"))
 
 
+def read_features(files: list[Path], source: Features, network: Network) -> Vectors:
+    """Rows without ids belong to the nodes as they do in a file of vectors."""
+    from hopscope.io.vectors.readers import read_vectors
+
+    features = read_vectors(os.path.commonpath(files), source, id_column=source.id_column)
+    return match(network, features).as_vectors(network.ids) if features.ids is None else features
+
+
 def train(method: str, params: ModelParams, training: Training, *, allow_missing: bool = False) -> Embedding:
     """A row per node, in the network's order, and then one for each other item that the model knows."""
     network, trained = training.network, registry.load(method).embed(training, params)
     if isinstance(trained, Embedding):
         return trained if trained.ids is None else _network_first(trained, network.ids)
-    from hopscope.io.vectors.objects import as_vectors
-
-    vectors = as_vectors(trained.vectors, source=trained.source)
-    if vectors.ids is None and "vectors" not in params.needs:
-        if len(vectors.values) != len(network.ids):
-            raise InputError(
-                f"{vectors.source} has {len(vectors.values):,} rows for {len(network.ids):,} nodes. "
-                "Return one row per row of the adjacency matrix."
-            )
-        vectors = replace(vectors, ids=network.ids)
+    vectors = _named(trained.vectors, trained.ids, trained.source)
     matched = match(network, vectors, allow_missing=allow_missing or trained.allow_missing, filtered=True)
     if vectors.ids is None and not network.is_bipartite:
         return Embedding(matched.values, notes=matched.notes)
-    outside = matched.outside
-    ids = np.append(network.ids, np.asarray(outside.ids))
-    return Embedding(np.vstack([matched.values, outside.values]), ids=ids, notes=matched.notes)
+    return Embedding(
+        np.vstack([matched.values, matched.outside.values]),
+        ids=np.append(network.ids, np.asarray(matched.outside.ids)),
+        notes=matched.notes,
+        users=None
+        if trained.users is None
+        else _named(trained.users, trained.user_ids, f"{trained.source}, for users"),
+    )
+
+
+def _named(returned: object, ids: np.ndarray | None, source: str) -> Vectors:
+    """Vectors in any form. Rows without ids of their own get `ids`."""
+    from hopscope.io.vectors.objects import as_vectors
+
+    vectors = as_vectors(returned, source=source)
+    if vectors.ids is not None or ids is None:
+        return vectors
+    if len(vectors.values) != len(ids):
+        raise InputError(
+            f"{source} has {len(vectors.values):,} rows, and needs {len(ids):,}. Return a row for each "
+            "of `items` if the function takes `baskets`, or else for each node, and then any user vectors."
+        )
+    return replace(vectors, ids=ids)
 
 
 def _network_first(trained: Embedding, nodes: np.ndarray) -> Embedding:
-    ids = np.asarray(trained.ids, object)
-    rows = np.append(positions(nodes, ids), np.flatnonzero(~are_among(ids, nodes)))
+    """A node that the model has no vector for gets a row of NaN."""
+    own = np.asarray(trained.ids, object)
+    ids = np.append(nodes, own[~are_among(own, nodes)])
+    values, rows, _ = align(ids, Vectors(trained.vectors, own, "The model"))
     weights = None if trained.weights is None else trained.weights[rows]
-    return replace(trained, vectors=trained.vectors[rows], ids=ids[rows], weights=weights)
+    return replace(trained, vectors=values, ids=ids, weights=weights)

@@ -48,6 +48,8 @@ def read_user_vectors(
 
 def own_users(model: object, options: VectorOptions, source: str) -> Vectors | None:
     """The user vectors that a model holds beside its items', in memory or in its file."""
+    if isinstance(model, Vectors) and model.weights is not None:  # those give a query to any basket
+        return None
     if not isinstance(model, str | Path):
         users = getattr(
             model, "user_factors", None if isinstance(model, pd.DataFrame) else getattr(model, "users", None)

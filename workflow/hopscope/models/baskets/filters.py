@@ -8,6 +8,7 @@ from scipy import linalg, sparse
 from hopscope.data.recency import decayed_counts
 
 _ITERATIONS = 3
+_SPARE_COLUMNS = 10
 _COLUMNS = 128  # multiplied at a time, so that no block of all baskets by all dimensions is ever held
 _TREND_POWER = 0.75
 _ROUNDING = 1e-5  # of the largest squared singular value
@@ -73,7 +74,7 @@ def _counts(contents: sparse.csr_array) -> np.ndarray:
 def _left_factors(matrix: sparse.csr_array, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The leading eigenpairs of M Mᵀ, by subspace iteration unless that would take most of them."""
     rows, transposed = matrix.shape[0], matrix.T.tocsr()
-    if rows <= 1.5 * count:
+    if rows <= 1.5 * count + _SPARE_COLUMNS:
         squares, vectors = linalg.eigh((matrix @ transposed).toarray(), driver="evd")
         return squares[::-1][:count], vectors[:, ::-1][:, :count]
 
@@ -81,11 +82,11 @@ def _left_factors(matrix: sparse.csr_array, count: int, seed: int) -> tuple[np.n
         parts = np.array_split(block, -(-count // _COLUMNS), axis=1)
         return np.hstack([matrix @ (transposed @ part) for part in parts])
 
-    basis = np.random.default_rng(seed).standard_normal((rows, count), dtype=np.float32)
+    basis = np.random.default_rng(seed).standard_normal((rows, count + _SPARE_COLUMNS), dtype=np.float32)
     for _ in range(_ITERATIONS):
         basis = _orthonormal(image(basis))
     squares, rotation = linalg.eigh(basis.T @ image(basis), driver="evd")
-    return squares[::-1], basis @ rotation[:, ::-1].copy()
+    return squares[::-1][:count], basis @ rotation[:, ::-1][:, :count].copy()
 
 
 def _orthonormal(block: np.ndarray) -> np.ndarray:

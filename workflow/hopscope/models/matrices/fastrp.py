@@ -10,6 +10,8 @@ _DIE = (-1, 0, 0, 0, 0, 1)  # the starting entries, each face as likely as the n
 
 
 class Params(ModelParams):
+    varies = True
+
     dimensions: PositiveInt = 128
     weights: tuple[float, ...] = (0.0, 1.0, 1.0, 1.0)  # of the first step, the second, and so on
 

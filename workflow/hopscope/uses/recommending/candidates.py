@@ -48,8 +48,9 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
             found = search(queries, ids, values, distance, by_items, nodes, weights)
             results.append(found.assign(served=distance in own and way != "node"))
     leak = "stale" if candidate.key.seen else ""
-    if not leak and candidate.key.method in _FROM_ELSEWHERE and finds_test_items(queries, ids, values):
-        leak = "finds_test_items"
+    if not leak and candidate.key.method in _FROM_ELSEWHERE:
+        learned = candidate.items.learned(ids)
+        leak = "finds_test_items" if finds_test_items(queries, ids[learned], values[learned]) else ""
     return pd.concat(results, ignore_index=True).assign(leak=leak)
 
 

@@ -1,0 +1,171 @@
+"""What a `python` model is given, and models that are made of texts or of other models."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hopscope
+from hopscope.config.parsing import parse_config
+from hopscope.core.errors import InputError
+from hopscope.pipeline.plan import Plan
+from tests.datasets import ROOT
+from tests.models.shoppers import shoppers, titles
+from tests.models.test_directed import relay
+from tests.workflows import Project
+
+MODULE = """
+import numpy as np
+
+
+def pure_svd(baskets, dimensions):
+    return np.linalg.svd(baskets.toarray(), full_matrices=False)[2][:dimensions].T
+
+
+def memorise(adjacency, ids, features):
+    assert (features[:, 0] == np.array(ids, float)).all()
+    vectors = np.random.default_rng(0).normal(0, 0.1, (len(ids), 5))
+    return vectors
+"""
+ROWS = {"kind": "baskets", "path": "rows.csv", "columns": {"basket": "user", "item": "item"}}
+TITLES = {"path": "titles.csv", "columns": {"item": "item", "name": "title"}}
+
+
+def write_inputs(folder):
+    shoppers(240).to_csv(folder / "rows.csv", index=False)
+    titles().to_csv(folder / "titles.csv", index=False)
+    relay().to_csv(folder / "arcs.csv", index=False)
+    nodes = np.arange(90)
+    parts = {"id": nodes, "label": nodes % 5, "split": np.where(nodes < 30, "train", "test")}
+    pd.DataFrame(parts).to_csv(folder / "labels.csv", index=False)
+    np.save(folder / "features.npy", np.column_stack([nodes, np.ones(90)]))
+    (folder / "own_models.py").write_text(MODULE)
+    (lightgcn,) = re.findall(
+        r"```python\n(# lightgcn\.py.*?)```", (ROOT / "docs/models.md").read_text(), re.S
+    )
+    (folder / "lightgcn.py").write_text(lightgcn)
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("own"))
+    write_inputs(project.folder)
+    of_rows = {
+        "own_svd": {"method": "python", "function": "own_models:pure_svd", "dimensions": 6},
+        "pure_svd": {"method": "pure_svd", "dimensions": 6},
+        "lightgcn": {"method": "python", "function": "lightgcn:train", "dimensions": 8, "steps": 60},
+        "text": {"method": "content", "columns": ["title", "shelf"]},
+        "both": {"method": "blend", "of": {"filter": 0.7, "text": 0.3}},
+    }
+    of_arcs = {
+        "svd": {"method": "svd", "dimensions": 4},
+        "memory": {"method": "python", "function": "own_models:memorise"},
+    }
+    models = {
+        name: model | {"datasets": [dataset]}
+        for dataset, own in {"rows": of_rows, "arcs": of_arcs}.items()
+        for name, model in own.items()
+    }
+    labels = {"path": "labels.csv", "columns": {"item": "id", "group": "label"}}
+    arcs = {
+        "kind": "edges",
+        "path": "arcs.csv",
+        "directed": True,
+        "features": "features.npy",
+        "labels": labels,
+    }
+    project.run(
+        {
+            "seeds": [0],
+            "export": True,
+            "datasets": {
+                "rows": ROWS | {"holdout": True, "labels": TITLES, "degree_filter": False},
+                "arcs": arcs | {"holdout": True, "classification": True},
+            },
+            "models": models | {"filter": {"method": "graph_filter", "dimensions": 8}},
+        }
+    )
+    return project
+
+
+def stored(project, dataset, model):
+    (path,) = (project.folder / "results/embeddings" / dataset / model).glob("*/seed=0.npz")
+    return path
+
+
+def test_a_users_pure_svd_equals_the_built_in_one(project):
+    table = project.table("retrieval").set_index("model")[["prior", "ndcg", "recall"]]
+    np.testing.assert_allclose(table.loc["own_svd"], table.loc["pure_svd"], atol=1e-6)
+
+
+def test_the_manuals_lightgcn_is_tested_with_its_users_and_beats_popularity(project):
+    table = project.table("retrieval").query("dataset == 'rows'")
+    (served,) = table.query("model == 'lightgcn' and query == 'user'")["ndcg"]
+    assert served > 1.5 * table.query("model == 'popularity'")["ndcg"].item()
+    assert not table["seen"].any()
+
+
+def test_arcs_keep_their_direction_for_link_prediction_alone(project):
+    assert "user_vectors" in np.load(stored(project, "arcs+train", "svd"))
+    assert "user_vectors" not in np.load(stored(project, "arcs", "svd"))
+    served = project.table("retrieval").query("dataset == 'arcs' and served").groupby("model")["recall"].max()
+    assert served[["svd", "filter"]].min() > 0.95
+
+
+def test_a_blend_is_tested_with_parts_that_never_saw_the_test(project):
+    parts = {stored(project, "rows+train", "filter"): 0.7, stored(project, "rows", "text"): 0.3}
+    expected = hopscope.embed(shoppers(240), "blend", of=parts).items
+    found = np.load(stored(project, "rows+train", "both"))
+    np.testing.assert_allclose(
+        abs(found["vectors"]).sum(axis=1), expected.loc[found["ids"]].abs().sum(axis=1), rtol=1e-5
+    )
+    assert not (project.folder / "results/embeddings/rows+train/text").exists()
+    assert json.loads(np.load(stored(project, "rows", "filter"))["chosen"].item())["dimensions"] == 8
+
+
+def plan_of(folder, monkeypatch, models, top=None, **keys):
+    write_inputs(folder)
+    monkeypatch.chdir(folder)
+    return Plan(parse_config({"datasets": {"rows": ROWS | keys}, "models": models} | (top or {})))
+
+
+def test_only_a_model_that_varies_gets_three_seeds(tmp_path, monkeypatch):
+    models = {method: {"method": method} for method in ("svd", "fastrp", "graph_filter")}
+    models |= {"steady": {"method": "blend", "of": {"svd": 1, "graph_filter": 1}}}
+    models |= {"mixed": {"method": "blend", "of": {"svd": 1, "fastrp": 1}}}
+    plan = plan_of(tmp_path, monkeypatch, models)
+    seeds = pd.DataFrame(plan.candidates("rows"))["model"].value_counts().to_dict()
+    assert seeds == {"svd": 1, "graph_filter": 1, "steady": 1, "fastrp": 3, "mixed": 3}
+    parts = plan.model_inputs("rows", "mixed", plan.candidates("rows")[4]["point"], "2")["parts"]
+    assert [path[-10:] for path in parts] == ["seed=2.npz", "seed=0.npz"]
+    chosen = plan_of(tmp_path, monkeypatch, models, {"seeds": [7]})
+    assert {names["seed"] for names in chosen.candidates("rows")} == {7}
+
+
+@pytest.mark.parametrize(("holdout", "half_life"), [(True, "auto"), ({"by": "random"}, "none")])
+def test_the_filter_ignores_time_under_a_random_split(tmp_path, monkeypatch, holdout, half_life):
+    plan = plan_of(tmp_path, monkeypatch, {"filter": {"method": "graph_filter"}}, holdout=holdout)
+    assert plan.params("rows+train", "filter", "defaults").half_life == half_life
+
+
+@pytest.mark.parametrize(
+    ("model", "named"),
+    [
+        ({"method": "content"}, "`labels`"),
+        ({"method": "python", "function": "own_models:memorise"}, "`features`"),
+        ({"method": "blend", "of": {"svd": 1, "svdd": 1}}, "svdd"),
+        ({"method": "blend", "of": {"svd": 1, "own": 1}}, "part own"),
+        ({"method": "blend", "of": {"svd": 1, "grid": 1}}, "part grid"),
+        ({"method": "blend", "of": {"svd": 1, "theirs": 1}}, "train_path"),
+    ],
+)
+def test_what_a_model_lacks_is_refused_before_any_job(tmp_path, monkeypatch, model, named):
+    others = {
+        "svd": {"method": "svd"},
+        "grid": {"method": "svd", "grid": {"dimensions": [2, 3]}},
+        "theirs": {"method": "file", "path": "features.npy"},
+    }
+    with pytest.raises(InputError, match=named):
+        plan_of(tmp_path, monkeypatch, others | {"own": model}, holdout=True)
