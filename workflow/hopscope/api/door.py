@@ -41,7 +41,12 @@ from hopscope.io.store.files import load_record, load_table
 from hopscope.io.tables.readers import table_format
 
 Function = TypeVar("Function")
-_FORMATS_OF = {"sheet": ("xlsx",), "separator": ("csv", "lines"), "quoting": ("csv", "lines")}
+_FORMATS_OF = {
+    "records": ("json", "jsonl", "parquet"),
+    "sheet": ("xlsx",),
+    "separator": ("csv", "lines"),
+    "quoting": ("csv", "lines"),
+}
 
 
 def is_path(value: object) -> bool:

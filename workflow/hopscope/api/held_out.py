@@ -12,7 +12,8 @@ from hopscope.core.errors import InputError
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.notes import listening, tell
-from hopscope.core.table_options import TableOptions
+from hopscope.core.table_options import ListOptions, TableOptions
+from hopscope.core.validation import validated
 from hopscope.data.edge_splits import own_edge_split
 from hopscope.data.splits import own_split
 from hopscope.io.catalogues import as_catalogue, read_catalogue
@@ -76,11 +77,13 @@ def links(door: Door, graph: Any, directed: bool | None = None) -> Network:
 
 def ranked_lists(door: Door, lists: Any, name: str) -> Interactions:
     """One system's lists. Under `lines` a file of them is lines too, each with its basket's key first."""
-    if not is_path(lists):
-        return as_lists(lists, f"The lists {name!r}")
-    layout = door.row_layout()
-    own = layout.model_copy(update={"where": ()}) if layout.format == "lines" else _shared_layout(door)
-    return read_lists(door.files_of(lists), own, door.columns())
+    are_lines = is_path(lists) and door.row_layout().format == "lines"
+    layout = door.row_layout() if are_lines else _shared_layout(door)
+    order = {key: door.options.get(key) for key in ("rank_column", "score_column")}
+    own = validated(ListOptions, dict(layout) | order | {"where": door.options.get("lists_where")})
+    if is_path(lists):
+        return read_lists(door.files_of(lists), own, door.columns())
+    return as_lists(lists, f"The lists {name!r}", own, door.columns())
 
 
 def catalogue(door: Door) -> np.ndarray | None:
@@ -92,5 +95,5 @@ def catalogue(door: Door) -> np.ndarray | None:
 
 def _shared_layout(door: Door) -> TableOptions:
     """The options of the rows that other files share. Their separator and header are their own."""
-    layout = door.row_layout()
-    return TableOptions(encoding=layout.encoding, decimal=layout.decimal)
+    shared = {"encoding", "decimal", "missing", "records", "trust_ids"}
+    return TableOptions(**door.row_layout().model_dump(include=shared))

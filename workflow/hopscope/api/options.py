@@ -12,6 +12,7 @@ from hopscope.core.table_options import (
     ColumnKey,
     GraphOptions,
     InteractionOptions,
+    ListOptions,
     TableOptions,
     VectorOptions,
 )
@@ -93,6 +94,12 @@ class LabelFile(Settings):
     group_column: ColumnKey | None = Field(None, description="The labels' column of groups, or none.")
 
 
+class ListRows(Settings):
+    lists_where: tuple[str, ...] = Field(
+        (), description='Keep the rows of the lists that pass, as in "day == 2".'
+    )
+
+
 class LabelColumns(Settings):
     item: ColumnKey | None = Field(None, description="The column of the ids, by default the first.")
     group_column: ColumnKey | None = Field(None, description="The column of the labels, or a matrix's name.")
@@ -138,7 +145,8 @@ VECTORS = Group(
 SESSIONS = Group("sessions, which --time makes", fields(SessionRules))
 USERS = Group(VECTORS.title, fields(UserIds))
 CATALOGUE = Group(ROWS.title, fields(Offered))
-LABELS = Group("names and groups", fields(LabelFile))
+LABELS = Group("names and groups", fields(LabelFile) | fields(LabelOptions, ["group_separator"]))
+LISTS = Group(f"reading ranked lists{_COLUMNS}", own_fields(ListOptions) | fields(ListRows))
 NODE_LABELS = Group(f"reading LABELS{_COLUMNS}", fields(LabelColumns) | own_fields(LabelOptions))
 SECOND_GRAPH = Group(
     GRAPH.title, fields(GraphColumns) | fields(GraphOptions, SECOND_GRAPH_NAMES, SECOND_GRAPH_NAMES)
@@ -154,7 +162,7 @@ OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of 
     "score": (SCORING, *_NETWORK, VECTORS, LABELS),
     "explain": (Group("the explanation", fields(ExplainSettings)), *_NETWORK, VECTORS, LABELS),
     "threshold": (Group("the sample", fields(ProximitySettings, ["targets", "seed"])), *_NETWORK, VECTORS),
-    "check": (CLASSES, BUILDING, *_SERVED, details("time"), LABELS),
+    "check": (CLASSES, BUILDING, *_SERVED, details("time"), LISTS, LABELS),
     "embed": (
         Group(BUILDING.title, fields(NetworkFilters)),
         ROWS,
@@ -165,7 +173,7 @@ OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of 
         LABELS,
     ),
     "split": (ROWS, details("time", "plays"), GRAPH, DIRECTION, LAYOUT),
-    "evaluate": (*_SERVED, details("time", "plays"), LABELS),
+    "evaluate": (*_SERVED, LISTS, details("time", "plays"), LABELS),
     "export": (*_SERVED, details("time")),
     "shrink": (*_SERVED, details("time")),
     "diversity": (ROWS, details(*DetailColumns.model_fields), SESSIONS, LAYOUT, VECTORS, LABELS),
