@@ -40,7 +40,7 @@ def _export(job: Job, folder: Path) -> None:
     if pick["query"] == "user" and not queries.two_sided:
         if (solved := solved_users(queries, key, *item_vectors(queries, items))) is not None:
             users = Vectors(solved, queries.keys, "The user vectors")
-        elif key.method == "file" or (users := load_user_vectors(path)) is None:
+        elif (users := load_user_vectors(path)) is None:
             reason = f"the user vectors of {key.model} are those of the training part alone"
             _export_nothing(folder, f"{reason}. Give those of all rows to `hopscope export --users`.")
             return

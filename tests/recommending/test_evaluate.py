@@ -155,7 +155,7 @@ def test_the_answer_fits_a_screen_however_many_models_there_are():
         ({"prior": 1e300}, "^prior: "),
         ({"test": TEST[:0]}, "`test`"),
         ({"test": "test.csv"}, "test.csv"),
-        ({"test": TEST[["item", "basket"]]}, "No item of the test rows is in train"),
+        ({"test": TEST.set_axis(["item", "basket"], axis=1)}, "No item .* in train"),
         ({"groups": ["a"]}, "`groups`"),
         ({"graph": True, "given": TRAIN}, "`given`"),
     ],

@@ -213,6 +213,23 @@ def test_the_command_takes_a_saved_model_lists_and_a_catalogue(als, tmp_path, mo
     assert not expected.table.query("query == 'user'")["entered"].any()
 
 
+@pytest.mark.parametrize("flags", ["--prior 1", "--query user", "--query last --prior 0.5"])
+def test_the_next_command_exports_the_very_ranking_that_was_picked(als, tmp_path, monkeypatch, capsys, flags):
+    monkeypatch.chdir(tmp_path)
+    TRAIN.iloc[:, ::-1].to_csv("train.csv", index=False)
+    TEST.iloc[:, ::-1].to_csv("test.csv", index=False)
+    als.save("als.npz")
+    line = "evaluate train.csv test.csv als.npz --basket basket --item item --baseline none --format csv"
+    assert main(f"{line} {flags}".split()) == 0
+    printed = capsys.readouterr()
+    assert main([*printed.err.split("`")[-2].split()[1:], "--top", "20"]) == 0
+    (lists,) = tmp_path.glob("serve/top*")
+    found = evaluate(TRAIN, TEST, lists=[lists], baselines={}).table["ndcg"].item()
+    assert found == pytest.approx(
+        pd.read_csv(io.StringIO(printed.out)).query("best")["ndcg"].item(), abs=1e-6
+    )
+
+
 @pytest.mark.parametrize(
     "text",
     [

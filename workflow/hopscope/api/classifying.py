@@ -7,7 +7,7 @@ import pandas as pd
 from hopscope.api import options as names
 from hopscope.api.answers import UseAnswer
 from hopscope.api.door import Door, is_path, with_options
-from hopscope.api.embeddings import by_name, item_vectors
+from hopscope.api.embeddings import by_seed, item_vectors
 from hopscope.core.errors import InputError
 from hopscope.core.label_options import LabelOptions
 from hopscope.core.network import Network
@@ -19,7 +19,7 @@ from hopscope.report.markup import Table
 from hopscope.uses.classifying import USE
 from hopscope.uses.classifying.sections import classification_table
 from hopscope.uses.running import run
-from hopscope.uses.values import Candidate, Dataset, Key
+from hopscope.uses.values import Candidate, Dataset
 
 
 class Classification(UseAnswer):
@@ -53,7 +53,8 @@ def classify(
     Args:
         labels: a dict or Series from each id to its label or list of labels; a DataFrame with a row for each
             id and label; an array of classes or a matrix of 0 and 1, whose row i is node i; or a path.
-        embeddings: the nodes' vectors by name, each in any form that `score` takes, or their files.
+        embeddings: the nodes' vectors by name, each in any form that `score` takes, or their files. A list
+            under one name holds that model's seeds.
         graph: in any form that `score` takes. It adds the baselines `degree` and `propagation`.
         share: the share of the labelled nodes that the classifier learns from.
 
@@ -66,14 +67,15 @@ def classify(
     """
     with Door("classify", options, share=share) as door:
         settings = door.settings(ClassificationSettings)
-        if not (named := by_name(embeddings, "embeddings")):
+        named, keys = by_seed(embeddings, "embeddings")
+        if not named:
             raise InputError("There is no embedding to classify with. Give at least one.")
         table, network = _labels(door, labels), _graph(door, graph)
         vectors = item_vectors(door, named, two_sided=True)
         door.refuse_idle()
         data = _dataset(table, network)
         data.once(USE.steps.labelled_in_silence)  # so that a fault in the labels is not laid on an embedding
-        outcome = run(USE, data, [Candidate(Key(name), own) for name, own in vectors.items()], settings)
+        outcome = run(USE, data, [Candidate(keys[name], own) for name, own in vectors.items()], settings)
     return Classification(outcome, door, settings)
 
 

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Number
 from pathlib import Path
@@ -57,27 +56,17 @@ def by_seed(entries: Any, parameter: str) -> tuple[dict[str, Any], dict[str, Key
 
     A dict has them in a list. Among paths, each is NAME=PATH, where the path may be a glob.
     """
-    runs: dict[str, list[Any]] = defaultdict(list)
     if isinstance(entries, Mapping | None):
-        for name, one in by_name(entries, parameter).items():
-            runs[name] += one if _holds_seeds(one) else [one]
+        named = by_name(entries, parameter).items()
+        runs = [(name, run) for name, one in named for run in (one if _holds_seeds(one) else [one])]
     else:
-        listing = entries if isinstance(entries, list | tuple) else [entries]
-        pairs = [
-            _NAMED.fullmatch(one) if isinstance(one, str) and not matching_files(one) else None
-            for one in listing
-        ]
-        bare = by_name([one for one, pair in zip(listing, pairs, strict=True) if not pair], parameter)
-        for name, file in bare.items():
-            runs[name].append(file)
-        for pair in filter(None, pairs):
-            runs[pair[1]] += by_name(pair[2], parameter).values()
-    keys = {
-        name if len(own) == 1 else f"{name}, seed {seed}": Key(name, seed=seed)
-        for name, own in runs.items()
-        for seed in range(len(own))
-    }
-    return {label: runs[key.model][key.seed] for label, key in keys.items()}, keys
+        runs = _named_files(entries if isinstance(entries, list | tuple) else [entries], parameter)
+    names, found, keys = [name for name, _ in runs], {}, {}
+    for place, (name, run) in enumerate(runs):
+        seed = names[:place].count(name)
+        label = name if names.count(name) == 1 else f"{name}, seed {seed}"
+        found[label], keys[label] = run, Key(name, seed=seed)
+    return found, keys
 
 
 def only_one(vectors: Any) -> dict[str, Any]:
@@ -141,6 +130,19 @@ def user_vectors(door: Door, users: Any, models: Mapping[str, Any]) -> dict[str,
     if not found:
         door.refuse(["user_ids"], "names the rows of `users`. Give those too")
     return _with_ids(door, found, "user_ids")
+
+
+def _named_files(patterns: Sequence[Any], parameter: str) -> list[tuple[str, str]]:
+    """Each file with its model's name, in the order given, which a list of `users` follows."""
+    pairs = [isinstance(one, str) and not matching_files(one) and _NAMED.fullmatch(one) for one in patterns]
+    bare = by_name([one for one, pair in zip(patterns, pairs, strict=True) if not pair], parameter)
+    names = {file: name for name, file in bare.items()}
+    runs = (
+        (pair[1] if pair else names[file], file)
+        for one, pair in zip(patterns, pairs, strict=True)
+        for file in by_name(pair[2] if pair else one, parameter).values()
+    )
+    return list(dict.fromkeys(runs))
 
 
 def _holds_seeds(entry: Any) -> bool:
