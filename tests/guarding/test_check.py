@@ -39,7 +39,7 @@ def statuses(result):
 def test_another_rotation_dimension_scale_and_precision_pass(distance):
     turned = 3 * np.pad(VECTORS, ((0, 0), (0, 5))) @ ortho_group.rvs(12, random_state=0)
     result = check(VECTORS, turned.astype(np.float16), distance=distance)
-    assert result
+    assert (result.passed, result.moved) == (True, True)
     assert result.table["change"].abs().max() < 0.001
     assert result.table["overlap"].min() > 0.95
 

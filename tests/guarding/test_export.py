@@ -17,6 +17,7 @@ from tests.guarding.shop import (
     TRAIN,
     USERS,
     evaluated_ndcg,
+    factors,
     flat_index,
     searched_ndcg,
     stored,
@@ -154,3 +155,54 @@ def test_an_export_of_release_0_3_is_replaced_but_not_an_index_of_the_users(tmp_
     assert json.loads((tmp_path / "query.json").read_text())["prior"] == 1
     assert not (tmp_path / "top.parquet").exists()
     assert (tmp_path / "index.faiss").exists() == (recipe is None)
+
+
+@pytest.mark.filterwarnings("ignore:.*no vector")
+@pytest.mark.parametrize(
+    ("distance", "query", "prior", "earlier"),
+    [
+        ("dot", "user", 0, "model"),
+        ("dot", "mean", 1, "export"),
+        ("dot", "user", 1, "frame"),
+        ("cosine", "mean", 1, "folder"),
+        ("euclidean", "mean", 0, "folder"),
+        ("euclidean", "user", 1, "model"),
+    ],
+)
+def test_yesterdays_queries_work_on_aligned_items(tmp_path, distance, query, prior, earlier):
+    (items, users), options = factors(TRAIN, seed=1), {"distance": distance, "query": query, "prior": prior}
+    old = hopscope.export(TRAIN, ITEMS.iloc[:-3], users=USERS if query == "user" else None, **options)
+    old.save(tmp_path)
+    options["users"] = 3 * users if query == "user" else None
+    target = {"export": old, "frame": old.items, "model": ITEMS.iloc[:-3], "folder": tmp_path}[earlier]
+    plain, turned = (hopscope.export(TRAIN, 3 * items, align_to=to, **options) for to in (None, target))
+    turned.save(tmp_path)
+
+    def ndcg(export, queries):
+        return searched_ndcg(flat_index(export.items), export.items.index, queries.queries)
+
+    assert ndcg(turned, turned) == pytest.approx(ndcg(plain, plain), abs=1e-4)
+    assert ndcg(plain, old) < 0.8 * ndcg(plain, plain)
+    assert ndcg(turned, old) == pytest.approx(ndcg(plain, plain), rel=0.02)
+    if (distance, query) == ("euclidean", "user"):
+        record = json.loads((tmp_path / "query.json").read_text())
+        q = np.append((3 * users.loc["u0"] / record["scale"] - record["origin"]) @ record["rotation"], 1)
+        q = np.append(q / np.sqrt(q @ record["covariance"] @ q), 1)
+        np.testing.assert_allclose(turned.queries.loc["u0"], q, rtol=1e-3, atol=1e-4)
+
+
+def test_check_says_when_coordinates_have_moved_and_not_once_they_are_aligned(shop_files, capsys):
+    factors(TRAIN, seed=1)[0].to_csv("tonight.csv", index_label="id")
+    assert "moved" in hopscope.check(None, "items.csv", "tonight.csv", train=TRAIN).verdict.decision.codes
+    assert main(["export", "train.csv", "items.csv", "serve"]) == 0
+    assert main(["export", "train.csv", "tonight.csv", "serve", "--align-to", "serve"]) == 0
+    assert not hopscope.check(None, "items.csv", "serve/items.parquet", train=TRAIN).moved
+
+
+def test_fewer_dimensions_can_be_aligned_and_more_cannot():
+    narrow = factors(TRAIN, seed=1, dimensions=6)[0]
+    plain, turned = (hopscope.export(TRAIN, narrow, align_to=to) for to in (None, ITEMS))
+    np.testing.assert_allclose(turned.queries @ turned.items.T, plain.queries @ plain.items.T, atol=1e-5)
+    assert turned.items.shape[1] == 8
+    with pytest.raises(hopscope.InputError, match="8 dimensions"):
+        hopscope.export(TRAIN, ITEMS, align_to=narrow)

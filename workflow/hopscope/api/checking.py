@@ -40,6 +40,7 @@ class Check(Answer):
         worst_slice: the first of those, if there is one.
         nodes: each compared node's placements and ten nearest neighbours. The most changed come first or, if
             the check failed, those that fell most.
+        moved: whether the coordinates differ from every baseline's, so that what stored those is void.
         lost: the ids of the items that lost their vector.
         missing: the ids of the items that should have a vector, and have none in any embedding.
         notes: what was left out of the input, or changed in it.
@@ -51,6 +52,7 @@ class Check(Answer):
         self.outcome, self.passed = findings.outcome, findings.outcome == "passed"
         self.table, self.nodes = findings.table.copy(), findings.nodes.copy()
         self.culprits = [name for _, name in findings.culprits]
+        self.moved = bool(findings.agreement and findings.agreement.has_moved)
         self.worst_slice = next(iter(self.culprits), None)
         items = findings.lacking[findings.lacking["kind"] == "item"]
         self.lost: list[str] = sorted(items["id"][items["lost"].astype(bool)])

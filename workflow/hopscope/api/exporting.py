@@ -19,12 +19,15 @@ from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.core.validation import validated
 from hopscope.core.vectors import Vectors
 from hopscope.core.words import one_line
+from hopscope.io.store.files import load_record
+from hopscope.io.vectors.objects import as_vectors
+from hopscope.io.vectors.readers import read_vectors
 from hopscope.measures.retrieval.settings import Query, RetrievalSettings
 from hopscope.measures.settings import Distance
 from hopscope.uses.serving.exported import Exported
 from hopscope.uses.serving.folder import item_frame, query_frame, save_export
 from hopscope.uses.serving.settings import ExportSettings, ServingSettings
-from hopscope.uses.serving.steps import export_vectors, serving_queries
+from hopscope.uses.serving.steps import Earlier, export_vectors, serving_queries
 from hopscope.uses.serving.wording import export_text
 
 Serving = TypeVar("Serving", bound=ServingSettings)
@@ -70,6 +73,7 @@ def export(
     query: Query | None = None,
     users: Any = None,
     recipe: str | None = None,
+    align_to: Any = None,
     given: Any = None,
     repeats: bool = False,
     graph: bool = False,
@@ -86,6 +90,8 @@ def export(
         query: "mean" of a basket's items, its "last" item, or its "user" vector, the default if it has one.
         users: the baskets' vectors, by default the model's own.
         recipe: one of `shrink`'s recipes, or "float32", to get a faiss index too.
+        align_to: yesterday's `Export`, its folder, or its model. The vectors are turned onto those, which
+            changes no ranking, so that queries which were stored then still work.
         given: rows of baskets to make queries for, in the place of the training baskets.
         repeats, graph: as in `evaluate`.
 
@@ -103,8 +109,23 @@ def export(
         starts = None if given is None else dated_rows(door, given, "given")
         queries = serving_queries(rows, starts, catalogue=catalogue(door), repeats=repeats)
         door.refuse_idle()
-        found = export_vectors(queries, items, own, settings, recipe)
+        found = export_vectors(queries, items, own, settings, recipe, _earlier(door, align_to, items))
         return Export(found, GRAPH_NOUNS if graph else door.nouns(train), door)
+
+
+def _earlier(door: Door, align_to: Any, items: Vectors) -> Earlier | None:
+    """Tonight's export may replace these, so they are not among the door's files."""
+    if align_to is None:
+        return None
+    if isinstance(align_to, Export):
+        return Earlier(as_vectors(align_to.items, source="`align_to`"), align_to._found.dimensions)
+    if is_path(align_to):
+        folder = Path(align_to).parent if Path(align_to).name == "items.parquet" else Path(align_to)
+        if (record := folder / "query.json").is_file():
+            return Earlier(read_vectors(folder / "items.parquet"), load_record(record)["dimensions"])
+    own = Door("export", {}, **door.options)
+    (vectors,) = item_vectors(own, only_one(align_to), two_sided=items.side is not None).values()
+    return Earlier(vectors, None)
 
 
 def one_model(

@@ -19,6 +19,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--given", metavar="FILE", help="Baskets to make queries for. (default: those of TRAIN)"
     )
+    parser.add_argument(
+        "--align-to",
+        metavar="YESTERDAY",
+        help="An earlier export or model to turn the vectors onto, so that stored queries still work.",
+    )
     add_flags(parser.add_argument_group("the ranking"), ExportSettings)
     add_model_flags(parser)
     add_options(parser, "export")

@@ -130,11 +130,16 @@ def prepared_points(
     else:
         centres, answerable = mean_queries(queries.members(query), members, present, weights)
     items, strangers = members[:size], int(np.count_nonzero(peaks[queries.test_only]))
-    if distance == "euclidean":  # minus half the squared distance, but for a term that all items share
-        items = np.column_stack([items, -0.5 * np.einsum("ij,ij->i", items, items)])
-        centres = np.column_stack([centres, np.ones(len(centres), np.float32)])
+    if distance == "euclidean":
+        items, centres = euclidean_endings(items, centres)
     scale = float(peaks.max())
     return Points(items, centres, present[:size], answerable, members, strangers, scale, origin, weights)
+
+
+def euclidean_endings(items: np.ndarray, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Points whose product is minus half the squared distance, but for a term that all items share."""
+    lengths, ones = np.einsum("ij,ij->i", items, items), np.ones(len(queries), np.float32)
+    return np.column_stack([items, -0.5 * lengths]), np.column_stack([queries, ones])
 
 
 def mean_queries(

@@ -93,6 +93,8 @@ def _doubts(findings: Findings) -> Iterator[Reason]:
     undecided = findings.worst_first.query("status == 'undecided'")
     if findings.outcome == "undecided" and len(undecided):
         yield Reason("one_baseline", "blocks", {"rows": _records(undecided)})
+    if findings.outcome != "failed" and findings.agreement and findings.agreement.has_moved:
+        yield Reason("moved", "voids", {"cosine": findings.agreement.as_given})
     if findings.saw_test:
         yield Reason("saw_test", "voids", {"models": list(findings.saw_test)})
     for overall in table[table["measure"] == "placement"].head(1).itertuples():

@@ -15,10 +15,12 @@ from hopscope.uses.guarding.placing import NODE_COLUMNS, compare_placing, find_c
 from hopscope.uses.guarding.regressions import COLUMNS, FEWEST, STATUSES, Paired, compare_slices
 from hopscope.uses.guarding.served import Models, compare_served, items_alone_fit, leaking
 from hopscope.uses.guarding.settings import CheckSettings
+from hopscope.uses.serving.aligning import Agreement, agreement_of
 
 FIT_TOLERANCE = 0.1  # of the baselines' figure; seeds of ALS differ by up to 0.04 of it
 MAX_NEW = {"baskets": 0.03, "graph": 0.1}
 _FAR = 0.2  # a fall in placement that is worth a look, even in a tiny group
+_MOST_COMPARED = 20_000  # items, in their coordinates
 _FEWEST_NEW = 10  # so that a small catalogue is not outdated by one item
 
 
@@ -63,6 +65,7 @@ class Findings:
     collapsed: bool = False
     fit_excused: bool = False  # `fit` fell, but held-out NDCG is shown not to have
     clues: Clues | None = None
+    agreement: Agreement | None = None  # of the coordinates with those of the nearest baseline
     saw_test: tuple[str, ...] = ()  # the models whose held-out NDCG would mean nothing
 
     @property
@@ -157,7 +160,16 @@ def check_candidate(today: Today, models: Models, lists: Paired | None, settings
         collapsed=collapsed,
         fit_excused=excused,
         clues=clues,
+        agreement=_agreement(embeddings, common) if placing else None,
         saw_test=saw_test,
+    )
+
+
+def _agreement(embeddings: list[np.ndarray], common: np.ndarray) -> Agreement:
+    """Which baseline is in use is not known, so the nearest counts."""
+    *baselines, new = (one[np.flatnonzero(common)[:_MOST_COMPARED]].astype(float) for one in embeddings)
+    return max(
+        (agreement_of(new, old) for old in baselines), key=lambda one: np.nan_to_num(one.as_given, nan=-1)
     )
 
 

@@ -18,8 +18,12 @@ _DEVIATIONS = 5  # so many, because a few seeds give only a rough deviation, and
 _CONCENTRATED = 0.25  # of the variance of the changes
 _FAR_FALL = 0.05  # the share of the other members that fall as far as a member that stands out
 STATUSES = ["regressed", "undecided", "unsure", "ok"]
-_COMMUNITIES = 25  # one baseline cannot show how many parts of a graph move on their own, so this is assumed
-_SCATTERED = 0.004  # of the members. Seeds of sound models differ that far in up to half as many
+_COMMUNITIES = 100  # one baseline cannot show how many parts of a graph move on their own, so this is assumed
+_COMMUNITY_DEVIATIONS = 10  # of one node, since a community's moves are rare and large
+_LOST = (
+    0.75  # of the mean placement. A node with another's vector loses all of it, and one retrained far less
+)
+_MANY = 0.003  # of the nodes
 COLUMNS = [
     "measure",
     "by",
@@ -74,9 +78,8 @@ def compare_slices(measures: list[Paired], tolerance: float | None) -> pd.DataFr
     - unsure: it fell by more than its tolerance, but has too few members or too much scatter to tell;
     - ok.
     """
-    if tolerance is None:
-        tolerance = LEAST_TOLERANCE if len(measures[0].baselines) > 1 else TOLERANCE
-    table = pd.concat([_summary(paired, tolerance) for paired in measures], ignore_index=True)
+    several = len(measures[0].baselines) > 1
+    table = pd.concat([_summary(paired, tolerance, several) for paired in measures], ignore_index=True)
     judged = table["size"] >= FEWEST
     tests = max(judged.sum(), 1)
     margin = table["error"] * critical_value(table["size"].where(judged) - 1, tests)
@@ -105,7 +108,7 @@ def standing_out(paired: Paired, table: pd.DataFrame) -> tuple[str, str] | None:
     return max(shares, key=shares.__getitem__, default=None)
 
 
-def _summary(paired: Paired, tolerance: float) -> pd.DataFrame:
+def _summary(paired: Paired, tolerance: float | None, several: bool) -> pd.DataFrame:
     changes, rows = paired.changes, []
     ordered = np.sort(changes)
     for (by, name), members in paired.slices.items():
@@ -119,25 +122,32 @@ def _summary(paired: Paired, tolerance: float) -> pd.DataFrame:
     table = pd.DataFrame(rows)
     # A slice that scores little moves by much of its own score, so it gets the first slice's unit.
     unit = np.maximum(table["baseline"], table["baseline"][0]) if paired.relative else 1
-    table["tolerance"] = np.maximum(tolerance * unit, _DEVIATIONS * _retraining_noise(paired))
-    return table.assign(unmeasured_noise=_unmeasured_noise(paired, table["size"].to_numpy()))
+    least = (LEAST_TOLERANCE if several else TOLERANCE) if tolerance is None else tolerance
+    table["tolerance"] = np.maximum(least * unit, _DEVIATIONS * _retraining_noise(paired))
+    if several or paired.relative:
+        return table.assign(unmeasured_noise=0)
+    if not _many_are_lost(paired):
+        return table.assign(unmeasured_noise=_unmeasured_noise(paired, table["size"].to_numpy()))
+    table.loc[0, "tolerance"] = tolerance or 0  # the wide default stands for noise, and this is none
+    return table.assign(unmeasured_noise=0)
+
+
+def _many_are_lost(paired: Paired) -> bool:
+    """Whether far more nodes lost most of their placement than gained that much, which no seed does."""
+    changes, far = paired.changes, _LOST * paired.baselines.mean()
+    return bool(np.sum(changes < -far) - 4 * np.sum(changes > far) >= max(FEWEST, _MANY * len(changes)))
 
 
 def _unmeasured_noise(paired: Paired, sizes: np.ndarray) -> np.ndarray:
     """How far retraining alone might lower each slice's placement, where one baseline cannot show it.
 
-    Two seeds of one model rise as they fall, so the rises tell how far a member moves, and a community can
-    move as far as one member. A fault instead takes half of a placement away: from a slice, or from many more
-    members than gain that much.
+    Two seeds of one model rise as they fall, so the rises tell how far a node moves. A community moves as
+    one node does, but not by half of the placement.
     """
-    changes, far = paired.changes, paired.baselines.mean() / 2
-    if len(paired.baselines) > 1 or paired.relative:
-        return np.zeros(len(sizes))
-    if np.sum(changes < -far) - 4 * np.sum(changes > far) >= max(FEWEST, _SCATTERED * len(changes)):
-        return np.zeros(len(sizes))
-    by_member = np.sqrt(np.sum(np.maximum(changes, 0) ** 2) / max(np.sum(changes > 0), 1))
-    communities = np.maximum(_COMMUNITIES * sizes / len(changes), 1)
-    return np.minimum(_DEVIATIONS * by_member / np.sqrt(communities), far)
+    rises = np.maximum(paired.changes, 0)
+    by_node = np.sqrt(np.sum(rises**2) / max(np.count_nonzero(rises), 1))
+    communities = np.maximum(_COMMUNITIES * sizes / len(rises), 1)
+    return np.minimum(_COMMUNITY_DEVIATIONS * by_node / np.sqrt(communities), paired.baselines.mean() / 2)
 
 
 def _chance_of_falling_together(own: np.ndarray, ordered: np.ndarray) -> float:

@@ -1,5 +1,6 @@
 """A check's decision in words."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -77,6 +78,15 @@ def sentences(settings: CheckSettings, nouns: Nouns) -> Sentences:
         ),
         "one_baseline": lambda rows: (
             f"Placement fell {falls(rows, 2)}. One baseline cannot tell that from the noise of retraining."
+        ),
+        "moved": lambda cosine: (
+            (
+                "The number of dimensions has changed"
+                if math.isnan(cosine)
+                else f"The coordinates have moved, to a mean cosine of {cosine:z.2f} with the old"
+            )
+            + f". Rebuild whatever stored them, such as {nouns.basket} vectors"
+            + ("." if math.isnan(cosine) else ", or export with `--align-to`.")
         ),
         "saw_test": lambda models: (
             f"Held-out NDCG was left out. {with_and(models)} found {items} that only the test has, which "

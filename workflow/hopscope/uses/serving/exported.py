@@ -11,6 +11,7 @@ from scipy import sparse
 from hopscope.measures.retrieval.embeddings import Points, mean_queries, rank_points
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
+from hopscope.uses.serving.aligning import Alignment
 from hopscope.uses.serving.recipes import Recipe, Shrinker
 from hopscope.uses.serving.settings import ServingSettings
 
@@ -23,6 +24,7 @@ class Exported:
     points: Points  # under a prior, items end in its weight times ln(count), and queries in 1
     covariance: np.ndarray | None  # of the items without that ending; None without a prior
     settings: ServingSettings
+    alignment: Alignment | None = None
     recipe: Recipe | None = None
     index: Any = None  # faiss's, made by that recipe, with a row for each item that has a vector
 

@@ -73,6 +73,9 @@ def _record(found: Exported) -> dict[str, Any]:
         + (", divided by `scale`, minus `origin`." if settings.distance == "euclidean" else "."),
     }
     steps, numbers = [start[settings.query]], dict[str, Any]()
+    if found.alignment and settings.query == "user":
+        steps.append("Multiply q, as a row, by the matrix `rotation`.")
+        numbers["rotation"] = found.alignment.rotation.tolist()
     if settings.distance == "euclidean":
         steps.append("Append 1 to q.")
         numbers |= {"scale": float(points.scale), "origin": points.origin.tolist()}

@@ -1,6 +1,7 @@
 """A model's vectors into what an index serves."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import listed
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
-from hopscope.core.notes import tell
+from hopscope.core.notes import listening, tell
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.items import item_vectors, item_weights, vectors_of_users
 from hopscope.io.vectors.matching import align
@@ -21,9 +22,17 @@ from hopscope.measures.retrieval.queries import (
     with_catalogue,
 )
 from hopscope.uses.recommending.leaks import finds_test_items
+from hopscope.uses.serving.aligning import aligned
 from hopscope.uses.serving.exported import Exported, exported
 from hopscope.uses.serving.recipes import recipe_named
 from hopscope.uses.serving.settings import ServingSettings
+
+
+class Earlier(NamedTuple):
+    """Yesterday's item vectors."""
+
+    items: Vectors
+    dimensions: int | None  # if they are known to be an export's: the width without its further numbers
 
 
 def serving_queries(
@@ -49,6 +58,7 @@ def export_vectors(
     users: Vectors | None,
     settings: ServingSettings,
     recipe: str | None = None,
+    align_to: Earlier | None = None,
 ) -> Exported:
     """The points that serve these queries. `settings` come from `ServingSettings.serving`."""
     ids, values = item_vectors(queries, items)
@@ -57,8 +67,23 @@ def export_vectors(
         settings = settings.model_copy(update={"query": "user"})
     weights = item_weights(queries, items)
     points = prepared_points(queries, ids, values, settings.distance, settings.query, own, weights)
-    found = exported(queries, points, settings)
+    alignment = None
+    if align_to is not None:
+        old = _earlier_points(queries, align_to, settings, values.shape[1])
+        points, alignment = aligned(points, old, settings.distance)
+    found = replace(exported(queries, points, settings), alignment=alignment)
     return found if recipe is None else found.shrunk(recipe_named(recipe, found.points.items.shape[1]))
+
+
+def _earlier_points(queries: Queries, earlier: Earlier, settings: ServingSettings, width: int) -> np.ndarray:
+    """The catalogue's coordinates in yesterday's export. A model's own vectors are exported first."""
+    with listening(lambda note: None):  # new items are no fault of yesterday's
+        ids, values = item_vectors(queries, earlier.items)
+    further = (settings.distance == "euclidean") + bool(settings.prior)
+    dimensions = earlier.dimensions or (width if further and values.shape[1] == width + further else None)
+    if dimensions is None:
+        return prepared_points(queries, ids, values, settings.distance).members[: len(queries.counts)]
+    return np.nan_to_num(values[: len(queries.counts), :dimensions])
 
 
 def require_unseen_test(held_out: Queries, items: Vectors) -> None:

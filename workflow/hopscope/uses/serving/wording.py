@@ -10,6 +10,8 @@ from hopscope.report.markup import TERMINAL_WIDTH
 from hopscope.uses.serving.exported import Exported
 from hopscope.uses.serving.settings import ServingSettings
 
+_ALIGNED = 0.5  # a mean cosine
+
 
 def way_of_ranking(settings: ServingSettings, nouns: Nouns) -> str:
     """How items are ranked, to follow a word such as "ranked"."""
@@ -41,6 +43,13 @@ def export_text(found: Exported, nouns: Nouns, folder: Path | None) -> str:
     for has_vector, noun in ((points.offerable, item), (points.answerable, basket)):
         if lacking := int((~has_vector).sum()):
             lines.append(f"{counted(lacking, f'{noun} is', f'{noun}s are')} left out for lack of a vector.")
+    if alignment := found.alignment:
+        lines.append(
+            f"The vectors were turned onto the earlier ones. Over {count(alignment.shared)} shared {item}s, "
+            f"the mean cosine between the two is now {alignment.agreement.turned:.2f}."
+        )
+        if alignment.agreement.turned < _ALIGNED:
+            lines.insert(1, "Beware: the two models differ too much to mix. Rebuild what stored the earlier.")
     if folder:
         rows = f" The ids of the index's rows are in {folder / 'items.parquet'}." if found.recipe else ""
         lines.append(f"{folder / 'query.json'} says how to make a new {basket}'s query.{rows}")
