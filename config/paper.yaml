@@ -1,6 +1,7 @@
 # The study of Shakespeare and Roth (arXiv 2401.08236), on public stand-ins for their private Deezer data.
 # The addresses are untested. Each dataset has its owner's terms. Plan for a cluster, or for a day or more.
 results: results/paper
+fresh: false # the paper scores each model on the network that it trained on
 select_by: I
 
 datasets:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hopscope.config.datasets import Features, Labels
-from hopscope.config.parsing import TRAINING_PART, origin_of
+from hopscope.config.parsing import TRAINED_HALF, TRAINING_PART, origin_of
 from hopscope.data.baskets import arc_baskets
 from hopscope.data.labels import training_labels
 from hopscope.io.store.classes import load_classes
@@ -19,7 +19,7 @@ from hopscope.models import registry
 from hopscope.models.base import Training
 from hopscope.pipeline.job import Job, run_job
 from hopscope.pipeline.stored import load_items
-from hopscope.pipeline.training import read_features, read_model_files, train
+from hopscope.pipeline.training import read_features, read_model_files, train, train_on_half
 
 
 def main(job: Job) -> None:
@@ -32,7 +32,10 @@ def main(job: Job) -> None:
         vectors, users = read_model_files(params, origin_of(dataset), job.input.files)
         training = replace(training, vectors=vectors)
     derived = dataset != origin_of(dataset)  # its nodes are not the user's choice
-    embedding = train(method, params, training, allow_missing=derived)
+    if dataset.endswith(TRAINED_HALF):
+        embedding = train_on_half(method, params, training)
+    else:
+        embedding = train(method, params, training, allow_missing=derived)
     save_embedding(
         job.output.embedding, training.network.ids, replace(embedding, users=users or embedding.users)
     )

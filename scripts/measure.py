@@ -20,10 +20,9 @@ def main(job: Job) -> None:
         items = load_all_vectors(job.input.embedding)
     else:
         items = load_items(job.input.embedding, key.method, job.input.trained_on)
-    save_noted(
-        job.output,
-        measure(use, data, Candidate(key, items, load_user_vectors(job.input.embedding)), settings),
-    )
+    half = load_all_vectors(job.input.half[0]) if job.input.get("half") else None
+    candidate = Candidate(key, items, load_user_vectors(job.input.embedding), half)
+    save_noted(job.output, measure(use, data, candidate, settings))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from hopscope.config.datasets import EdgesDataset
-from hopscope.config.parsing import TRAINING_PART, origin_of
+from hopscope.config.parsing import TRAINING_PART, whole_of
 from hopscope.core.garbage import collect_rarely
 from hopscope.io.store import records
 from hopscope.io.store.version import VERSION
@@ -10,7 +10,7 @@ from hopscope.models.base import Cost
 from hopscope.pipeline import resources as needs
 from hopscope.pipeline import stages, summary_plan
 from hopscope.pipeline.lifecycle import GivenConfig
-from hopscope.pipeline.plan import DATASET, EMBEDDING, SPLIT, WALKS, WILDCARDS, Plan, chosen
+from hopscope.pipeline.plan import DATASET, EMBEDDING, HALVED, SPLIT, WALKS, WILDCARDS, Plan, chosen
 from hopscope.pipeline.reuse import Reuse
 from hopscope.pipeline.rules import script_link
 
@@ -106,27 +106,29 @@ def settings_of(step):
     return lambda wildcards: plan.settings_of(wildcards.dataset, step)
 
 
+def filter_settings(wildcards):
+    return plan.settings_of(wildcards.dataset, "baskets") | plan.settings_of(wildcards.dataset, "network")
+
+
 def is_graph(wildcards):
     return isinstance(dataset_of(wildcards), EdgesDataset)
 
 
-def training_part(wildcards):
-    """A training part's rows or edges, and the steps that led to them. Any other dataset has none."""
-    folder = f"{RESULTS}/{SPLIT}".format(dataset=origin_of(wildcards.dataset))
-    is_part = wildcards.dataset.endswith(TRAINING_PART)
-    return [f"{folder}/train.npz", f"{folder}/funnel.parquet"] if is_part else []
-
-
 def interaction_files(wildcards):
-    return training_part(wildcards) or [f"{DATA}/interactions.npz", f"{DATA}/interactions.parquet"]
+    return plan.rows_files(wildcards.dataset)
+
+
+def whole_labels(wildcards):
+    return f"{DATA}/labels.parquet".format(dataset=whole_of(wildcards.dataset))
 
 
 def edge_files(wildcards):
-    return dataset_files(wildcards) if is_graph(wildcards) and not training_part(wildcards) else []
+    return dataset_files(wildcards) if is_graph(wildcards) and not training_edges(wildcards) else []
 
 
 def training_edges(wildcards):
-    return training_part(wildcards)[:1] if is_graph(wildcards) else []
+    is_part = is_graph(wildcards) and wildcards.dataset.endswith(TRAINING_PART)
+    return interaction_files(wildcards)[:1] if is_part else []
 
 
 def basket_files(wildcards):

@@ -25,6 +25,11 @@ def network_cost(wildcards):
     return needs.counting(records.load(basket_files(wildcards)[-1]).get("pair_occurrences", 0))
 
 
+def halves_cost(wildcards):
+    rows = input_cost(wildcards)
+    return Cost(rows.megabytes + 800, 4 * rows.seconds + 120)  # the pairs of a sample of the items
+
+
 def classes_cost(wildcards):
     return needs.classifying(size_of(wildcards.dataset), rows_of(wildcards.dataset))
 

@@ -116,6 +116,32 @@ rule plays:
         script_file("plays.py")
 
 
+job = reuse.rule("halves", HALVED)
+
+
+rule halves:
+    """Two halves of the baskets, which go through the same rules as any dataset, and how far they agree."""
+    input:
+        unpack(job.inputs(interactions=interaction_files)),
+    output:
+        **job.outputs(
+            **{name: f"{RESULTS}/{HALVED}/{name}.npz" for name in ("half", "fresh")},
+            record=f"{DATA}/replicability.json",
+        ),
+    log:
+        job.log,
+    benchmark:
+        job.benchmark
+    conda:
+        ENVIRONMENT
+    resources:
+        **asks_for(halves_cost),
+    params:
+        **job.params(revision=1, dataset=filter_settings),
+    script:
+        script_file("halves.py")
+
+
 job = reuse.rule("baskets", f"{DATASET}/baskets")
 
 
@@ -180,7 +206,7 @@ rule classes:
                 network=f"{DATA}/network.npz",
                 pairs=f"{DATA}/unfiltered.npz",
                 record=f"{DATA}/network.json",
-                labels=f"{DATA}/labels.parquet",
+                labels=whole_labels,
             )
         ),
     output:

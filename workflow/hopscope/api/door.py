@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -26,6 +27,7 @@ from hopscope.core.validation import Model, unknown, validated
 from hopscope.data.build import BuiltNetwork, network_from
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import group_rows
+from hopscope.data.halves import Replicability
 from hopscope.data.labels import unmatched_labels
 from hopscope.data.settings import NetworkFilters
 from hopscope.io.files import format_suffix
@@ -38,6 +40,7 @@ from hopscope.io.plays import column_names_of
 from hopscope.io.provenance import Provenance, provenance
 from hopscope.io.side_tables import DatasetOptions
 from hopscope.io.store.files import load_record, load_table
+from hopscope.io.store.networks import load_replicability
 from hopscope.io.tables.readers import table_format
 
 Function = TypeVar("Function")
@@ -272,11 +275,12 @@ class Door:
         self.run_folder = folder
         if not all((folder / name).exists() for name in ("funnel.parquet", "unfiltered.npz")):
             return network
-        record = load_record(folder / "network.json")
+        record, halved = load_record(folder / "network.json"), folder / "replicability.json"
         return BuiltNetwork(
             **vars(network),
             funnel=load_table(folder / "funnel.parquet"),
             items=np.load(folder / "unfiltered.npz")["ids"].astype(object),
             row_share=record.get("catalogue", {}).get("row_share", np.nan),
             gamma=record["gamma"],
+            replicate=partial(load_replicability, halved) if halved.exists() else Replicability,
         )

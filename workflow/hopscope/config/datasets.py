@@ -108,6 +108,7 @@ class DatasetEntry(Source, DegreeFilter):
             "targets",
             "min_neighbours",
             "min_count",
+            "fresh",
             *DegreeFilter.model_fields,
         }
         return self.model_dump(mode="json", exclude=later)
@@ -115,6 +116,7 @@ class DatasetEntry(Source, DegreeFilter):
 
 class CountedDataset(DatasetEntry):
     min_count: PositiveInt = 2
+    fresh: bool | None = None  # overrides the top-level key
 
 
 class DetailColumns(Settings):

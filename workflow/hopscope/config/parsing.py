@@ -31,6 +31,7 @@ from hopscope.uses.registry import uses
 NAME_PATTERN = r"\w[\w.-]{0,63}"
 # A dataset that is derived from another has that one's name, with one of these after it.
 TRAINING_PART, WHOLE_CATALOGUE = "+train", "+catalogue"
+HALVES = TRAINED_HALF, FRESH_HALF = "+half", "+fresh"
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Expected = Callable[[str], bool]
 Entry = TypeVar("Entry")
@@ -43,6 +44,7 @@ class TopLevel(ScoreOptions):
     distances: tuple[Distance, ...] = Field(default=("cosine",), min_length=1)
     measures: dict[str, OwnMeasure] = Field(default_factory=dict)
     select_by: str | None = None
+    fresh: bool = True
     targets: Targets = "auto"
     exclusive: bool = False
     scoring_seed: Seed = 0
@@ -143,8 +145,12 @@ class Config:
         return self.options.seeds or ((0, 1, 2) if varies else (0,))
 
     def dataset(self, name: str) -> DatasetEntry:
-        """A training part has the keys of its whole."""
-        return self.datasets[name.removesuffix(TRAINING_PART)]
+        """A training part and a half have the keys of their whole."""
+        return self.datasets[whole_of(name)]
+
+    def tests_fresh(self, dataset: str) -> bool:
+        own = getattr(self.dataset(dataset), "fresh", False)
+        return self.options.fresh if own is None else own
 
     def as_yaml(self) -> str:
         """The config with its defaults, in one canonical form, less the keys that are left to the data."""
@@ -157,6 +163,10 @@ class Config:
 
 def origin_of(dataset: str) -> str:
     return dataset.partition("+")[0]
+
+
+def whole_of(dataset: str) -> str:
+    return dataset.removesuffix(TRAINING_PART).removesuffix(TRAINED_HALF).removesuffix(FRESH_HALF)
 
 
 def _settled(values: dict[str, Any]) -> dict[str, Any]:

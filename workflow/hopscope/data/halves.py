@@ -36,6 +36,11 @@ class Replicability:
     bound: float = np.nan  # which it then stays under 199 times in 200
 
     @property
+    def has_halves(self) -> bool:
+        """Whether both halves give a network, with items in common."""
+        return abs(self.value) > 0
+
+    @property
     def at_chance(self) -> bool:
         return self.value <= self.bound
 

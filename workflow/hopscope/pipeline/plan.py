@@ -8,7 +8,15 @@ from typing import Any
 
 from hopscope.config.datasets import EdgesDataset, SessionsDataset
 from hopscope.config.grids import Point, folder_name
-from hopscope.config.parsing import NAME_PATTERN, TRAINING_PART, Config, origin_of
+from hopscope.config.parsing import (
+    HALVES,
+    NAME_PATTERN,
+    TRAINED_HALF,
+    TRAINING_PART,
+    Config,
+    origin_of,
+    whole_of,
+)
 from hopscope.core.settings import Settings
 from hopscope.data.settings import DegreeFilter, PlaylistFilters
 from hopscope.io.sources import Source
@@ -21,7 +29,8 @@ WALKS = "walks/{dataset}/{walks}/seed={seed}"
 CANDIDATE = "{dataset}/{model}/{point}/seed={seed}"
 EMBEDDING = f"embeddings/{CANDIDATE}"
 SPLIT = "splits/{dataset}"
-WILDCARDS = {"dataset": rf"{NAME_PATTERN}(?:\+[a-z]+)?", "model": NAME_PATTERN, "seed": r"\d+"}
+HALVED = "halves/{dataset}"
+WILDCARDS = {"dataset": rf"{NAME_PATTERN}(?:\+[a-z]+)*", "model": NAME_PATTERN, "seed": r"\d+"}
 WILDCARDS |= {"point": "[^/]+", "walks": "[^/]+", "distance": "[a-z]+"}
 WILDCARDS |= {"download": r"\w{10}/[^/]+", "members": r"\w{10}"}
 _BASKET_KEYS = {"min_sessions", *PlaylistFilters.model_fields}
@@ -129,6 +138,25 @@ class Plan:
         )
         return dataset if entry.holdout and entry.holdout.path and not differs else dataset + TRAINING_PART
 
+    def trained_without_fresh(self, dataset: str, model: str, point: str) -> str | None:
+        """The dataset whose embedding is scored on the fresh half. Vectors from a file have seen it."""
+        params = self.point(model, point).params
+        if "vectors" in params.needs or not self.config.tests_fresh(dataset):
+            return None
+        if not all(self.trained_without_fresh(dataset, *part) for part in self._parts(params)):
+            return None
+        return dataset + TRAINED_HALF if params.learns_from_rows else dataset
+
+    def rows_files(self, dataset: str) -> list[str]:
+        """A dataset's rows, and the steps that led to them."""
+        whole = whole_of(dataset)
+        stem = f"{self.results}/{DATASET}/interactions".format(dataset=whole)
+        if dataset.endswith(TRAINING_PART):
+            split = f"{self.results}/{SPLIT}".format(dataset=whole)
+            return [f"{split}/train.npz", f"{split}/funnel.parquet"]
+        half = f"{self.results}/{HALVED}/{dataset.rpartition('+')[2]}".format(dataset=whole)
+        return [f"{half if dataset.endswith(HALVES) else stem}.npz", f"{stem}.parquet"]
+
     def model_inputs(self, dataset: str, model: str, point: str, seed: str) -> dict[str, list[str]]:
         """The files of what a model needs beyond the network, its walks and the user's own files."""
         params, entry = self.point(model, point).params, self.config.dataset(dataset)
@@ -137,13 +165,10 @@ class Plan:
         )
         needs, has_rows = set(params.needs), not isinstance(entry, EdgesDataset)
         columns = "texts" in needs and dict(params)["columns"]
-        rows = f"{own}/interactions.npz"
-        if dataset.endswith(TRAINING_PART):
-            rows = f"{self.results}/{SPLIT}/train.npz".format(dataset=origin_of(dataset))
         return {
             "baskets": [f"{own}/baskets.npz"] if needs & {"baskets", "parts"} and has_rows else [],
             "classes": [f"{own}/classes.npz"] if "classes" in needs else [],
-            "rows": [rows] if "keys" in needs and has_rows else [],
+            "rows": self.rows_files(dataset)[:1] if "keys" in needs and has_rows else [],
             "features": self.files(entry.features) if "features" in needs else [],
             "labels": [f"{whole}/labels.parquet"] if needs & {"labels", "texts"} and not columns else [],
             "texts": self.files(entry.labels) if columns else [],
@@ -171,6 +196,8 @@ class Plan:
     def _part_file(self, dataset: str, model: str, point: str, seed: int) -> str:
         if dataset.endswith(TRAINING_PART):
             dataset = self.trained_without_holdout(origin_of(dataset), model, point)
+        elif dataset.endswith(TRAINED_HALF):
+            dataset = self.trained_without_fresh(whole_of(dataset), model, point) or dataset
         seed = seed if seed in self.config.seeds_of(model) else self.config.options.first_seed
         return f"{self.results}/{EMBEDDING.format(dataset=dataset, model=model, point=point, seed=seed)}.npz"
 

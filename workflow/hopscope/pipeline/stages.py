@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from hopscope.config.datasets import EdgesDataset
-from hopscope.config.parsing import TRAINING_PART, origin_of
+from hopscope.config.parsing import FRESH_HALF, TRAINED_HALF, TRAINING_PART, origin_of
 from hopscope.io.store import records
 from hopscope.models.base import Cost
 from hopscope.pipeline import resources
@@ -23,6 +23,7 @@ _FILES = {
     "funnel": ["funnel.parquet"],
     "plays": ["interactions.npz", "plays.npz"],
     "labels": ["labels.parquet"],
+    "replicability": ["replicability.json"],
 }
 
 
@@ -66,7 +67,7 @@ class StageRule:
         return [f"{self._folder_of(wildcards)}/{name}.parquet" for name in self.outputs]
 
     def inputs(self) -> dict[str, Any]:
-        needs = (name for name in self.stage.needs if name in (*_FILES, "queries", "training_size"))
+        needs = (name for name in self.stage.needs if name in (*_FILES, "queries", "training_size", "fresh"))
         inputs: dict[str, Any] = {
             name: lambda one, name=name: data_files(self.plan, one.dataset, name) for name in needs
         }
@@ -77,6 +78,8 @@ class StageRule:
             inputs["embedding"] = self._embedding
             if self.use is not registry.selecting_use():
                 inputs["trained_on"] = lambda one: basket_file(self.plan, self._trained_on(one))
+            if "fresh" in self.stage.needs:
+                inputs["half"] = self._half
             if self.use.held_out:
                 inputs["train_path"] = self._train_path
             inputs["code"] = lambda one: self.use.code_files(
@@ -144,6 +147,11 @@ class StageRule:
     def _embedding(self, wildcards: Any) -> str:
         names = dict(wildcards.items()) | {"dataset": self._trained_on(wildcards)}
         return f"{self.plan.results}/{EMBEDDING.format(**names)}.npz"
+
+    def _half(self, wildcards: Any) -> list[str]:
+        dataset = self.plan.trained_without_fresh(wildcards.dataset, wildcards.model, wildcards.point)
+        names = dict(wildcards.items()) | {"dataset": dataset}
+        return [f"{self.plan.results}/{EMBEDDING.format(**names)}.npz"] if dataset else []
 
     def _runs(self, dataset: str) -> list[dict[str, Any]]:
         """Each candidate's `Key`, its folder, and the files of other uses' figures that may select it."""
@@ -219,6 +227,7 @@ class StageRule:
             loading=resources.loading(self.plan.files(config.dataset(dataset))),
             threads=resources.threads_for(size),
             candidates=len(config.models_of(dataset)) * len(config.options.distances),
+            fresh=config.tests_fresh(dataset),
         )
 
 
@@ -270,6 +279,15 @@ def data_files(plan: Plan, dataset: str, part: str) -> list[str]:
     folder = f"{plan.results}/{DATASET}".format(dataset=dataset)
     if part == "training_size":
         return [f"{folder}{TRAINING_PART}/network.json"]
+    if part == "replicability" and not basket_file(plan, dataset):
+        return []
+    if part == "fresh":
+        files = [f"{folder}/replicability.json", f"{folder}{TRAINED_HALF}/network.npz"]
+        return (
+            [*files, *data_files(plan, dataset + FRESH_HALF, "classes")]
+            if plan.config.tests_fresh(dataset)
+            else []
+        )
     if part != "queries":
         return [f"{folder}/{name}" for name in _FILES[part]]
     split = f"{plan.results}/{SPLIT}".format(dataset=dataset)

@@ -10,21 +10,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hopscope.core.ids import are_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
 from hopscope.core.nouns import Nouns
 from hopscope.core.vectors import Vectors
 from hopscope.data.build import Catalogue
+from hopscope.data.halves import Replicability
 from hopscope.io.sources import Files
 from hopscope.io.store.classes import load_classes
 from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.files import files_in, load_record, load_table, save_table
 from hopscope.io.store.interactions import load_interactions
-from hopscope.io.store.networks import load_baskets, load_network
+from hopscope.io.store.networks import load_baskets, load_network, load_replicability
 from hopscope.io.store.splits import load_queries
 from hopscope.models.outside import with_every_item
 from hopscope.pipeline.job import Job
+from hopscope.proximity.classes import Proximities
 from hopscope.uses import registry
 from hopscope.uses.base import Use
 from hopscope.uses.running import Noted
@@ -92,6 +95,14 @@ def _catalogue(path: str) -> Catalogue:
     return Catalogue(record["nodes"], items, row_share) if is_known else Catalogue(record["nodes"])
 
 
+def _fresh(*paths: str) -> Proximities | None:
+    """The fresh half's classes, among the nodes that the trained half has too."""
+    if not paths or not load_replicability(paths[0]).has_halves:
+        return None
+    classes = load_classes(paths[3], load_network(paths[2]))
+    return classes.among(are_among(classes.network.ids, load_network(paths[1]).ids))
+
+
 def _plays(rows: str, counted_rows: str) -> Interactions:
     """The second file is empty, unless the input has a count of plays that the config does not name."""
     if "item" not in np.load(counted_rows):
@@ -104,6 +115,8 @@ def _plays(rows: str, counted_rows: str) -> Interactions:
 _LOADERS: dict[str, Callable[..., Any]] = {
     "network": load_network,
     "classes": lambda network, classes: load_classes(classes, load_network(network)),
+    "fresh": _fresh,
+    "replicability": lambda *paths: load_replicability(*paths) if paths else Replicability(),
     "catalogue": _catalogue,
     "properties": lambda path: load_table(path).assign(
         network=f"datasets/{Path(path).parent.name}/network.npz"

@@ -12,6 +12,7 @@ from hopscope.config.datasets import Features
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among
 from hopscope.core.network import Network
+from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.matching import align, match
 from hopscope.models import registry
@@ -75,6 +76,18 @@ def _named(returned: object, ids: np.ndarray | None, source: str) -> Vectors:
             "of `items` if the function takes `baskets`, or else for each node, and then any user vectors."
         )
     return replace(vectors, ids=ids)
+
+
+def train_on_half(method: str, params: ModelParams, training: Training) -> Embedding:
+    """As `train`, in no more dimensions than the half has nodes. A model that refuses it gets no vectors."""
+    nodes, dimensions = len(training.network.ids), getattr(params, "dimensions", None)
+    if isinstance(dimensions, int) and dimensions > nodes:
+        params = params.model_copy(update={"dimensions": nodes})
+    try:
+        return train(method, params, training, allow_missing=True)
+    except InputError as error:
+        tell(str(error))
+        return Embedding(np.full((nodes, 1), np.nan))
 
 
 def _network_first(trained: Embedding, nodes: np.ndarray) -> Embedding:

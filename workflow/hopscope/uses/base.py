@@ -47,6 +47,7 @@ class Sizes(NamedTuple):
     loading: Cost  # of reading the dataset's files
     threads: int
     candidates: int  # models times distances
+    fresh: bool = False  # each is scored on a half too
 
 
 def modest_cost(sizes: Sizes, settings: Any) -> Cost:

@@ -8,7 +8,8 @@ from scipy import sparse
 
 from hopscope.core.network import Network
 from hopscope.data.baskets import Baskets
-from hopscope.io.store.files import load_arrays, save_arrays
+from hopscope.data.halves import Replicability
+from hopscope.io.store.files import load_arrays, load_record, save_arrays
 
 
 def save_matrix(path: str | Path, matrix: sparse.csr_array, ids: np.ndarray, **extras: Any) -> None:
@@ -65,3 +66,7 @@ def load_baskets(path: str | Path) -> Baskets:
     contents, items, stored = load_matrix(path)
     largest_keys = tuple(map(str, stored.get("largest_keys", ())))
     return Baskets(items, contents, stored["weights"], stored["numbers"], largest_keys, stored.get("times"))
+
+
+def load_replicability(path: str | Path) -> Replicability:
+    return Replicability(**load_record(path)["replicability"])

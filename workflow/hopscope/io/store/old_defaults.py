@@ -17,6 +17,7 @@ from typing import Any
 OLD_DEFAULTS: dict[str, Any] = {
     "datasets.*.holdout.user_factors": False,
     "select_by": "I",
+    "fresh": False,
     "seeds": [0],
     "models.deepwalk.epochs": 100,
     "models.deepwalk.trainer": "gensim",

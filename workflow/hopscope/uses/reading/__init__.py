@@ -19,9 +19,10 @@ class ReadingSettings(ScoreRequest):
 
 def scoring_cost(sizes: Sizes, settings: ReadingSettings) -> Cost:
     working = 6e-3 * sizes.nodes + 100 * sizes.threads
+    rows = sizes.target_rows * (3 if sizes.fresh else 1)  # the fresh classes are held whole, and in part
     return Cost(
-        megabytes=200 + 1.05e-6 * sizes.target_rows * sizes.nodes + working + 4e-5 * sizes.edges,
-        seconds=(5 + settings.permutations) * sizes.target_rows * (2e-8 * sizes.nodes + 5e-4),
+        megabytes=200 + 1.05e-6 * rows * sizes.nodes + working + 4e-5 * sizes.edges,
+        seconds=(5 + settings.permutations) * rows * (2e-8 * sizes.nodes + 5e-4),
     )
 
 
@@ -37,14 +38,14 @@ class Reading(Use):
     settings = ReadingSettings
     per_distance = True
     measuring = Stage(
-        needs=("classes", "labels"),
+        needs=("classes", "labels", "fresh"),
         parts=("scores", "attraction", "nodes", "decoder", "map", "fresh"),
         keys=(*ScoreSettings.model_fields, "measures"),
         cost=scoring_cost,
         rule="score",
         folder="scores",
     )
-    comparing = Stage(needs=("catalogue", "properties", "funnel"), cost=comparing_cost)
+    comparing = Stage(needs=("catalogue", "properties", "funnel", "replicability"), cost=comparing_cost)
     tables: ClassVar = {
         name: name
         for name in (

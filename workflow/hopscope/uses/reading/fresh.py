@@ -35,11 +35,15 @@ def deciding_scores(own: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def replicability_reasons(found: Replicability, *, has_fresh: bool) -> Iterator[Reason]:
-    """What a dataset of baskets says of its own verdict."""
-    if pd.isna(found.value) and not has_fresh:
+def replicability_reasons(found: Replicability, tested: set[str]) -> Iterator[Reason]:
+    """What a dataset of baskets says of its own verdict. `tested` are the methods that have fresh scores.
+
+    Noise blocks a verdict even so, since among many grid points one may pass by luck. Only vectors from
+    elsewhere can know more than these rows hold.
+    """
+    if pd.isna(found.value) and not tested:
         yield Reason("too_few_to_halve", "voids")
-    elif found.at_chance and not has_fresh:
+    elif found.at_chance and tested != {"file"}:
         yield Reason("not_replicable", "blocks", asdict(found))
     elif found.is_low:
-        yield Reason("low_replicability", "limits" if has_fresh else "voids", asdict(found))
+        yield Reason("low_replicability", "limits" if tested else "voids", asdict(found))

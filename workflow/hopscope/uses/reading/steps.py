@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from hopscope.comparison.decision import Reason
@@ -40,11 +41,18 @@ def measure(data: Dataset, candidate: Candidate, settings: ReadingSettings) -> P
     }
     details["map"] = partial(map_table, subject, data.classes, data.labels)
     fresh = scores[:0]
-    if candidate.half and data.fresh:
+    if candidate.half and _is_untouched(candidate, candidate.half) and data.fresh:
         fresh, on_fresh = _scored(data.fresh, candidate.half, candidate, settings)
         details["decoder"] = partial(decoder_with_fresh, subject, on_fresh)
     own = {own_column(name).name: one.of(subject) for name, one in settings.measures.items()}
     return Lazy(details | {"scores": partial(scores.assign, **own), "fresh": fresh.copy})
+
+
+def _is_untouched(candidate: Candidate, half: Vectors) -> bool:
+    """Whether the half's vectors never saw the fresh baskets. A function may just load finished ones."""
+    if candidate.key.method != "python" or not len(half.values):
+        return len(half.values) > 0
+    return not np.array_equal(align(np.asarray(half.ids), candidate.items).values, half.values)
 
 
 def _scored(
@@ -63,7 +71,7 @@ def compare(
     own = {name: own_column(name, one.higher_is_better) for name, one in settings.measures.items()}
     select_by = (registry.columns() | own)[data.select_by or MERIT.name]
     fresh = _score_table(data, measured, "fresh")
-    known = list(_known_reasons(data, has_fresh=not fresh.empty))
+    known = list(_known_reasons(data, fresh))
     ranking = rank_models(
         _score_table(data, measured, "scores"), select_by, known, None if fresh.empty else fresh
     )
@@ -77,7 +85,9 @@ def compare(
     layout = Layout({key: measured[key] for key in shown})
     made: dict[str, Callable[[], pd.DataFrame]] = {
         **{name: partial(getattr(ranking, name).drop, columns="dataset") for name in ranked},
-        "networks": lambda: data.properties,
+        "networks": lambda: data.properties.assign(
+            replicability=data.replicability.value, replicability_chance=data.replicability.chance
+        ),
         "funnel": lambda: data.funnel,
         "attraction": partial(of_shown, "attraction"),
         "nodes": lambda: of_shown("nodes").join(layout.places(), on="id"),
@@ -88,10 +98,10 @@ def compare(
     return Outcome(Lazy(made), reading_verdict(ranking.decision, data.nouns.item))
 
 
-def _known_reasons(data: Dataset, *, has_fresh: bool) -> Iterator[Reason]:
+def _known_reasons(data: Dataset, fresh: pd.DataFrame) -> Iterator[Reason]:
     """What bears on the answer, whatever the embeddings."""
-    if data.funnel["baskets"].notna().any() and hasattr(data, "replicability"):
-        yield from replicability_reasons(data.replicability, has_fresh=has_fresh)
+    if data.funnel["baskets"].notna().any():
+        yield from replicability_reasons(data.replicability, set(fresh["method"]))
     nodes, items, _ = data.catalogue
     if items > nodes:
         yield Reason("catalogue", "limits", {"nodes": nodes, "items": int(items)})
