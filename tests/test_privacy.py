@@ -21,7 +21,7 @@ def folder(tmp_path_factory):
     users = places.loc[rows["item"].dropna()].groupby(rows.dropna()["user"].to_numpy()).mean()
     train, test, _ = split(rows, share=0.5)
     people = [*users.index[:150], *users.index[150:].str.upper()]
-    by = pd.DataFrame({"user": people, "paid": np.arange(len(people)) % 2})
+    by = pd.DataFrame({"user": people, "paid": np.arange(len(people)) % 2, "email": people})
     for name, table in {"rows": rows, "edges": rows.dropna(), "train": train, "test": test, "by": by}.items():
         table.to_csv(folder / f"{name}.csv", index=False)
     both = pd.concat([users[20:].add_prefix("user:", axis=0), places.add_prefix("item:", axis=0)])

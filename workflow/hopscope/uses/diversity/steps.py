@@ -65,8 +65,8 @@ def prepare(data: Dataset, settings: DiversitySettings) -> Parts:
     for attribute in attributes:
         if attribute.numbers is None and (groups := attribute.groups[1]):  # a trend takes every period
             tell(
-                f"`{attribute.name}`: {counted(len(groups), 'group was', 'groups were')} not compared: "
-                f"{listed(groups)}. Only the largest are, with {FEWEST_OWNERS} {data.nouns.owner}s or more."
+                f"`{attribute.name}`: {counted(len(groups), 'group was', 'groups were')} not compared. "
+                f"Only the largest are, with {FEWEST_OWNERS} {data.nouns.owner}s or more."
             )
     omitted = [(attribute.name, group) for attribute in attributes for group in attribute.groups[1]]
     return {

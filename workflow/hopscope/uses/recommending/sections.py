@@ -48,7 +48,6 @@ def sections(
     setup: pd.DataFrame | None = None,
 ) -> list[Section]:
     """The page's sections for one dataset. `scores` are reading's, and `setup` says what was trained on."""
-    table, slices = (_with_later_columns(one) for one in (table, slices))
     overall: list[Part] = [retrieval_table(table, nouns), *further_tables(table, nouns)[:1]]
     if scores is not None:
         shown, readable = shown_rows(table), scores.groupby(["model", "point"], as_index=False)["I"].mean()
@@ -112,13 +111,6 @@ def slice_tables(table: pd.DataFrame, slices: pd.DataFrame, nouns: Nouns) -> lis
     tables = [_slice_table(table, part, str(kind), nouns) for kind, part in slices.groupby("by", sort=False)]
     note = f"Each slice is measured as if only its own {nouns.item}s were held out, with a 95% interval."
     return [replace(tables[0], notes=[note]), *tables[1:]]
-
-
-def _with_later_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """A table of format 2, with the columns that it lacks."""
-    blank = dict.fromkeys(["precision", "hit_rate", "mrr", "half_life"], float("nan"))
-    later = {"query": "mean", "tried": "{}", "at_edge": "{}"} | blank
-    return table.assign(**{name: value for name, value in later.items() if name not in table})
 
 
 def _setup_text(setup: pd.Series, nouns: Nouns) -> str:
