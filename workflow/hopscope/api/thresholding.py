@@ -7,6 +7,7 @@ import pandas as pd
 from hopscope.api.answers import Answer
 from hopscope.api.door import Door, with_options
 from hopscope.api.embeddings import network_and_vectors, only_one
+from hopscope.api.networks import fresh_network
 from hopscope.core.notes import is_heard, tell
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.io.provenance import Provenance
@@ -38,10 +39,15 @@ class Threshold(Answer):
     def __init__(self, fitted: Fitted, settings: ThresholdSettings, nouns: Nouns, door: Door) -> None:
         super().__init__(door, settings)
         self.verdict = worded(fitted, settings, nouns)
-        self.distance, self.precision, self.recall, self.pairs, self.node_share = (
-            getattr(fitted.cutoff, key, None) for key in _CUTOFF
-        )
-        self.base_rate, self.items, self.outside_graph = fitted.base_rate, fitted.items, fitted.outside
+        found = fitted.cutoff
+        self.distance = found.distance if found else None
+        self.precision = found.precision if found else None
+        self.recall = found.recall if found else None
+        self.pairs = found.pairs if found else None
+        self.node_share = found.node_share if found else None
+        self.base_rate = fitted.base_rate
+        self.items = fitted.items
+        self.outside_graph = fitted.outside
 
     @property
     def table(self) -> pd.DataFrame:
@@ -63,6 +69,7 @@ def threshold(
     precision: float = 0.9,
     relation: Relation = "direct",
     distance: Distance = "cosine",
+    fresh: Any = None,
     graph_only: bool = False,
     allow_missing: bool = False,
     **options: Any,
@@ -75,6 +82,7 @@ def threshold(
         graph, vectors, distance, allow_missing: as in `score`.
         precision: the share to reach, between 0 and 1.
         relation: "direct" for linked pairs, or "shared" for those that are linked or share a neighbour.
+        fresh: baskets that the vectors never saw, in the form of `graph`. Pairs are then related as in those.
         graph_only: leave out the vectors of items that the graph lacks. By default the threshold must hold
             for them too, and their pairs count as unrelated.
 
@@ -91,8 +99,9 @@ def threshold(
         settings = door.settings(ThresholdSettings)
         graph = graph.network if isinstance(graph, Proximities) else graph
         network, named = network_and_vectors(door, graph, only_one(vectors), degree_filter=False)
+        other = None if fresh is None else fresh_network(door, fresh, network)
         door.refuse_idle()
-        fitted = fit_threshold(network, next(iter(named.values())), settings)
+        fitted = fit_threshold(network, next(iter(named.values())), settings, other)
         found = Threshold(fitted, settings, getattr(network, "nouns", GRAPH_NOUNS), door)
         if warns and found.distance is None:
             tell(found.verdict.sentence)

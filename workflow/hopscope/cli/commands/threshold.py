@@ -17,6 +17,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "vectors", metavar="VECTORS", help="The vectors of every item that the threshold is for."
     )
+    parser.add_argument(
+        "--fresh", metavar="FILE", help="Baskets that the vectors never saw. The threshold must hold on them."
+    )
     add_output(parser)
     add_flags(parser.add_argument_group("the threshold"), ThresholdSettings, without=["exclusive"])
     add_options(parser, "threshold")

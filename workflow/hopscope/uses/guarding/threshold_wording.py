@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hopscope.comparison.verdicts import Verdict
 from hopscope.core.nouns import Nouns
+from hopscope.data.halves import LOW_REPLICABILITY
 from hopscope.report.advice import Sentences, verdict_on
 from hopscope.uses.guarding.settings import ThresholdSettings
 from hopscope.uses.guarding.threshold_steps import Fitted
@@ -15,6 +16,10 @@ def worded(fitted: Fitted, settings: ThresholdSettings, nouns: Nouns) -> Verdict
     said = verdict_on("thresholding", fitted.decision, "", _sentences(settings, nouns))
     said, found = replace(said, model=None, distance=settings.distance), fitted.cutoff
     asked, related = f"{100 * settings.precision:g}%", _RELATED[settings.relation]
+    ask_fresh = "give baskets that the vectors never saw, with `--fresh FILE`"
+    if "low_replicability" in fitted.decision.codes:
+        answer = "Use no threshold from these rows, since it would not hold on others."
+        return replace(said, answer=answer, certainty=said.answer, next_step=f"To find one, {ask_fresh}.")
     if found is None:
         wider = ", or with `--relation shared`" if settings.relation == "direct" else ""
         return replace(
@@ -23,6 +28,7 @@ def worded(fitted: Fitted, settings: ThresholdSettings, nouns: Nouns) -> Verdict
             certainty=said.answer,
             next_step=f"Try again with a lower `--precision`{wider}.",
         )
+    on_own = {"own_baskets", "too_few_to_halve"} & set(fitted.decision.codes)
     same_as = {
         "cosine": f" (a cosine similarity of {1 - found.distance:.10g} or more)",
         "dot": f" (a dot product of {-found.distance:g} or more)",
@@ -34,7 +40,7 @@ def worded(fitted: Fitted, settings: ThresholdSettings, nouns: Nouns) -> Verdict
         certainty=f"Of {found.pairs:,} held-out pairs that near, {found.precision:.1%} are {related}, where "
         f"you asked for {asked} and any pair has {100 * fitted.base_rate:.3g}%. Recall is "
         f"{found.recall:.1%}, and {found.node_share:.1%} of the {nouns.item}s get a match.",
-        next_step="Run `hopscope threshold` again after each retraining.",
+        next_step=f"To confirm it, {ask_fresh}." if on_own else "Find it again after each retraining.",
     )
 
 
@@ -49,6 +55,12 @@ def _sentences(settings: ThresholdSettings, nouns: Nouns) -> Sentences:
             f"A distance of {distance:g} did on the fitted pairs, but gave {held_out(**tried)}."
         ),
         "unreached": lambda distance, **tried: f"The best distance, {distance:g}, gave {held_out(**tried)}.",
+        "low_replicability": lambda value: (
+            f"Their replicability is {value:.2f}, and a threshold needs {LOW_REPLICABILITY}. More rows or a "
+            "higher `--min-count` would raise it."
+        ),
+        "too_few_to_halve": lambda: "The baskets are too few to tell whether this holds on others.",
+        "own_baskets": lambda value: f"These are the training baskets, whose replicability is {value:.2f}.",
         "base_rate": lambda share: (
             f"{share:.0%} of all pairs are {_RELATED[settings.relation]}, so you need no threshold."
         ),
