@@ -102,3 +102,16 @@ def test_a_list_that_only_seems_directed_is_refused_until_that_is_settled(tmp_pa
 def test_an_undirected_graph_cannot_be_given_a_direction():
     with pytest.raises(hopscope.InputError, match="no direction"):
         hopscope.split(GRAPH, graph=True, directed=True)
+
+
+def test_on_gnutella_directed_svd_beats_the_undirected(shared):
+    train, test, _ = hopscope.split(
+        shared / "data/formats/p2p-Gnutella08.edgelist", graph=True, directed=True
+    )
+    models = {
+        name: hopscope.embed(train, "svd", graph=True, directed=name == "directed", dimensions=16)
+        for name in ("directed", "undirected")
+    }
+    table = hopscope.evaluate(train, test, models, graph=True, prior=0, baselines={}).table
+    source_and_target = table.query("model == 'directed' and query == 'user'").iloc[0]
+    assert source_and_target["ndcg_low"] > table.query("model == 'undirected'")["ndcg_high"].max()
