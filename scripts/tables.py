@@ -7,7 +7,7 @@ from hopscope.io.store.files import load_table, save_text
 from hopscope.pipeline.job import Job, run_job
 from hopscope.report.markup import as_latex, as_markdown, as_terminal
 from hopscope.report.tables import funnel_table, grid_table, network_table, spreadsheet_csv
-from hopscope.uses.page import verdicts_text
+from hopscope.uses.page import overview_text, verdicts_text
 from hopscope.uses.reading import score_tables
 from hopscope.uses.store import load_outcomes
 from hopscope.uses.summary import load_summary
@@ -39,6 +39,7 @@ def main(job: Job) -> None:
             save_text(job.output[f"{name}_md"], "\n".join(map(as_markdown, tables)))
             save_text(job.output[f"{name}_tex"], "\n".join(map(as_latex, tables)))
     save_text(job.output.verdicts, across.text() + verdicts_text(outcomes))
+    save_text(job.output.answer, overview_text(outcomes))
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ class Project:
             done = _run_warm(command, self.folder)
         else:  # a benchmark counts the start too
             done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
-        assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+        assert succeeds in (None, done.returncode == 0), done.stdout + done.stderr
         return done
 
     def planned(self, config, *flags):
@@ -93,3 +93,8 @@ def playlists_entry(path, **keys):
     columns = {"playlist": "playlist", "item": "artist"}
     filters = {"max_length_sigmas": None, "min_items": 2, "degree_filter": False}
     return {"kind": "playlists", "path": path, "columns": columns, **filters, **keys}
+
+
+def contents(folder):
+    """Every file under the folder, by its relative path."""
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

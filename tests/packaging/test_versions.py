@@ -62,3 +62,10 @@ def test_make_refuses_the_pythons_that_cannot_install_the_project(tmp_path, mino
     assert listed == (f"3.{minor}" in SpecifierSet(PROJECT["requires-python"]))
     supported = listed and (system, machine) != ("Darwin", "x86_64")
     assert (done.returncode == 0, "hopscope needs" in done.stderr) == (supported, not supported)
+
+
+def test_ci_tries_both_ends_of_snakemakes_range():
+    (allowed,) = (one for one in map(Requirement, PROJECT["dependencies"]) if one.name == "snakemake")
+    ends = {rule.operator: rule.version for rule in allowed.specifier}
+    assert f"SNAKEMAKES = '=={ends['>=']}.0' '<{ends['<']}'" in (ROOT / "Makefile").read_text()
+    assert f'min_version("{ends[">="]}")' in (ROOT / "Snakefile").read_text()

@@ -20,7 +20,7 @@ MAIN = "import sys, pulp; pulp.LpProblem.solve = None; from hopscope.cli.main im
 HOPSCOPE = [sys.executable, "-c", MAIN, "run"]
 CONFIG = "datasets: {g: {kind: edges, path: g.csv}}\nmodels: {r: {method: random, dimensions: 4}}"
 EDGES = "source,target\n" + "".join(f"{n},{(n + step) % 60}\n" for n in range(60) for step in (1, 2))
-VERDICTS = "results/tables/verdicts.txt"
+VERDICTS = "results/tables/answer.txt"
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +52,6 @@ def run_on_a_terminal(*flags):
 def test_a_run_shows_progress_and_ends_with_verdicts_that_are_up_to_date():
     shown = run_on_a_terminal(VERDICTS)
     ending = f"\n{Path(VERDICTS).read_text()}\nThe results are in results/.\n"
-    assert "reading distances\n" in ending
     assert shown.endswith(ending)
     assert "jobs |" in shown
     assert "embed g r" in shown

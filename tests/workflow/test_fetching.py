@@ -22,7 +22,7 @@ import yaml
 from hopscope import InputError
 from hopscope.pipeline.fetching import download, extract
 from tests.datasets import ROOT
-from tests.workflows import Project, playlists_entry, write_playlists
+from tests.workflows import Project, contents, playlists_entry, write_playlists
 
 ROWS = b"".join(b"%d,%d\n" % divmod(number, 997) for number in random.Random(0).sample(range(10**6), 30_000))
 PACKED = gzip.compress(ROWS, mtime=0)
@@ -126,6 +126,24 @@ def site(tmp_path, monkeypatch):
     write_playlists(folder / "data" / "playlists.csv")
     with serving(folder) as port:
         yield folder, f"http://127.0.0.1:{port}"
+
+
+def test_no_secret_is_written_under_the_results(site, tmp_path):
+    address = site[1].replace("//", "//ada:hunter2@")
+    signed = "?X-Amz-Signature=5ecre7&Expires=1"
+    (tmp_path / "own.py").write_text(
+        "def columns(adjacency, api_key):\n    assert api_key == 'k3y5'\n    return adjacency.toarray()"
+    )
+    datasets = {
+        name: playlists_entry(None, url=f"{address}/{path}{signed}")
+        for name, path in {"good": "data/playlists.csv", "gone": "404/rows.csv"}.items()
+    }
+    models = {"ours": {"method": "python", "function": "own:columns", "api_key": "k3y5"}}
+    Project(tmp_path).run({"datasets": datasets, "models": models}, succeeds=False)
+    files = contents(tmp_path / "results")
+    assert b"data/playlists.csv" in files["report.html"]
+    stored = str(files) + Project(tmp_path).table("scores").to_csv()
+    assert not [secret for secret in ("hunter2", "5ecre7", "k3y5") if secret in stored]
 
 
 def test_the_papers_datasets_are_fetched_and_read_from_files_of_their_shape(site, tmp_path):

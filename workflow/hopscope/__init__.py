@@ -6,6 +6,7 @@ The names in `__all__` are the public interface. Everything in the subpackages i
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from hopscope.core.bundle import snakefile
 from hopscope.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ __all__ = [
     "Check", "Classification", "Diversity", "Explanation", "Export", "InputError", "Model", "Proximities",
     "Result", "Retrieval", "Shrunk", "Threshold",
     "check", "classify", "compare", "diversity", "embed", "evaluate", "explain", "export", "network",
-    "proximities", "score", "shrink", "split", "threshold",
+    "proximities", "score", "shrink", "snakefile", "split", "threshold",
 ]  # fmt: skip
 
 _MODULES = {

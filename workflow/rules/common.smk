@@ -3,6 +3,7 @@ from dataclasses import replace
 from hopscope.config.datasets import EdgesDataset
 from hopscope.config.parsing import TRAINING_PART, whole_of
 from hopscope.core.garbage import collect_rarely
+from hopscope.io.sources import short_hash
 from hopscope.io.store import records
 from hopscope.io.store.version import VERSION
 from hopscope.io.store.written import LISTING
@@ -10,6 +11,7 @@ from hopscope.models.base import Cost
 from hopscope.pipeline import resources as needs
 from hopscope.pipeline import stages, summary_plan
 from hopscope.pipeline.lifecycle import GivenConfig
+from hopscope.pipeline.locks import release_dead_locks
 from hopscope.pipeline.plan import DATASET, EMBEDDING, HALVED, SPLIT, WALKS, WILDCARDS, Plan, chosen
 from hopscope.pipeline.reuse import Reuse
 from hopscope.pipeline.rules import script_link
@@ -18,23 +20,26 @@ collect_rarely()
 given = GivenConfig(workflow, config)
 
 
-checkpoint own_inputs:
-    """The content of a file decides what reruns, so planning waits for those that the user's own rules write."""
+checkpoint own_input:
+    """The content of a file decides what reruns, so jobs wait for one that a rule of the user's writes."""
     input:
-        lambda wildcards: local(given.made_by_users_rules),
+        lambda wildcards: local(
+            [path for path in given.made_by_users_rules if short_hash(path) == wildcards.name]
+        ),
     output:
-        touch(f"{given.parsed.options.results}/.own_inputs.hopscope"),
+        touch(f"{given.parsed.options.results}/.{{name}}.awaited"),
     localrule: True
 
 
-def await_inputs():
-    if given.made_by_users_rules:
-        checkpoints.own_inputs.get()
+def await_file(path):
+    checkpoints.own_input.get(name=short_hash(path))
 
 
-RESULTS = os.path.dirname(rules.own_inputs.output[0])  # with the `prefix` of a module
+RESULTS = os.path.dirname(rules.own_input.output[0])  # with the `prefix` of a module
 plan = Plan(replace(given.parsed, options=given.parsed.options.model_copy(update={"results": RESULTS})))
-reuse = Reuse(workflow, plan, FOLDER, await_inputs)
+reuse = Reuse(workflow, plan, FOLDER, given, await_file).shared()
+if workflow.is_main_process and not workflow.output_settings.dryrun:
+    release_dead_locks(RESULTS)
 DATA = f"{RESULTS}/{DATASET}"
 DATASETS = list(plan.config.datasets)
 EXPORTS = [f"{RESULTS}/exports/{dataset}/{LISTING}" for dataset in DATASETS if plan.config.options.export]

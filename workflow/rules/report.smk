@@ -12,6 +12,7 @@ rule tables:
         **job.outputs(
             **table_files(),
             terminal=f"{RESULTS}/tables/table2.txt",
+            answer=f"{RESULTS}/tables/answer.txt",
             verdicts=f"{RESULTS}/tables/verdicts.txt",
         ),
     log:

@@ -16,7 +16,7 @@ from hopscope.pipeline.stages import outcome_folders
 from hopscope.pipeline.summary_plan import graphs, trainings
 from hopscope.pipeline.training_costs import cost_table
 from hopscope.uses import registry
-from hopscope.uses.page import verdicts_text
+from hopscope.uses.page import overview_text, verdicts_text
 from hopscope.uses.store import gather, load_outcomes
 from hopscope.uses.summary import own_datasets, run_report
 
@@ -77,14 +77,12 @@ def answer_despite_failure(reuse: Any) -> str:
     made_from = Provenance(plan.config.as_yaml(), installed_versions(), checksums(files))
     with in_place_of("report.html"):
         save_text(results / "report.html", run_report(results, plan.config.nouns(), made_from))
+    outcomes = load_outcomes(results, plan.config.nouns())
     with in_place_of("tables/verdicts.txt"):
-        save_text(
-            results / "tables/verdicts.txt",
-            text := verdicts_text(load_outcomes(results, plan.config.nouns())),
-        )
+        save_text(results / "tables/verdicts.txt", verdicts_text(outcomes))
     return (
-        f"\n{text}\n{results / 'report.html'} and the parquet tables beside it cover {', '.join(whole)}. "
-        "The figures and the other tables are made once every job has succeeded."
+        f"\n{overview_text(outcomes)}\n{results / 'report.html'} and the parquet tables beside it cover "
+        f"{', '.join(whole)}. The figures and the other tables are made once every job has succeeded."
     )
 
 

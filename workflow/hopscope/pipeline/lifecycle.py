@@ -11,7 +11,6 @@ from snakemake.logging import logger
 from hopscope.config.parsing import Config, parse_config, refuse_misread_keys
 from hopscope.core.errors import InputError
 from hopscope.pipeline.forking import fork_jobs, keep_one_timer
-from hopscope.pipeline.locks import release_dead_locks
 from hopscope.pipeline.plan import Plan
 from hopscope.pipeline.reasons import MOST_LISTED
 
@@ -21,20 +20,15 @@ class GivenConfig:
 
     def __init__(self, workflow: Any, values: dict[str, Any]) -> None:
         self._workflow, self._values = workflow, values
-        self._missing: list[str] = []
-        self.parsed = self._parse(self._note_missing, workflow.overwrite_configfiles or [])
+        self.parsed = self._parse(lambda path: True, workflow.overwrite_configfiles or [])
 
     @cached_property
     def made_by_users_rules(self) -> list[str]:
         """The files that the config names, and that a rule of the user's own writes."""
-        if self._missing:
+        named = Plan(self.parsed).local_files()
+        if not all(Path(path).is_file() for path in named):
             self._parse(self._is_made)
-        named = [*Plan(self.parsed).local_files(), *self._missing]
-        return sorted(set(filter(self._is_made, named)))
-
-    def _note_missing(self, path: str) -> bool:
-        self._missing.append(str(Path(path)))
-        return True
+        return list(filter(self._is_made, named))
 
     def _is_made(self, path: str) -> bool:
         theirs = (rule for rule in self._workflow.rules if "briefing" not in rule.params.keys())  # noqa: SIM118
@@ -55,24 +49,22 @@ def exit_before_jobs(message: str) -> NoReturn:
     raise SystemExit(1) from None
 
 
-def announce(reuse: Any, due: list[Any]) -> None:
+def announce(reuse: Any, due: set[Any]) -> None:
     """Tell the logger plugin of the plan, and get ready for the jobs."""
-    if reuse.earlier.is_pending:
-        logger.warning(reuse.earlier.notice())
     causes = {step.log: step.causes[:MOST_LISTED] for step in due}
     logger.info(
         f"Due in hopscope: {len(due)} jobs", extra={"causes": causes, "ending": lambda: _ending(reuse)}
     )
     if not reuse.workflow.dryrun:
         logging.raiseExceptions = False  # or a full disk gives a traceback for each line of the log
-        release_dead_locks(reuse.results)
         keep_one_timer()
         fork_jobs(len(due))
 
 
 def _ending(reuse: Any) -> str:
     """The verdicts and where the results are. Files that are out of date go unmentioned."""
-    verdicts, report = f"{reuse.results}/tables/verdicts.txt", f"{reuse.results}/report.html"
+    name = "verdicts" if reuse.workflow.output_settings.verbose else "answer"
+    verdicts, report = f"{reuse.results}/tables/{name}.txt", f"{reuse.results}/report.html"
     text = f"\n{Path(verdicts).read_text(encoding='utf-8').rstrip()}\n" if reuse.is_finished(verdicts) else ""
     start = f" Start with {Path(report)}." if reuse.is_finished(report) else ""
     return f"{text}\nThe results are in {reuse.results}/.{start}"

@@ -3,6 +3,7 @@
 import atexit
 import os
 import socket
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -14,6 +15,7 @@ _LOCKS = Path(".snakemake/locks")
 _CLOCK_SLACK_SECONDS = 2
 
 
+@cache
 def release_dead_locks(results: str) -> None:
     """Register this run before it takes a lock. Lift those on `results` if its earlier runs are all dead."""
     own = _OWNERS / f"{os.getpid()}@{socket.gethostname()}"

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from hopscope.config.datasets import EdgesDataset, SessionsDataset
@@ -110,8 +111,10 @@ class Plan:
 
     def files(self, source: Source | None) -> list[str]:
         """A source's files or, for members of an archive, their list."""
-        if source is None or source.url is None:
-            return source.local_files() if source else []
+        if source is None:
+            return []
+        if source.path is not None:  # a rule of the user's may be about to write it
+            return source.local_files() or [str(Path(source.path))]
         if source.member:
             return [f"{self.results}/extracted/{source.extraction_name()}/{LISTING}"]
         return [f"{self.results}/downloads/{source.download_name()}"]
@@ -207,7 +210,7 @@ class Plan:
 
     def local_files(self) -> list[str]:
         """The user's files that the config names."""
-        files = [file for source in self._sources() for file in source.local_files()]
+        files = [file for source in self._sources() if source.path for file in self.files(source)]
         for dataset in self.config.datasets:
             for use in self.config.uses_of(dataset):
                 files += use.code_files(self.config.settings_of(use, dataset), origin_of(dataset))

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from snakemake.io import IOFile, ancient, local
+from snakemake.logging import logger
 
 from hopscope.core.errors import InputError
 from hopscope.io.sources import short_hash
@@ -26,32 +27,39 @@ from hopscope.pipeline.rules import LINKS, Rule, undated_link
 from hopscope.pipeline.steps import Step
 
 _FUTURE = 4_102_444_800  # the year 2100
+_FIRST: dict[tuple[int, str], "Reuse"] = {}
 
 
 class Reuse:
-    """`folder` holds the Snakefile. `await_inputs` returns once the user's rules have written the data."""
+    """`folder` holds the Snakefile. `await_file` returns once a user's rule has written that file."""
 
-    def __init__(self, workflow: Any, plan: Plan, folder: Path, await_inputs: Callable[[], Any]) -> None:
+    def __init__(
+        self, workflow: Any, plan: Plan, folder: Path, given: Any, await_file: Callable[[str], Any]
+    ) -> None:
         self.workflow, self.plan, self.results = workflow, plan, plan.results
-        self.folder, self._await_inputs = folder, await_inputs
+        self.folder, self.given, self._await_file = folder, given, await_file
         self._checksums_path = f"{self.results}/{FOLDER}/inputs.json"
         self._checksums = records.load(self._checksums_path).get("files", {})
-        self._rules: list[Rule] = []
+        self._rules: dict[str, Rule] = {}
         self._targets: list[str] = []
         self._steps: dict[tuple[Any, ...], Step] = {}
         self._makers: dict[str, Step | None] = {}
-        self._started = False
+        self._due: set[Step] = set()
+        self._begun: list[frozenset[str]] = []
+
+    def shared(self) -> "Reuse":
+        """The first of its results folder, since each `use rule` reads a module's Snakefile again."""
+        return _FIRST.setdefault((id(self.workflow), self.results), self)
 
     def rule(self, name: str, stem: str) -> Rule:
-        self._rules.append(Rule(self, name, stem))
-        return self._rules[-1]
+        return self._rules.setdefault(name, Rule(self, name, stem))
 
     def everything(self, *targets: Iterable[str]) -> Callable[[Any], list[str]]:
         """The input of `rule all`. It adds what should be made again, though no due job reads it."""
         self._targets = [str(path) for paths in targets for path in paths]
 
         def inputs(wildcards: Any) -> list[str]:
-            self._start()
+            self._begin(frozenset(self.given.made_by_users_rules))
             hidden = (source for step in self.steps if step.current for source in step.sources)
             missing = (step.outputs[0] for step in hidden if step in self._due)
             return local([*self._targets, *dict.fromkeys(missing)])
@@ -59,27 +67,33 @@ class Reuse:
         return inputs
 
     def listed_inputs(self, rule: Rule, wildcards: dict[str, str]) -> dict[str, Any]:
-        step = self.step(rule, wildcards)
+        step = self.planned_step(rule, wildcards)
         if not self.workflow.is_main_process:  # a cluster's job is always due
             return {name: local(paths) for name, paths in step.inputs.items()}
-        self._start()
         if not step.current:
             # A dry run has not put the results of an earlier release in their place.
             inputs = {name: paths for name, paths in step.inputs.items() if not self._is_absent(paths)}
             return {name: local(paths) for name, paths in (inputs | {"due": self._marker}).items()}
-        paths = [] if self._due and self._executes else [path for own in step.paths.values() for path in own]
+        others_run = self._executes and (self._due or self.given.made_by_users_rules)
+        paths = [] if others_run else [path for own in step.paths.values() for path in own]
         paths = [path for path in paths if (maker := self.maker(path)) is None or maker.current]
         paths = [*(path for path in paths if Path(path).exists()), self._marker]
         if self._executes:
             self._clear_metadata(step, paths)
         return {"unchanged": ancient(local(paths))}
 
+    def planned_step(self, rule: Rule, wildcards: dict[str, str]) -> Step:
+        step = self.step(rule, wildcards)
+        if self.workflow.is_main_process:
+            self._begin(step.awaited)
+        return step
+
     def step(self, rule: Rule, wildcards: dict[str, str]) -> Step:
         return self._steps.setdefault((rule, *sorted(wildcards.items())), Step(self, rule, wildcards))
 
     def maker(self, path: str) -> Step | None:
         if path not in self._makers:
-            matches = ((rule, rule.wildcards_of(path)) for rule in self._rules)
+            matches = ((rule, rule.wildcards_of(path)) for rule in self._rules.values())
             steps = (self.step(rule, wildcards) for rule, wildcards in matches if wildcards is not None)
             self._makers[path] = next(steps, None)
         return self._makers[path]
@@ -132,15 +146,6 @@ class Reuse:
     def earlier(self) -> EarlierResults:
         return EarlierResults(self.plan.config, partial(_network_of, self.plan))
 
-    @cached_property
-    def _due(self) -> set[Step]:
-        """The jobs to run. A disposable file is made again only for a job that needs it."""
-        due: set[Step] = set()
-        for step in reversed(self.steps):
-            if not step.current and (step in due or not step.is_disposable):
-                due |= {step, *(source for source in step.sources if not source.current)}
-        return due
-
     @property
     def _executes(self) -> bool:
         """Whether jobs are run or, in a dry run, listed. They are not under --dag or --report."""
@@ -167,32 +172,40 @@ class Reuse:
             undated_link(LINKS / (f"due-{short_hash(str(software))}" if methods else "due"), Path("future"))
         )
 
-    def _start(self) -> None:
-        """Refuse a run that would cost the user a file, and prepare any other. A dry run changes nothing."""
-        self._await_inputs()
-        if self._started or not self._executes:
+    def _begin(self, awaited: frozenset[str]) -> None:
+        """Plan the jobs that need no files of the user's rules but these. A dry run changes nothing."""
+        if any(awaited <= files for files in self._begun):
             return
-        self._started, writes = True, not self.workflow.dryrun
+        for path in sorted(awaited):
+            self._await_file(path)
+        unplanned = (step for step in self.steps if not any(step.awaited <= files for files in self._begun))
+        steps = [step for step in unplanned if step.awaited <= awaited]
+        self._begun.append(awaited)
+        if not self._executes:
+            return
+        writes = not self.workflow.dryrun
         try:
-            if self.earlier.is_pending and writes:
-                self.earlier.keep()
+            if self.earlier.is_pending and len(self._begun) == 1:
+                logger.warning(self.earlier.notice())
+                if writes:
+                    self.earlier.keep()
+            due = _due_among(steps) - self._due
             if writes or not self.earlier.is_pending:
-                self._refuse_losses()
+                self._refuse_losses(steps, due)
         except InputError as error:
             lifecycle.exit_before_jobs(f"No job was started. {error}")
+        self._due |= due
         if writes:
-            for step in self.steps:
-                if step.current and (step.adopted or step.touched):
+            for step in steps:
+                # Its key is fixed here, so that no job on a cluster reads the input again for a checksum.
+                if step.key and step.current and (step.adopted or step.touched):
                     step.take_as_current()
-            for path in self.plan.local_files():  # so that no job on a cluster reads it again for that
-                if self.maker(path) is None:
-                    self.checksum(path)
             records.save(self._checksums_path, {"files": self._checksums})
-        lifecycle.announce(self, [step for step in self.steps if step in self._due])
+        lifecycle.announce(self, due)
 
-    def _refuse_losses(self) -> None:
+    def _refuse_losses(self, steps: list[Step], due: set[Step]) -> None:
         read = {path for step in self.steps for paths in step.paths.values() for path in paths}
-        kept = (step for step in self.steps if step.varies or step not in self._due)
+        kept = (step for step in steps if step.varies or step not in due)
         altered = [path for step in kept for path in step.outputs if path in read and step.is_altered(path)]
         if altered:
             raise InputError(
@@ -200,8 +213,8 @@ class Reuse:
                 "no longer match the files. Delete such a file to have it computed again. To score vectors "
                 "of your own, move them out of the results and name them in a model with `method: file`."
             )
-        writing = (step for step in self.steps if step in self._due or (step.current and step.adopted))
-        foreign = [path for step in writing for path in step.foreign_files()]
+        writing = [*due, *(step for step in steps if step.current and step.adopted)]
+        foreign = sorted(path for step in writing for path in step.foreign_files())
         if holds_something(self._checksums_path) and not records.load(self._checksums_path):
             foreign.append(self._checksums_path)
         if foreign:
@@ -221,6 +234,15 @@ class Reuse:
             if self.workflow.persistence.input(outputs[0]) != sorted(paths):
                 for output in outputs:
                     self.workflow.persistence.cleanup_metadata(output)
+
+
+def _due_among(steps: list[Step]) -> set[Step]:
+    """A disposable file is made again only for a job that needs it."""
+    due: set[Step] = set()
+    for step in reversed(steps):
+        if not step.current and (step in due or not step.is_disposable):
+            due |= {step, *(source for source in step.sources if not source.current)}
+    return due
 
 
 def _network_of(plan: Plan, dataset: str) -> Any:

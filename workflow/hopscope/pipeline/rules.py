@@ -48,7 +48,7 @@ class Rule:
         self.given_params = params
 
         def step(wildcards: Any) -> Any:
-            return self.reuse.step(self, dict(wildcards.items()))
+            return self.reuse.planned_step(self, dict(wildcards.items()))
 
         def getter(name: str) -> Any:
             return lambda wildcards, input: step(wildcards).params[name]

@@ -98,6 +98,13 @@ class Step:
         return [step for step in self.sources if step.varies or step.varying_sources]
 
     @cached_property
+    def awaited(self) -> frozenset[str]:
+        """The files of the user's own rules that it follows from. It has no key until they are written."""
+        read = frozenset(path for paths in self.paths.values() for path in paths)
+        made = read.intersection(self.reuse.given.made_by_users_rules)
+        return made.union(*(step.awaited for step in self.sources))
+
+    @cached_property
     def key(self) -> str:
         return self.in_folders(self.hashed(self.wildcards, self.params, lambda step: step.key))
 

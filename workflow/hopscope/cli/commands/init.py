@@ -4,7 +4,7 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from hopscope.cli.bundle import workflow_folder
+from hopscope.core.bundle import workflow_folder
 from hopscope.core.errors import InputError
 
 USAGE = "[FOLDER]"

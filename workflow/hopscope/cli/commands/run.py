@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
-from hopscope.cli.bundle import workflow_folder
+from hopscope.core.bundle import snakefile, workflow_folder
 from hopscope.core.errors import InputError
 
 USAGE = "[CONFIG] [Snakemake's flags, such as --dry-run or --verbose]"
@@ -28,7 +28,7 @@ def run(words: list[str]) -> NoReturn:
     for before, word in pairwise(words):
         if word.endswith((".yaml", ".yml")) and not named and not re.search("config|profile|ya?ml$", before):
             raise InputError(f"The config comes before the flags: hopscope run {word} ...")
-    command = ["--snakefile", str(workflow_folder() / "Snakefile")]
+    command = ["--snakefile", snakefile()]
     if named or not any(flag.startswith("--configfile") for flag in flags):
         if not Path(config).is_file():
             raise InputError(f"There is no config file {config}. `hopscope init` writes one to start from.")
