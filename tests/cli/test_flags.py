@@ -12,12 +12,14 @@ import pytest
 from pydantic import Field, PositiveInt
 
 import hopscope
-from hopscope.cli.flags import add_flags, given
+from hopscope.cli.calling import keywords
+from hopscope.cli.flags import add_flags
 from hopscope.cli.main import main
 from hopscope.cli.parser import build_parser
 from hopscope.core.errors import InputError
 from hopscope.core.settings import Settings
 from hopscope.core.table_options import ColumnKey
+from hopscope.core.validation import validated
 
 
 class Toy(Settings):
@@ -32,14 +34,14 @@ def toy(*words):
     parser = ArgumentParser()
     add_flags(parser, Toy)
     assert "Up to 100% of it. (default: 3)" in parser.format_help()
-    return given(Toy, parser.parse_args(words))
+    return validated(Toy, keywords(parser.parse_args(words)))
 
 
 def test_a_field_is_a_flag():
     assert toy() == Toy()
     words = "--size 5 --colours blue --colours red --weight 0.5 --column 2 --no-polished"
     assert toy(*words.split()) == Toy(size=5, colours=("blue", "red"), weight=0.5, column=2, polished=False)
-    with pytest.raises(InputError, match=r"^--size: got 0"):
+    with pytest.raises(InputError, match=r"^size: got 0"):
         toy("--size", "0")
 
 

@@ -62,6 +62,7 @@ USE = Lengths()
 """,
     "steps.py": """
 import pandas as pd
+from hopscope.comparison.decision import Standing, decide
 from hopscope.comparison.verdicts import Verdict
 from hopscope.report.sections import Section
 from hopscope.uses.values import Outcome
@@ -71,8 +72,9 @@ def measure(data, candidate, settings):
 
 def compare(data, prepared, measured, settings):
     table = pd.concat([parts["length"].assign(model=key.model) for key, parts in measured.items()])
-    longest = table.sort_values("length")["model"].iloc[-1]
-    return Outcome({"table": table}, Verdict("lengths", longest, None, [], f"The longest is {longest}."))
+    rows = [Standing(row.model, row.length, row.length, row.length) for row in table.itertuples()]
+    decision = decide("Length", rows, margin=lambda one, other: 0)
+    return Outcome({"table": table}, Verdict("lengths", decision, f"The longest is {decision.pick.model}."))
 
 def sections(outcome):
     return [Section("Lengths", [f"{len(outcome.tables['table'])} models were weighed."])]

@@ -1,15 +1,13 @@
-"""Flags made from settings, and settings made from flags. A flag that was not given is None."""
+"""Flags made from settings. A flag that was not given is None."""
 
-from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace, _ArgumentGroup
+from argparse import Action, ArgumentParser, BooleanOptionalAction, _ArgumentGroup
 from collections.abc import Collection, Iterable, Mapping
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from hopscope.core.errors import InputError
 from hopscope.core.settings import Settings
-from hopscope.core.validation import Model, validated
 
 
 def add_flags(
@@ -18,44 +16,16 @@ def add_flags(
     keys: Iterable[str] | None = None,
     *,
     without: Collection[str] = (),
-    renamed: Mapping[str, str] | None = None,
 ) -> None:
     """A flag for each of the settings' `keys`, by default all. One that the command has already is shared."""
     chosen = [key for key in (settings.model_fields if keys is None else keys) if key not in without]
-    add_fields(group, {(renamed or {}).get(key, key): settings.model_fields[key] for key in chosen})
+    add_fields(group, {key: settings.model_fields[key] for key in chosen})
 
 
 def add_fields(group: ArgumentParser | _ArgumentGroup, fields: Mapping[str, FieldInfo]) -> None:
     for key, field in fields.items():
         if flag(key) not in group._option_string_actions:
             group.add_argument(flag(key), default=None, **_declaration(field))
-
-
-def given(
-    settings: type[Model], arguments: Namespace, renamed: Mapping[str, str] | None = None, **defaults: Any
-) -> Model:
-    """The `settings` that the flags ask for. Keys without a flag have `defaults`, or else their own."""
-    places = {key: (renamed or {}).get(key, key) for key in settings.model_fields}
-    values = {
-        key: value for key, place in places.items() if (value := vars(arguments).get(place)) is not None
-    }
-    try:
-        return validated(settings, defaults | values)
-    except InputError as error:
-        key, _, problem = str(error).partition(":")
-        raise InputError(f"{flag(places[key])}:{problem}" if key in places else error) from None
-
-
-def refuse(arguments: Namespace, keys: Iterable[str], reason: str) -> None:
-    """Stop at any of these flags, since it would have no effect on the input."""
-    for key in keys:
-        if vars(arguments).get(key) is not None:
-            raise InputError(f"{flag(key)} {reason}.")
-
-
-def own_keys(settings: type[Settings]) -> list[str]:
-    """The keys that `settings` adds to those of its bases."""
-    return [key for key in settings.model_fields if key in settings.__annotations__]
 
 
 def flag(key: str) -> str:

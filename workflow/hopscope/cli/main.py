@@ -38,7 +38,6 @@ def _dispatch(words: list[str]) -> int:
         run(words[1:])  # argparse would take a flag's value for CONFIG
     parser = build_parser(words[:1])
     arguments = parser.parse_args(words)
-    arguments.words = words
     if arguments.version:
         from importlib.metadata import version
 
@@ -47,13 +46,13 @@ def _dispatch(words: list[str]) -> int:
         parser.print_help(sys.stderr)
         return 2
     else:
-        with listening(lambda note: print(f"note: {note}", file=sys.stderr)) as arguments.notes:
-            return _run(arguments)
+        with listening(lambda note: print(f"note: {note}", file=sys.stderr)):
+            return _run(arguments, words)
     return 0
 
 
-def _run(arguments: Namespace) -> int:
-    os.environ["HOPSCOPE_COMMAND"] = shlex.join(["hopscope", *arguments.words])  # for the report
+def _run(arguments: Namespace, words: list[str]) -> int:
+    os.environ["HOPSCOPE_COMMAND"] = shlex.join(["hopscope", *words])  # for the report
     try:
         if page := vars(arguments).get("report"):
             _require_page(page)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any
 
 import pandas as pd
 
@@ -18,15 +17,26 @@ _TYPES |= dict.fromkeys(["value", "low", "high", "margin"], "float64") | {"basel
 @dataclass(frozen=True)
 class Verdict:
     use: str  # its name in the registry of uses
-    model: str | None  # None for "none of these" and for "this data cannot tell"
-    distance: str | None
-    tied: list[str]  # the models that cannot be told from it
+    decision: Decision = field(repr=False)
     answer: str  # what to use, or else why not
     certainty: str = ""  # how sure that is
     coverage: str = ""  # what it rests on, and what it leaves out
     alert: str = ""  # a caveat that may reverse the advice; it is never folded away
     next_step: str = ""  # what to do or run now
-    decision: Decision = field(default_factory=Decision, repr=False)
+
+    @property
+    def model(self) -> str | None:
+        """None for "none of these" and for "this data cannot tell"."""
+        return pick.model if (pick := self.decision.pick) else None
+
+    @property
+    def distance(self) -> str | None:
+        return pick.distance if (pick := self.decision.pick) else None
+
+    @property
+    def tied(self) -> list[str]:
+        """The other models that the data cannot tell from it."""
+        return list(dict.fromkeys(one.model for one in self.decision.tied if one.model != self.model))
 
     @property
     def sentence(self) -> str:
@@ -52,45 +62,14 @@ def decision_table(decision: Decision) -> pd.DataFrame:
 
 def verdict_of(row: pd.Series, standings: pd.DataFrame) -> Verdict:
     """A row of a `verdict_table`, with its `decision_table`."""
-    stored = _with_none(row.to_frame().T)[0]
-    verdict = Verdict(
-        stored["use"],
-        stored["model"],
-        stored["distance"],
-        list(stored["tied"]),
-        **{name: stored[name] for name in _WORDS if name in stored},
-    )
-    reasons = tuple(Reason(**reason) for reason in json.loads(stored.get("reasons", "[]")))
-    return with_standings(verdict, standings, reasons)
-
-
-def with_standings(verdict: Verdict, standings: pd.DataFrame, reasons: tuple[Reason, ...] = ()) -> Verdict:
-    from dataclasses import replace
-
-    if standings.empty:
-        return replace(verdict, decision=Decision(reasons=reasons))
-    if "lead" not in standings or not standings["lead"].any():
-        leads = dict.fromkeys(verdict.tied, "tied") | {verdict.model: "best"}
-        competed = (standings["caveat"] == "") & (verdict.model is not None)
-        standings = standings.assign(
-            lead=standings["model"].map(leads).fillna(competed.map({True: "worse", False: ""}))
-        )
     ranked = tuple(
         Standing(**one)._replace(distance=one["distance"] if pd.notna(one["distance"]) else None)
         for one in standings.drop(columns="measure").to_dict("records")
     )
-    return replace(verdict, decision=Decision(standings["measure"].iloc[0], ranked, reasons))
-
-
-def standings_table(measure: str, rows: Iterable[Standing]) -> pd.DataFrame:
-    """The figures that decided a verdict, best first. `measure` names them in plain words."""
-    table = decision_table(Decision(measure, tuple(rows)))
-    return table.sort_values("value", ascending=False, kind="stable", ignore_index=True)
+    reasons = tuple(Reason(**reason) for reason in json.loads(row["reasons"]))
+    decision = Decision(next(iter(standings["measure"]), ""), ranked, reasons)
+    return Verdict(row["use"], decision, **row[_WORDS])
 
 
 def _as_json(reasons: Iterable[Reason]) -> str:
     return json.dumps([asdict(reason) for reason in reasons], default=lambda value: value.tolist())
-
-
-def _with_none(table: pd.DataFrame) -> list[Any]:
-    return table.astype(object).where(table.notna(), None).to_dict("records")

@@ -35,13 +35,6 @@ def with_and(parts: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def though_tied(names: Iterable[str]) -> str:
-    """The clause that keeps advice from passing a tie off as a win. It is empty if nothing is tied."""
-    tied = list(dict.fromkeys(names))
-    rivals = [f"{len(tied)} others"] if len(tied) > 2 else tied
-    return f", though {with_and(rivals)} may be as good" if tied else ""
-
-
 def one_line(text: str) -> str:
     """The text with spaces for control characters, which would break a table's row, an SVG or a terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from hopscope.comparison.decision import Decision
 from hopscope.comparison.leaderboard import leaderboard
 from hopscope.comparison.verdicts import Verdict
 from hopscope.config.parsing import origin_of
@@ -40,9 +41,7 @@ def gather_answers(
             if own.get(name):
                 answered[dataset][name] = str(results / str(own[name]))
             elif name in own or (use.untested and dataset == origin_of(dataset)):
-                answered[dataset][name] = Verdict(
-                    name, None, None, [], _FAILED if name in own else use.untested
-                )
+                answered[dataset][name] = Verdict(name, Decision(), _FAILED if name in own else use.untested)
     gather(results, answered)
     save_table(results / "cost.parquet", cost_table(results, trained))
     if len(set(map(origin_of, folders))) > 1:

@@ -21,18 +21,14 @@ def verdict_on(
     def said(effect: str) -> list[str]:
         return [sentences[one.code](**one.figures) for one in decision.reasons if one.effect == effect]
 
-    pick = decision.pick
     return Verdict(
         use,
-        pick.model if pick else None,
-        pick.distance if pick else None,
-        list(dict.fromkeys(one.model for one in decision.tied if pick and one.model != pick.model)),
+        decision,
         answer=" ".join(said("blocks")) or advice(decision, purpose),
         certainty=evidence(decision),
         coverage=" ".join(said("limits")),
         alert=" ".join(said("voids")),
         next_step=next_step,
-        decision=decision,
     )
 
 

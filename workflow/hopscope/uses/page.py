@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from hopscope.comparison.verdicts import Verdict
 from hopscope.core.words import one_line
 from hopscope.io.provenance import Provenance
 from hopscope.report.advice import verdict_lines
@@ -71,15 +70,12 @@ def overview_text(outcomes: Outcomes) -> str:
 def verdicts_text(outcomes: Outcomes) -> str:
     """Every verdict of a run in full."""
     blocks = [
-        f"{one_line(own.dataset)}: {card.title.lower()}\n{verdict_text(card.verdict)}"
+        f"{one_line(own.dataset)}: {card.title.lower()}\n{verdict_lines(card.verdict, verbose=True)}"
+        + (card.verdict.next_step and f"\n{card.verdict.next_step}")
         for own in _cards(outcomes)
         for card in own.cards
     ]
     return "\n\n".join(blocks) + "\n"
-
-
-def verdict_text(verdict: Verdict) -> str:
-    return "\n".join(filter(None, [verdict_lines(verdict, verbose=True), verdict.next_step]))
 
 
 def _cards(outcomes: Outcomes, notes: Sequence[str] = ()) -> list[DatasetCards]:

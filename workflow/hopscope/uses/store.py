@@ -1,6 +1,6 @@
 """Outcomes on disk: a folder for each while a run goes on, and at its end the tables of all datasets."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,14 +11,13 @@ from hopscope.comparison.verdicts import Verdict, decision_table, verdict_of, ve
 from hopscope.core.lazy import Lazy
 from hopscope.core.nouns import Nouns
 from hopscope.io.store.files import load_table, save_table
-from hopscope.io.store.old_tables import load_result
+from hopscope.io.store.old_tables import load_result, load_verdicts
 from hopscope.io.store.written import gathered_tables
 from hopscope.uses import registry
 from hopscope.uses.base import SHARED_TABLES
 from hopscope.uses.values import Outcome
 
 Outcomes = Mapping[str, Mapping[str, Outcome]]  # by dataset and use
-_NO_VERDICT = Verdict("reading", None, None, [], "Run the workflow again for a verdict.")
 
 
 def save_outcome(paths: Mapping[str, str], outcome: Outcome) -> None:
@@ -54,7 +53,11 @@ def load_outcomes(results: Path, nouns: Mapping[str, Nouns] | None = None) -> Ou
         return (table[table.pop("use") == use] if use else table).reset_index(drop=True)
 
     outcomes: dict[str, dict[str, Outcome]] = {}
-    for dataset, verdict in _verdicts(stored):
+    verdicts, standings = load_verdicts(results)
+    for _, row in verdicts[verdicts["use"].isin(registry.uses())].iterrows():
+        dataset = row["dataset"]
+        bars = standings[(standings["dataset"] == dataset) & (standings["use"] == row["use"])]
+        verdict = verdict_of(row, bars.drop(columns=["dataset", "use"]))
         stems = {name: stem for name, stem in registry.uses()[verdict.use].tables.items() if stem in stored}
         if not any((stored[stem]["dataset"] == dataset).any() for stem in stems.values()):
             stems = {}
@@ -67,19 +70,6 @@ def load_outcomes(results: Path, nouns: Mapping[str, Nouns] | None = None) -> Ou
             outcome = replace(outcome, notes=tuple(rows_of("notes", dataset, verdict.use)["note"]))
         own[verdict.use] = outcome
     return outcomes
-
-
-def _verdicts(stored: Mapping[str, pd.DataFrame]) -> Iterable[tuple[str, Verdict]]:
-    if "verdicts" not in stored:  # format 1 lacks the evidence that a verdict needs
-        return [(dataset, _NO_VERDICT) for dataset in stored["summary"]["dataset"].unique()]
-    known = stored["verdicts"][stored["verdicts"]["use"].isin(registry.uses())]
-    standings = stored.get("standings", pd.DataFrame(columns=["dataset", "use"])).set_index(
-        ["dataset", "use"]
-    )
-    return [
-        (row["dataset"], verdict_of(row, standings[standings.index.isin([(row["dataset"], row["use"])])]))
-        for _, row in known.iterrows()
-    ]
 
 
 def _shared_tables(outcome: Outcome) -> dict[str, pd.DataFrame]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import pandas as pd
 
-from hopscope.comparison.verdicts import Verdict, standings_table, with_standings
+from hopscope.comparison.verdicts import Verdict
 from hopscope.core.nouns import Nouns
 from hopscope.core.vectors import Vectors
 
@@ -99,16 +99,11 @@ class Dataset:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """A use's answer for one dataset. `compare` gives the first three fields, and its caller the rest."""
+    """A use's answer for one dataset. `compare` gives the first two fields, and its caller the rest."""
 
     tables: Parts
     verdict: Verdict
-    standings: pd.DataFrame = field(default_factory=lambda: standings_table("", []))
     notes: tuple[str, ...] = ()
     dataset: str = "graph"
     nouns: Nouns = Nouns()
     others: Mapping[str, Outcome] = field(default_factory=dict)  # the dataset's outcomes by use, in a run
-
-    def __post_init__(self) -> None:
-        if len(self.standings) and not self.verdict.decision.ranked:
-            object.__setattr__(self, "verdict", with_standings(self.verdict, self.standings))

@@ -2,9 +2,14 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from hopscope.io.store.files import load_table
+
+_NO_VERDICT = "Run the workflow again for a verdict."
+_NO_FIGURES = dict.fromkeys(["value", "low", "high"], np.nan) | dict.fromkeys(["caveat", "measure"], "")
+_LATER_WORDS = dict.fromkeys(["certainty", "coverage", "alert", "next_step"], "") | {"reasons": "[]"}
 
 
 def load_result(path: Path) -> pd.DataFrame:
@@ -18,8 +23,37 @@ def load_result(path: Path) -> pd.DataFrame:
         )
         return table.assign(**{name: value for name, value in later.items() if name not in table})
     if path.stem == "standings" and "lead" not in table:
-        return table.assign(lead="")
+        return _with_leads(table, load_table(path.with_stem("verdicts")))
     if path.stem == "leaderboard" and "kind" not in table:  # format 3 ranked all datasets together
         names = load_table(path.with_stem("standings")).groupby("use")["dataset"].unique()
         return table.assign(kind="", members=table["use"].map(names))
     return table
+
+
+def load_verdicts(results: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The verdicts of a results folder, and their standings."""
+    if (results / "verdicts.parquet").exists():
+        verdicts = load_table(results / "verdicts.parquet")
+    else:  # format 1 lacks the evidence that a verdict needs
+        verdicts = load_table(results / "summary.parquet")[["dataset"]].drop_duplicates()
+        verdicts = verdicts.assign(use="reading", model=None, distance=None, tied=None, answer=_NO_VERDICT)
+    if (results / "standings.parquet").exists():
+        standings = load_result(results / "standings.parquet")
+    else:  # format 2 kept the names alone
+        tied = verdicts[["dataset", "use", "tied"]].explode("tied").rename(columns={"tied": "model"})
+        names = pd.concat([verdicts[["dataset", "use", "model", "distance"]], tied], ignore_index=True)
+        standings = _with_leads(names.dropna(subset="model").assign(**_NO_FIGURES), verdicts)
+    return verdicts.assign(
+        **{key: blank for key, blank in _LATER_WORDS.items() if key not in verdicts}
+    ), standings
+
+
+def _with_leads(standings: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
+    """Before format 4, only the verdict said which bar was the pick, and which were tied."""
+    said = standings[["dataset", "use"]].merge(verdicts, how="left").set_index(standings.index)
+    tied = [model in own for model, own in zip(standings["model"], said["tied"], strict=True)]
+    competed = said["model"].notna() & (standings["caveat"] == "")
+    leads = np.select(
+        [standings["model"] == said["model"], np.array(tied, bool), competed], ["best", "tied", "worse"], ""
+    )
+    return standings.assign(lead=leads)

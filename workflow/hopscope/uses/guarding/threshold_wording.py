@@ -14,7 +14,7 @@ _RELATED = {"direct": "linked", "shared": "linked or sharing a neighbour"}
 
 def worded(fitted: Fitted, settings: ThresholdSettings, nouns: Nouns) -> Verdict:
     said = verdict_on("thresholding", fitted.decision, "", _sentences(settings, nouns))
-    said, found = replace(said, model=None, distance=settings.distance), fitted.cutoff
+    found = fitted.cutoff
     asked, related = f"{100 * settings.precision:g}%", _RELATED[settings.relation]
     ask_fresh = "give baskets that the vectors never saw, with `--fresh FILE`"
     if "low_replicability" in fitted.decision.codes:

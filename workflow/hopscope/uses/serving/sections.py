@@ -59,14 +59,11 @@ class ShrinkReport:
         )
         return Verdict(
             "shrinking",
-            chosen["recipe"],
-            settings.distance,
-            [],
+            trial.decision,
             answer,
             certainty,
             coverage,
             next_step=f"To write that index, run `{self.command}`.",
-            decision=trial.decision,
         )
 
     def table(self, *, every: bool) -> Table:
