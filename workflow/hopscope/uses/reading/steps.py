@@ -58,11 +58,16 @@ def _is_untouched(candidate: Candidate, half: Vectors) -> bool:
 def _scored(
     classes: Proximities, vectors: Vectors, candidate: Candidate, settings: ReadingSettings
 ) -> tuple[pd.DataFrame, Subject]:
-    aligned = align(classes.network.ids, vectors)
+    ids, count = classes.network.ids, len(classes.network.ids)
+    # A run's vectors are in the network's order already, and a million of them are not worth copying.
+    in_order = np.array_equal(np.asarray(vectors.ids)[:count], ids)
+    values = vectors.values[:count] if in_order else align(ids, vectors).values
     scores, subject = score_vectors(
-        classes, aligned.values, candidate.key.distance, settings, cross_checks=settings.cross_checks
+        classes, values, candidate.key.distance, settings, cross_checks=settings.cross_checks
     )
-    return scores.assign(extra_vectors=aligned.extra), subject
+    return scores.assign(
+        extra_vectors=len(vectors.values) - np.count_nonzero(~np.isnan(values[:, 0]))
+    ), subject
 
 
 def compare(
