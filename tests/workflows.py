@@ -91,7 +91,7 @@ def write_playlists(path, seed=0):
 
 def playlists_entry(path, **keys):
     columns = {"playlist": "playlist", "item": "artist"}
-    filters = {"max_length_sigmas": None, "min_items": 2, "degree_filter": False}
+    filters = {"max_length_sigmas": None, "min_items": 2, "degree_filter": False, "fresh": False}
     return {"kind": "playlists", "path": path, "columns": columns, **filters, **keys}
 
 

@@ -1,8 +1,7 @@
 """`hopscope.network`, and a network as the `Dataset` of a use."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,21 +9,16 @@ import pandas as pd
 from hopscope.api.door import Door, with_options
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among
-from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
-from hopscope.core.notes import tell
-from hopscope.core.nouns import GRAPH_NOUNS, Nouns
-from hopscope.core.nouns import table_nouns as table_nouns
-from hopscope.data.build import BuiltNetwork, Catalogue, network_from
+from hopscope.core.nouns import GRAPH_NOUNS
+from hopscope.data.build import BuiltNetwork, Catalogue
 from hopscope.data.funnel import Funnel
 from hopscope.data.halves import Replicability
-from hopscope.data.settings import NetworkFilters
 from hopscope.data.splits import pairs_among
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.properties import network_properties
 from hopscope.uses.values import Dataset
 
-Conditions: TypeAlias = str | Sequence[str] | None
 _MOST_OVERLAP = 0.5  # two files that number their baskets from 0 share a few rows by chance
 
 
@@ -48,21 +42,6 @@ def network(baskets: Any, **options: Any) -> BuiltNetwork:
         built = door.built(baskets)
         door.refuse_idle()
     return replace(built, notes=tuple(door.notes))
-
-
-def network_of_baskets(
-    rows: Interactions, filters: NetworkFilters, funnel: Funnel, nouns: Nouns
-) -> BuiltNetwork:
-    built = replace(network_from(rows, filters, funnel), nouns=nouns)
-    if (nodes := len(built.ids)) < (items := len(built.items)):
-        wider = ["turn off `degree_filter` (--no-degree-filter)"] if filters.degree_filter else []
-        wider += ["set `min_count` to 1 (--min-count 1)"] if filters.min_count > 1 else []
-        tell(
-            f"The network has {nodes:,} of the {items:,} {nouns.item}s ({nodes / items:.0%}), which are in "
-            f"{built.row_share:.0%} of the rows. Nothing is measured of the rest."
-            + (f" To keep more, {' and '.join(wider)}." if wider else "")
-        )
-    return built
 
 
 def fresh_network(door: Door, fresh: Any, own: Network) -> Network:

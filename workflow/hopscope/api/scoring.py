@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,11 +32,7 @@ from hopscope.uses.reading.settings import MatchSettings
 from hopscope.uses.running import run
 from hopscope.uses.values import Candidate
 
-__all__ = ["MatchSettings", "Proximities", "Result", "compare", "proximities", "score"]
-Graph: TypeAlias = Any
-VectorsLike: TypeAlias = Any
-Ids: TypeAlias = Any
-Targets: TypeAlias = Any
+__all__ = ["Proximities", "Result", "compare", "proximities", "score"]
 
 
 class Result(UseAnswer):

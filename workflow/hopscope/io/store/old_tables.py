@@ -24,6 +24,10 @@ def load_result(path: Path) -> pd.DataFrame:
         return table.assign(**{name: value for name, value in later.items() if name not in table})
     if path.stem == "standings" and "lead" not in table:
         return _with_leads(table, load_table(path.with_stem("verdicts")))
+    if path.stem == "summary":
+        words = dict.fromkeys(["decided_by", "lead", "distance_lead", "overall_lead", "overall_caveat"], "")
+        blanks = words | {"overall": float("nan"), "cautions": [[]] * len(table), "caution_figures": "{}"}
+        return table.assign(**{name: value for name, value in blanks.items() if name not in table})
     if path.stem == "leaderboard" and "kind" not in table:  # format 3 ranked all datasets together
         names = load_table(path.with_stem("standings")).groupby("use")["dataset"].unique()
         return table.assign(kind="", members=table["use"].map(names))

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from hopscope.core.words import decimal
@@ -42,7 +41,7 @@ def rows_of(table: pd.DataFrame, **wanted: str) -> pd.DataFrame:
 
 def reading_sections(outcome: Outcome) -> list[Section]:
     found, noun = outcome.tables, outcome.nouns.item
-    summary = _summary(outcome)
+    summary = found["summary"].assign(dataset=outcome.dataset)
     scored = summary[["unscorable" not in codes for codes in summary["cautions"]]]
     places = {(one.model, one.distance): place for place, one in enumerate(outcome.verdict.decision.ranked)}
     embeddings = sorted(
@@ -85,18 +84,6 @@ def reading_sections(outcome: Outcome) -> list[Section]:
     if not (own := found["decoders"][~_has_fresh(found["decoders"])]).empty:
         decoder.append(Section("Calibration", [embedding_tables.calibration_table(own)]))
     return [Section(USE.title, parts), Section("Try a distance", decoder)]
-
-
-def _summary(outcome: Outcome) -> pd.DataFrame:
-    """The summary, with blanks for what a stored one does not have."""
-    summary = outcome.tables["summary"].assign(dataset=outcome.dataset)
-    blanks = {
-        **dict.fromkeys(["decided_by", "lead", "distance_lead", "overall_lead", "overall_caveat"], ""),
-        "overall": np.nan,
-        "cautions": [[]] * len(summary),
-        "caution_figures": "{}",
-    }
-    return summary.assign(**{name: blank for name, blank in blanks.items() if name not in summary})
 
 
 def _attraction(found: Parts, summary: pd.DataFrame, embeddings: list[_Embedding]) -> Widget:

@@ -62,12 +62,9 @@ def _scored(
     # A run's vectors are in the network's order already, and a million of them are not worth copying.
     in_order = np.array_equal(np.asarray(vectors.ids)[:count], ids)
     values = vectors.values[:count] if in_order else align(ids, vectors).values
-    scores, subject = score_vectors(
+    return score_vectors(
         classes, values, candidate.key.distance, settings, cross_checks=settings.cross_checks
     )
-    return scores.assign(
-        extra_vectors=len(vectors.values) - np.count_nonzero(~np.isnan(values[:, 0]))
-    ), subject
 
 
 def compare(
