@@ -196,3 +196,13 @@ def test_the_command_gives_what_python_gives(tmp_path, monkeypatch, capsys):
     assert "propagation (baseline)" in (tmp_path / "page.html").read_text()
     assert main([*words, "--source", "0"]) == 1
     assert "--source says how to read --graph" in capsys.readouterr().err
+
+
+def test_several_vectors_under_one_name_are_seeds():
+    seeds = {"a": telling(0.5), "b": telling(1, 1)}
+    found = by_model(hopscope.classify(CLASSES, seeds | {"both": list(seeds.values())}))
+    assert found.loc["both", ["micro_f1", "seeds"]].tolist() == [
+        pytest.approx(found["micro_f1"][["a", "b"]].mean()),
+        2,
+    ]
+    assert found["micro_f1_low"]["both"] < found["micro_f1_low"]["a"]

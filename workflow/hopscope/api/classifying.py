@@ -12,8 +12,11 @@ from hopscope.core.errors import InputError
 from hopscope.core.label_options import LabelOptions
 from hopscope.core.network import Network
 from hopscope.core.nouns import GRAPH_NOUNS
-from hopscope.data.build import BuiltNetwork, Catalogue
+from hopscope.data.build import BuiltNetwork
+from hopscope.data.labels import with_split
 from hopscope.io.node_labels import as_node_labels, read_node_labels
+from hopscope.io.node_splits import as_split, read_split
+from hopscope.io.patterns import matching_files
 from hopscope.measures.classification.settings import ClassificationSettings
 from hopscope.report.markup import Table
 from hopscope.uses.classifying import USE
@@ -37,7 +40,7 @@ class Classification(UseAnswer):
 
     @property
     def differences(self) -> pd.DataFrame:
-        """Each pair's difference in micro-F1, with its margin."""
+        """Each pair's difference in the deciding `measure`, with its margin."""
         return self._outcome.tables["differences"]
 
     def _tables(self, verbose: bool) -> list[Table]:
@@ -46,7 +49,7 @@ class Classification(UseAnswer):
 
 @with_options("classify")
 def classify(
-    labels: Any, embeddings: Any, graph: Any = None, share: float = 0.5, **options: Any
+    labels: Any, embeddings: Any, graph: Any = None, share: float = 0.5, *, split: Any = None, **options: Any
 ) -> Classification:
     """Say which embedding predicts the nodes' labels best, and whether it beats using no embedding.
 
@@ -57,6 +60,8 @@ def classify(
             under one name holds that model's seeds.
         graph: in any form that `score` takes. It adds the baselines `degree` and `propagation`.
         share: the share of the labelled nodes that the classifier learns from.
+        split: a fixed split, in place of random ones. It is each node's part (train, valid or test) in any
+            form that `labels` takes, a column of `labels`, or a dict from each part to its ids or its mask.
 
     Example:
         >>> import hopscope
@@ -70,23 +75,40 @@ def classify(
         named, keys = by_seed(embeddings, "embeddings")
         if not named:
             raise InputError("There is no embedding to classify with. Give at least one.")
-        table, network = _labels(door, labels), _graph(door, graph)
+        table, network = _labels(door, labels, split), _graph(door, graph)
         vectors = item_vectors(door, named, two_sided=True)
         door.refuse_idle()
-        data = _dataset(table, network)
+        if "split" in table and settings != ClassificationSettings():
+            door.refuse(["share"], "is for random splits, and this split is fixed")
+        nouns = network.nouns if isinstance(network, BuiltNetwork) else GRAPH_NOUNS
+        data = Dataset(nouns=nouns, labels=table, network=network)
         data.once(USE.steps.labelled_in_silence)  # so that a fault in the labels is not laid on an embedding
         outcome = run(USE, data, [Candidate(keys[name], own) for name, own in vectors.items()], settings)
-    return Classification(outcome, door, settings)
+    return Classification(outcome, door, {} if "split" in table else settings)
 
 
-def _labels(door: Door, labels: Any) -> pd.DataFrame:
+def _labels(door: Door, labels: Any, split: Any) -> pd.DataFrame:
     group, lines = door.options.get("group_column"), door.options.get("lines")
     if lines:
         door.refuse(["table_format"], "and `lines` both say how the file is laid out. Leave one out")
     layout = door.settings(LabelOptions, names.TABLE_NAMES, format="lines" if lines else None)
+    item, column = door.options.get("item"), door.options.get("split_column")
+    if split is not None:
+        door.refuse(["split_column"], "and `split` both give the split. Leave one out")
+        is_column = (
+            isinstance(split, str) and not matching_files(split) and split in door.column_names(labels)
+        )
+        split, column = (None, split) if is_column else (split, "none")
     if is_path(labels):
-        return read_node_labels(door.files_of(labels), layout, item=door.options.get("item"), group=group)
-    return as_node_labels(labels, group, layout, door.options.get("item"))
+        table = read_node_labels(door.files_of(labels), layout, item=item, group=group, split=column)
+    else:
+        table = as_node_labels(labels, group, layout, item, column)
+    if split is None:
+        return table
+    own = LabelOptions(encoding=layout.encoding, one_based=layout.one_based)
+    return with_split(
+        table, read_split(door.files_of(split), own) if is_path(split) else as_split(split, own)
+    )
 
 
 def _graph(door: Door, graph: Any) -> Network | None:
@@ -101,14 +123,3 @@ def _graph(door: Door, graph: Any) -> Network | None:
     second = Door("classify", {}, **own)
     second.files = door.files
     return second.graph(graph)
-
-
-def _dataset(labels: pd.DataFrame, network: Network | None) -> Dataset:
-    built = network if isinstance(network, BuiltNetwork) else None
-    is_filtered = built and (len(built.items) > len(built.ids) or pd.notna(built.row_share))
-    return Dataset(
-        nouns=built.nouns if built else GRAPH_NOUNS,
-        labels=labels,
-        network=network,
-        catalogue=Catalogue(len(built.ids), len(built.items)) if built and is_filtered else Catalogue(0),
-    )

@@ -103,6 +103,7 @@ class ListRows(Settings):
 class LabelColumns(Settings):
     item: ColumnKey | None = Field(None, description="The column of the ids, by default the first.")
     group_column: ColumnKey | None = Field(None, description="The column of the labels, or a matrix's name.")
+    split_column: ColumnKey | None = Field(None, description="The column of a fixed split, or none.")
     lines: bool = Field(False, description="Each line is a label, and lists its nodes, as in a .cmty file.")
 
 

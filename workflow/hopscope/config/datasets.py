@@ -28,10 +28,11 @@ class LabelColumns(Settings):
     item: ColumnKey = "item"
     name: ColumnKey | None = None
     group: ColumnKey | None = None
+    split: ColumnKey | None = None  # of a fixed split, for classifying
 
     @model_validator(mode="after")
     def _labels_something(self) -> Self:
-        if self.name is None and self.group is None:
+        if self.name is None and self.group is None and self.split is None:
             raise ValueError("name the column of `name`, of `group`, or both")
         return self
 

@@ -35,12 +35,16 @@ def tidy_labels(rows: pd.DataFrame | None = None) -> pd.DataFrame:
 
 def with_split(labels: pd.DataFrame, split: pd.DataFrame) -> pd.DataFrame:
     """The labels with a column `split`, from rows of `id` and `group`, which is that node's part."""
+    if "rows" in labels and "rows" in split and len(counts := {*labels["rows"], *split["rows"]}) > 1:
+        raise InputError(
+            f"The labels and the split go by row, but have {min(counts):,} and {max(counts):,} rows."
+        )
     pairs = group_pairs(split)
     parts = pairs.assign(split=pairs["group"].str.casefold().map(_PARTS))
     if len(unknown := parts["group"][parts["split"].isna()].unique()):
         raise InputError(
             f"A split has the values train, valid and test, but this has {listed(unknown)}. "
-            "Leave a node that is in no part blank."
+            "Leave other nodes blank, or give `split_column` as none for random splits."
         )
     parts = parts[["id", "split"]].drop_duplicates()
     if len(twice := parts["id"][parts["id"].duplicated()]):

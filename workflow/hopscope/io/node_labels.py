@@ -13,6 +13,7 @@ from hopscope.core.frames import as_pandas
 from hopscope.core.ids import id_array, listed
 from hopscope.core.label_options import LabelOptions
 from hopscope.core.table_options import ColumnKey
+from hopscope.data.labels import with_split
 from hopscope.io.arrays import untensored
 from hopscope.io.columns import INDEX_NAMES, bare_name, means_none
 from hopscope.io.files import existing_files, format_suffix
@@ -36,11 +37,15 @@ def read_node_labels(
     item: ColumnKey | None = None,
     name: ColumnKey | None = None,
     group: ColumnKey | None = None,
+    split: ColumnKey | None = None,
 ) -> pd.DataFrame:
     """The table of labels in these files. The keywords are columns, or `group` is an array's name."""
     first, *others = files = existing_files(paths)
     suffix = None if options.format else format_suffix(first)
-    if options.format == "lines" or suffix == ".cmty":
+    is_lines = options.format == "lines" or suffix == ".cmty"
+    if (is_lines or suffix in MATRIX_SUFFIXES) and not (split is None or means_none(split)):
+        raise InputError(f"{first} has no column for a split. Give the split by itself, as `split`.")
+    if is_lines:
         if (item, name, group) != (None, None, None):
             raise InputError(f"{first} has a line for each label, and no columns. Leave the columns out.")
         rows = read_basket_lines(files, options, options.first_field)
@@ -48,8 +53,10 @@ def read_node_labels(
     if options.first_field:
         raise InputError(f"{first}: `first_field` is for a line for each label. {_OR_LINES}")
     if suffix not in MATRIX_SUFFIXES:
-        table = open_layout(first, options, column_names(item, name, group))
-        return _table_labels(table, others, options, item, name, group)
+        table = open_layout(
+            first, options, column_names(item, name, group, None if means_none(split) else split)
+        )
+        return _table_labels(table, others, options, item, name, group, split)
     if others or item is not None:
         raise InputError(f"{first} has a row for each node. Name only that file, and no column of ids.")
     arrays = read_variables(first)
@@ -64,6 +71,7 @@ def as_node_labels(
     group: ColumnKey | None = None,
     options: LabelOptions | None = None,
     item: ColumnKey | None = None,
+    split: ColumnKey | None = None,
 ) -> pd.DataFrame:
     """The table of labels in a dict or Series by id, a DataFrame, or an array with a row per node."""
     labels, options = untensored(as_pandas(labels)), options or LabelOptions()
@@ -71,10 +79,11 @@ def as_node_labels(
         has_ids = labels.index.name is not None or labels.index.dtype.kind not in "iu" or labels.shape[1] == 1
         if has_ids and item is None and not _counts_rows(labels.index):
             labels, item = labels.reset_index(allow_duplicates=True), 0
-            group = group + 1 if isinstance(group, int) else group
-        return _table_labels(frame_table(labels, "`labels`"), [], options, item, None, group)
-    if group is not None:
-        raise InputError("`labels` is not a table, so it has no columns. Leave out `group_column`.")
+            group, split = (one + 1 if isinstance(one, int) else one for one in (group, split))
+        return _table_labels(frame_table(labels, "`labels`"), [], options, item, None, group, split)
+    if group is not None or not (split is None or means_none(split)):
+        option = "split_column" if group is None else "group_column"
+        raise InputError(f"`labels` is not a table, so it has no columns. Leave out `{option}`.")
     if isinstance(labels, list | tuple) or (isinstance(labels, pd.Series) and _counts_rows(labels.index)):
         return _by_row(
             as_labels(options, group=pd.Series(list(labels), _ids(len(labels), options))),
@@ -97,6 +106,7 @@ def _table_labels(
     item: ColumnKey | None,
     name: ColumnKey | None,
     group: ColumnKey | None,
+    split: ColumnKey | None,
 ) -> pd.DataFrame:
     source, names = str(table.path), table.bare_names
     if table.width == 1:
@@ -112,8 +122,11 @@ def _table_labels(
         raise InputError(f"{source} names its nodes. `one_based` is for a matrix of labels; leave it out.")
     item = "item" if item is None and table.has("item") else item
     display_names = ("name", "title", "?" if group is None else "")
+    if split is None and "split" in names and table.width > 2:
+        split = names.index("split")
+    split = None if split is None or means_none(split) else table.position(split)
     if group is None and name is None:
-        group = _label_position(table, names, item)
+        group = _label_position(table, names, item, split)
     found = label_columns(table, group)
     if item is None and found["id"] > found.get("group", table.width) and not names_ids(names[found["id"]]):
         raise InputError(f"{source} has no clear column of ids. Put the ids first, or name them with `item`.")
@@ -122,16 +135,22 @@ def _table_labels(
     # A name holds for every file, whatever the order of its columns.
     named = {"id": item, "name": name, "group": None if means_none(group) else group}
     columns = found | {key: column for key, column in named.items() if column is not None}
-    return labels_from_rows(
+    labels = labels_from_rows(
         read_table([table, *others], options, text=columns, lists=["group"]), options, source
     )
+    if split is None:
+        return labels
+    parts = read_table([table, *others], options, text={"id": columns["id"], "group": split})
+    return with_split(labels, labels_from_rows(parts, options, source))
 
 
-def _label_position(table: RawTable, names: list[str], item: ColumnKey | None) -> int:
+def _label_position(table: RawTable, names: list[str], item: ColumnKey | None, split: int | None) -> int:
     """The column whose name says that it holds labels, or else the only one beside the ids."""
     ids = id_position(table, ()) if item is None else table.position(item)
     left = [i for i, name in enumerate(names) if name in _LABEL_NAMES]
-    left = left or [i for i, name in enumerate(names) if i != ids and (i or name not in INDEX_NAMES)]
+    left = left or [
+        i for i, name in enumerate(names) if i not in (ids, split) and (i or name not in INDEX_NAMES)
+    ]
     if (
         len(left) > 1
         and (group := label_columns(table, None).get("group"))

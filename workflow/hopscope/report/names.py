@@ -12,7 +12,7 @@ _CONTEXT = 4  # letters kept before the place where two names part
 
 def fitted(text: str, letters: int, lines: int = 1) -> str:
     text = one_line(text)
-    parts = textwrap.wrap(text, letters) if lines > 1 else [text]
+    parts = textwrap.wrap(text, letters, break_on_hyphens=False) if lines > 1 else [text]
     if len(parts) <= lines and all(len(part) <= letters for part in parts):
         return "\n".join(parts)
     # Names that share a start often differ at their end.

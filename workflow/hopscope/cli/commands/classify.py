@@ -22,6 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--graph", metavar="FILE", help="The graph, which adds the baselines that use its edges."
     )
+    parser.add_argument(
+        "--split",
+        metavar="PATH",
+        help="A fixed split: a table of ids and parts, an .npz of masks, or a folder of the parts.",
+    )
     add_flags(parser, ClassificationSettings)
     add_output(parser)
     add_options(parser, "classify")

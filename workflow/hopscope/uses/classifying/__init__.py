@@ -36,7 +36,9 @@ class Classifying(Use):
         return 2
 
     def problems(self, entry: Any, models: Iterable[str]) -> Iterable[str]:
-        if entry.labels is None or (entry.labels.columns and entry.labels.columns.group is None):
+        if entry.labels is None or (
+            (columns := entry.labels.columns) and columns.name is not None and columns.group is None
+        ):
             yield "labels: there is nothing to predict. Give the dataset `labels`, with a column of `group`."
         for model in sorted(set(BASELINES) & set(models)):
             yield f"baselines: the model {model!r} has the name of a baseline. Rename it."

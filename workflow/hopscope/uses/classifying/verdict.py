@@ -27,7 +27,7 @@ _SENTENCES = {
     "left_out": "Only the {nodes:,} labelled {item}s that have a vector in every embedding were compared. "
     "The other {others:,} lack one in {models}.".format,
     "random_splits": "A logistic regression learned from {share:.0%} of {nodes:,} {item}s, in {splits} "
-    "random splits, which flatter vectors that were trained on these labels.".format,
+    "random splits. Vectors that were trained on these labels need their own `split`.".format,
     "fixed_split": "A logistic regression learned from the fixed split's {known:,} training {item}s, and was "
     "tested on its {tested:,} test {item}s.".format,
     "label_counts": "For F1, each {item} was given as many labels as it has.".format,
