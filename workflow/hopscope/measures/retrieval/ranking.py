@@ -109,17 +109,18 @@ def _prior_tables(
 def gains(ranks: np.ndarray, measure: str) -> np.ndarray:
     """What each wanted item adds to its query's `recall` or `ndcg`, before `averaging`."""
     worth = 1 / np.log2(np.arange(2, int(ranks.max()) + 2))
-    return np.append(0.0, worth if measure == "ndcg" else np.ones_like(worth))[ranks]
+    return np.append(0.0, worth if measure == "ndcg" else np.ones_like(worth)).take(ranks)
 
 
 def averaging(queries: Queries, measure: str, k: int, entries: np.ndarray | None = None) -> sparse.csr_array:
-    """The matrix that turns `gains` into each query's measure, as if only the `entries` were wanted."""
-    askers = queries.askers
-    entries = np.arange(len(askers)) if entries is None else entries
-    ideal = np.bincount(askers[entries])[askers[entries]]
+    """The matrix that turns `gains` into each query's measure, if only the sorted `entries` are wanted."""
+    entries = np.arange(queries.wanted.nnz) if entries is None else entries
+    starts = np.searchsorted(entries, queries.wanted.indptr)
+    ideal = sizes = np.diff(starts)
     if measure == "ndcg":
-        ideal = np.cumsum(1 / np.log2(np.arange(2, k + 2)))[np.minimum(ideal, k) - 1]
-    return sparse.csr_array((1 / ideal, (askers[entries], entries)), shape=(len(queries.keys), len(askers)))
+        ideal = np.cumsum(1 / np.log2(np.arange(2, k + 2)))[np.minimum(sizes, k) - 1]
+    shares = np.repeat(1 / ideal.clip(1), sizes)
+    return sparse.csr_array((shares, entries, starts), shape=(len(sizes), queries.wanted.nnz))
 
 
 def half_totals(
