@@ -5,33 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple
 
 from hopscope.core.settings import Settings
 from hopscope.io.sources import Source
 from hopscope.models.base import Cost
 
-if TYPE_CHECKING:
-    from hopscope.report.sections import Section
-    from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
-
-
 SHARED_TABLES = ("verdicts", "standings", "notes")  # those that every outcome has
-
-
-class Steps(Protocol):
-    """The functions of a use's `steps` module, which the workflow, the commands and Python all call.
-
-    A use that declares `preparing` also has `prepare(data, settings) -> Parts`.
-    """
-
-    def measure(self, data: Dataset, candidate: Candidate, settings: Any) -> Parts: ...
-
-    def compare(
-        self, data: Dataset, prepared: Parts, measured: Mapping[Key, Parts], settings: Any
-    ) -> Outcome: ...
-
-    def sections(self, outcome: Outcome) -> list[Section]: ...
 
 
 class Sizes(NamedTuple):
@@ -95,7 +75,7 @@ class Use:
 
     @property
     def steps(self) -> Any:
-        """The module of its `Steps`."""
+        """Its module of `measure`, `compare`, `sections` and any `prepare`."""
         return import_module(f"{type(self).__module__}.steps")
 
     def gets_every_point(self, select_by: str | None) -> bool:
