@@ -10,6 +10,8 @@ from hopscope.data.holdout import Holdout
 from hopscope.data.recency import decayed_counts, half_lives
 from hopscope.data.splits import split_baskets
 from hopscope.io.interactions import as_interactions
+from hopscope.io.store.interactions import save_interactions
+from hopscope.io.store.networks import load_baskets, save_baskets
 from tests.recommending import dense
 from tests.recommending.test_ranking import Case, retrieved, some_vectors
 
@@ -26,6 +28,21 @@ def test_a_basket_counts_an_item_once_at_its_latest_time():
     assert decayed_counts(baskets.contents.indices, baskets.times, None, 2).tolist() == [2, 2]
     later = baskets.only(np.array([False, True, True]))
     assert decayed_counts(later.contents.indices, later.times, 2, 2).tolist() == [1, 0.25]
+
+
+@pytest.mark.parametrize(
+    ("dataset", "origin"), [("d", "datasets/d/interactions.npz"), ("d+train", "splits/d/train.npz")]
+)
+def test_baskets_of_format_3_get_the_times_of_their_rows(tmp_path, dataset, origin):
+    rows = as_interactions(fashions(fading=False, baskets=20), "rows", {"time": "timestamp"})
+    baskets, path = (
+        all_baskets(rows).only(np.arange(20) % 3 > 0),
+        tmp_path / "datasets" / dataset / "baskets.npz",
+    )
+    save_interactions(tmp_path / origin, rows)
+    save_baskets(path, baskets, np.zeros(0))
+    np.savez(path, **{key: v for key, v in np.load(path).items() if key != "times"} | {"format_version": 3})
+    np.testing.assert_array_equal(load_baskets(path).times, baskets.times)
 
 
 def test_half_lives_follow_the_span_of_the_log():

@@ -7,9 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from hopscope.core.network import Network
-from hopscope.data.baskets import Baskets
+from hopscope.data.baskets import Baskets, all_baskets
 from hopscope.data.halves import Replicability
 from hopscope.io.store.files import load_arrays, load_record, save_arrays
+from hopscope.io.store.interactions import load_interactions
 
 
 def save_matrix(path: str | Path, matrix: sparse.csr_array, ids: np.ndarray, **extras: Any) -> None:
@@ -65,7 +66,21 @@ def save_baskets(path: str | Path, baskets: Baskets, item_rows: np.ndarray) -> N
 def load_baskets(path: str | Path) -> Baskets:
     contents, items, stored = load_matrix(path)
     largest_keys = tuple(map(str, stored.get("largest_keys", ())))
-    return Baskets(items, contents, stored["weights"], stored["numbers"], largest_keys, stored.get("times"))
+    times = stored["times"] if "times" in stored else _times_of_rows(Path(path), stored["numbers"])
+    return Baskets(items, contents, stored["weights"], stored["numbers"], largest_keys, times)
+
+
+def _times_of_rows(path: Path, numbers: np.ndarray) -> np.ndarray | None:
+    """Up to format 3 baskets kept no times, which the rows that they were made from may have."""
+    (name, _, part), results = path.parent.name.partition("+"), path.parent.parent.parent
+    rows = results / (f"splits/{name}/train.npz" if "train" in part else f"datasets/{name}/interactions.npz")
+    if not rows.exists():
+        return None
+    with np.load(path) as own, np.load(rows) as origin:
+        if own["format_version"] > 3 or "time" not in origin:
+            return None
+    baskets = all_baskets(load_interactions(rows))
+    return baskets.only(np.isin(baskets.numbers, numbers)).times
 
 
 def load_replicability(path: str | Path) -> Replicability:
