@@ -5,8 +5,8 @@ from scipy import sparse
 
 import hopscope
 from hopscope.uses.reading.decoder import _calibration
-from hopscope.uses.reading.explain import Explainer, carriers, find_node
-from hopscope.uses.reading.nodes import PLACEMENTS, summarise_nodes
+from hopscope.uses.reading.details import PLACEMENTS, summarise_nodes
+from hopscope.uses.reading.explain import carriers, find_node
 from tests import reference
 from tests.graphs import from_edges, ring_world
 
@@ -41,19 +41,19 @@ def test_calibration_by_hand():
 @pytest.mark.parametrize("distance", ["cosine", "euclidean"])
 def test_readings_equal_the_dense_ones(distance):
     matrix = reference.distances(VECTORS, distance)
-    classes = hopscope.proximities(GRAPH)
-    readings = Explainer(classes, classes.codes[5], VECTORS, distance, 0).nearest(5, 299)
-    assert [reading.other for reading in readings[:20]] == list(np.argsort(matrix[5])[1:21])
-    assert {reading.relation for reading in readings} == set(RELATIONS)
-    for reading in readings:
-        assert reading.distance == pytest.approx(matrix[5, reading.other], abs=1e-4)
-        assert reading.relation == RELATION[5, reading.other]
-        assert reading.strength == next(
-            (c[5, reading.other] for c in CLASSES.values() if c[5, reading.other]), 0
-        )
-        assert reading.usual["distance_from"] <= reading.distance <= reading.usual["distance_to"] + 1e-6
-    closer = (matrix[~np.eye(300, dtype=bool)] < matrix[5, readings[40].other]).mean()
-    assert readings[40].percentile == pytest.approx(100 * closer, abs=0.01)
+    found = hopscope.explain(GRAPH, VECTORS, 5, top=299, distance=distance).table
+    others = found["id"].astype(int).to_numpy()
+    assert list(others[:20]) == list(np.argsort(matrix[5])[1:21])
+    assert set(found["relation"]) == set(RELATIONS)
+    np.testing.assert_allclose(found["distance"], matrix[5, others], atol=1e-4)
+    assert list(found["relation"]) == list(RELATION[5, others])
+    strengths = [next((c[5, other] for c in CLASSES.values() if c[5, other]), 0) for other in others]
+    assert list(found["strength"]) == strengths
+    bands = hopscope.score(GRAPH, VECTORS, distance=distance, permutations=0, bootstrap=0).decoder
+    usual = bands[bands["distance_from"] <= found["distance"][40]].iloc[-1]
+    assert found["p_shared"][40] == usual["p_shared"]
+    closer = (matrix[~np.eye(300, dtype=bool)] < matrix[5, others[40]]).mean()
+    assert found["percentile"][40] == pytest.approx(100 * closer, abs=0.01)
 
 
 def test_carriers_by_hand():

@@ -18,33 +18,15 @@ from hopscope.data.build import BuiltNetwork
 from hopscope.data.labels import labels_of
 from hopscope.io.labels import ById
 from hopscope.io.store.classes import load_classes
-from hopscope.io.vectors.matching import Matched, match
+from hopscope.io.vectors.matching import match
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify, codes_of
-from hopscope.proximity.relations import RELATIONS
 from hopscope.proximity.settings import ProximitySettings
-from hopscope.uses.reading.explain import Explainer, Pair, find_node
-from hopscope.uses.reading.explanations import Findings, nearest_text, pair_text
+from hopscope.uses.reading.explain import find_node, read_pairs
+from hopscope.uses.reading.explanations import Explanation
 from hopscope.uses.reading.settings import ExplainSettings
 
-
-class Explanation:
-    """What `hopscope.explain` returns. Printed, it says the same in words.
-
-    Attributes:
-        table: a row per embedding and other node: its `id`, `name` and `distance`, the `percentile` of
-            that distance among all pairs, how often pairs at that distance are related in each way
-            (`p_direct` and so on), the true `relation` with its `strength` from 1 to 4, and the `model`.
-    """
-
-    def __init__(self, table: pd.DataFrame, found: Findings, *, is_pair: bool) -> None:
-        self.table, self._found, self._is_pair = table, found, is_pair
-
-    def __repr__(self) -> str:
-        return self._text(verbose=False)
-
-    def _text(self, *, verbose: bool) -> str:
-        return pair_text(self._found) if self._is_pair else nearest_text(self._found, verbose=verbose)
+__all__ = ["Explanation", "explain"]
 
 
 @with_options("explain")
@@ -88,17 +70,21 @@ def explain(
         for model, one in embeddings.items():
             matched[model] = match(network, one, allow_missing=settings.allow_missing, filtered=is_filtered)
             tell(*(f"{model}: {note}" if len(embeddings) > 1 else note for note in matched[model].notes))
-    side = next(iter(embeddings.values())).side
-    first = _find(id_text(node), network, all_labels, side)
-    second = None if other is None else _find(id_text(other), network, all_labels, side)
-    if first == second:
+    side, labels = next(iter(embeddings.values())).side, labels_of(network.ids, all_labels)
+    nodes = [_find(id_text(one), network, all_labels, side) for one in (node, other) if one is not None]
+    if len(set(nodes)) < len(nodes):
         raise InputError("The two nodes are the same node. Leave the second out to list the nearest nodes.")
     classes = classes or classify(network, settings, rare=False)
+    codes, tables = codes_of(classes, nodes[0], settings.seed), []
     on_fresh = classify(others, settings, rare=False) if others else None
-    pairs = _pairs(classes, on_fresh, matched, (first, second), settings)
-    return _explanation(
-        network, labels_of(network.ids, all_labels), pairs, (first, second), settings, bool(others)
-    )
+    for model, own in matched.items():
+        try:
+            tables.append(
+                read_pairs(classes, codes, own.values, nodes, settings, on_fresh).assign(model=model)
+            )
+        except InputError as error:
+            raise InputError(f"{model}: {error}" if len(matched) > 1 else error) from None
+    return Explanation(pd.concat(tables), nodes, network, labels, settings.distance, is_fresh=bool(others))
 
 
 def _stored_classes(door: Door, network: Network) -> Proximities | None:
@@ -107,59 +93,6 @@ def _stored_classes(door: Door, network: Network) -> Proximities | None:
     if stored and stored.exists() and not door.options.keys() & {*ProximitySettings.model_fields, "weight"}:
         return load_classes(stored, network)
     return None
-
-
-def _pairs(
-    classes: Proximities,
-    fresh: Proximities | None,
-    matched: Mapping[str, Matched],
-    nodes: tuple[int, int | None],
-    settings: ExplainSettings,
-) -> dict[str, list[Pair]]:
-    (first, second), pairs = nodes, {}
-    codes = codes_of(classes, first, settings.seed)
-    for model, one in matched.items():
-        try:
-            explainer = Explainer(classes, codes, one.values, settings.distance, settings.seed)
-            if fresh:
-                explainer.go_by(fresh)
-            pairs[model] = (
-                explainer.nearest(first, settings.top)
-                if second is None
-                else explainer.read(first, np.array([second]))
-            )
-        except InputError as error:
-            raise InputError(f"{model}: {error}" if len(matched) > 1 else error) from None
-    return pairs
-
-
-def _explanation(
-    network: Network,
-    labels: pd.DataFrame,
-    pairs: Mapping[str, list[Pair]],
-    nodes: tuple[int, int | None],
-    settings: ExplainSettings,
-    is_fresh: bool,
-) -> Explanation:
-    shown = labels["name"].where(labels["name"] == labels["id"], labels["name"] + " [" + labels["id"] + "]")
-    called = list(pairs) if len(pairs) > 1 else ["this embedding"]
-    by_model = dict(zip(called, pairs.values(), strict=True))
-    built = network if isinstance(network, BuiltNetwork) else None
-    caveat = "What a distance usually means was read from the fresh baskets." if is_fresh else ""
-    if built and not is_fresh and built.replication.is_low:
-        caveat = f"These shares describe these rows alone: replicability is {built.replicability:.2f}."
-    found = Findings(
-        nodes[0], by_model, network, shown, settings.distance, built.nouns.item if built else "node", caveat
-    )
-    rows = [
-        labels.loc[pair.other, ["id", "name"]].to_dict()
-        | {"distance": pair.distance, "percentile": pair.percentile}
-        | {f"p_{relation}": pair.usual[f"p_{relation}"] for relation in RELATIONS}
-        | {"relation": pair.relation, "strength": pair.strength, "model": model}
-        for model, own in pairs.items()
-        for pair in own
-    ]
-    return Explanation(pd.DataFrame(rows), found, is_pair=nodes[1] is not None)
 
 
 def _by_name(vectors: Any) -> Mapping[str, Any]:

@@ -1,7 +1,5 @@
 """Reading a relation off a distance: the share of each relation among the pairs in a band of distances."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
@@ -26,19 +24,8 @@ REAL_COLUMNS = [
 ]
 
 
-@dataclass(frozen=True, eq=False)
-class Decoder:
-    """A fitted decoder: a row of `bands` per band of distances, and its `calibration` on held-out pairs."""
-
-    bands: pd.DataFrame
-    calibration: dict[str, float]
-
-    def band(self, distance: float) -> pd.Series:
-        return self.bands.iloc[int(np.searchsorted(self.bands["distance_from"][1:], distance, side="right"))]
-
-
-def fit_decoder(classes: Proximities, distances: Distances, seed: int) -> Decoder:
-    """Fit a decoder on a random half of the pairs, and measure it on the other half."""
+def fit_decoder(classes: Proximities, distances: Distances, seed: int) -> pd.DataFrame:
+    """A row per band of distances, fitted on half of the pairs, with the calibration on the other half."""
     random = np.random.default_rng([seed, 2])
     rows = random.permutation(len(classes.targets))[:DECODER_TARGETS]
     nodes = classes.targets[rows]
@@ -59,10 +46,8 @@ def fit_decoder(classes: Proximities, distances: Distances, seed: int) -> Decode
     probabilities = (fitted + base_rates) / (fitted.sum(axis=1, keepdims=True) + 1)
     low, high = distances.span(np.sort(nodes))
     limits = np.concatenate([[low], edges, [high]]).clip(low, high) * distances.unit
-    return Decoder(
-        _band_table(limits, counts.sum(axis=(0, 2)), probabilities),
-        _calibration(_by_relation(probabilities), _by_relation(base_rates), _by_relation(counts[_HELD_OUT])),
-    )
+    errors = _calibration(*map(_by_relation, (probabilities, base_rates, counts[_HELD_OUT])))
+    return _band_table(limits, counts.sum(axis=(0, 2)), probabilities).assign(**errors)
 
 
 def fresh_shares(bands: pd.DataFrame, shared: Distances, fresh: pd.DataFrame) -> pd.DataFrame:

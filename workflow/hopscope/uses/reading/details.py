@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from hopscope.core.ids import are_among
-from hopscope.data.labels import labels_of
+from hopscope.data.labels import group_pairs, labels_of
 from hopscope.measures.subject import Subject
 from hopscope.proximity.settings import CLASSES, ORDERS
 from hopscope.uses.reading.decoder import REAL_COLUMNS, fit_decoder, fresh_shares
-from hopscope.uses.reading.nodes import PLACEMENTS
 
+PLACEMENTS = ["placement", *(f"placement_{order}" for order in ORDERS)]
+_DEGREE_BANDS = 5
 _TEXT_COLUMNS = {"attraction": ["id", "order", "class"], "nodes": ["id", "name", "group"], "decoder": []}
 _WHOLE_COLUMNS = {"attraction": ["neighbours"], "nodes": ["degree"], "decoder": ["pairs", "held_out_pairs"]}
 _REAL_COLUMNS = {"attraction": ["attraction"], "nodes": PLACEMENTS, "decoder": REAL_COLUMNS}
@@ -38,8 +39,7 @@ def detail_table(subject: Subject, name: str, labels: pd.DataFrame) -> pd.DataFr
         placement = pd.DataFrame(found.placement, columns=[f"placement_{order}" for order in ORDERS])
         nodes = labels_of(network.ids[targets], labels).assign(degree=network.degrees[targets])
         return nodes.assign(placement=placement.mean(axis=1)).join(placement)
-    decoder = fit_decoder(subject.classes, subject.distances, subject.settings.seed)
-    return decoder.bands.assign(**decoder.calibration)
+    return fit_decoder(subject.classes, subject.distances, subject.settings.seed)
 
 
 def decoder_with_fresh(own: Subject, fresh: Subject) -> pd.DataFrame:
@@ -48,5 +48,21 @@ def decoder_with_fresh(own: Subject, fresh: Subject) -> pd.DataFrame:
     shared = np.flatnonzero(are_among(own.classes.network.ids, fresh.classes.network.ids))
     if own.obstacle or fresh.obstacle or len(shared) < 2:
         return bands
-    on_fresh = fit_decoder(fresh.classes, fresh.distances, fresh.settings.seed).bands
+    on_fresh = fit_decoder(fresh.classes, fresh.distances, fresh.settings.seed)
     return bands.join(fresh_shares(bands, own.distances.permuted(shared), on_fresh).add_suffix("_fresh"))
+
+
+def summarise_nodes(nodes: pd.DataFrame) -> pd.DataFrame:
+    """Mean placement per fifth of the nodes by degree, then per group, worst group first."""
+    degree = nodes["degree"]
+    cuts = degree.quantile(np.arange(1, _DEGREE_BANDS) / _DEGREE_BANDS)
+    by_band = nodes.groupby(np.searchsorted(cuts, degree))
+    bands = [
+        f"{low}" if low == high else f"{low}–{high}"
+        for low, high in by_band["degree"].agg(["min", "max"]).values
+    ]
+    by_degree = by_band[PLACEMENTS].mean().assign(by="degree", value=bands, nodes=by_band.size())
+    groups = nodes.drop(columns="group").merge(group_pairs(nodes), on="id").groupby("group")
+    by_group = groups[PLACEMENTS].mean().assign(by="group", nodes=groups.size()).sort_values("placement")
+    summary = pd.concat([by_degree, by_group.assign(value=by_group.index)], ignore_index=True)
+    return summary[["by", "value", "nodes", *PLACEMENTS]].astype({"value": "str"})

@@ -1,6 +1,5 @@
 """What an embedding says about a pair, beside what the network says."""
 
-from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import numpy as np
@@ -10,83 +9,68 @@ from scipy import sparse
 from hopscope.core.compute import map_in_threads
 from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among
-from hopscope.measures.distances import distances_of
-from hopscope.measures.settings import Distance
+from hopscope.measures.distances import Distances, distances_of
 from hopscope.proximity.classes import Proximities
-from hopscope.proximity.relations import RELATION_OF_OUTCOME, RELATIONS, STRENGTHS, outcome_of_code
-from hopscope.uses.reading.decoder import DECODER_TARGETS, fit_decoder, fresh_shares
+from hopscope.proximity.relations import (
+    RELATION_OF_OUTCOME,
+    RELATIONS,
+    STRENGTHS,
+    UNRELATED_OUTCOME,
+    outcome_of_code,
+)
+from hopscope.uses.reading.decoder import DECODER_TARGETS, SHARES, fit_decoder, fresh_shares
+from hopscope.uses.reading.settings import ExplainSettings
 
 
-@dataclass(frozen=True)
-class Pair:
-    other: int
-    distance: float
-    percentile: float  # the share of all pairs that are closer
-    usual: pd.Series  # the decoder's band
-    relation: str
-    strength: int  # the class in the relation's order; 0 for unrelated
+def read_pairs(
+    classes: Proximities,
+    codes: np.ndarray,
+    vectors: np.ndarray,
+    nodes: list[int],
+    settings: ExplainSettings,
+    fresh: Proximities | None = None,
+) -> pd.DataFrame:
+    """A row for the second of `nodes`, or else for each of the first one's nearest, by its node's number.
+
+    `codes` are the first node's against all nodes. With `fresh`, a distance means what it does there.
+    """
+    has_vector = ~np.isnan(vectors[:, 0])
+    for node in (node for node in nodes if not has_vector[node]):
+        raise InputError(f"The node {classes.network.ids[node]!r} has no vector.")
+    scored = classes if has_vector.all() else classes.among(has_vector)
+    distances, row = distances_of(vectors[has_vector], settings.distance), np.full(len(vectors), np.inf, "f4")
+    row[has_vector] = distances.from_rows(np.array([has_vector[: nodes[0]].sum()]))[0]
+    row[nodes[0]] = np.inf
+    others = nodes[1:] or np.argsort(row, kind="stable")[: min(settings.top, has_vector.sum() - 1)]
+    bands = fit_decoder(scored, distances, settings.seed)
+    shares = bands[SHARES]
+    if fresh:
+        places = places_among(fresh.network.ids, scored.network.ids)
+        shared = distances.permuted(places[places >= 0])
+        shares = fresh_shares(bands, shared, fit_decoder(fresh.among(places >= 0), shared, settings.seed))
+    found, outcomes = row[others].astype(float) * distances.unit, outcome_of_code()[codes[others]]
+    usual = shares.iloc[np.searchsorted(bands["distance_from"][1:], found, side="right")]
+    columns = {
+        "distance": found,
+        "percentile": _percentiles(scored, distances, row[others], settings.seed),
+        **{f"p_{relation}": usual[f"p_{relation}"].to_numpy() for relation in RELATIONS},
+        "relation": np.array(RELATIONS)[RELATION_OF_OUTCOME[outcomes]],
+        "strength": np.where(outcomes == UNRELATED_OUTCOME, 0, outcomes % STRENGTHS + 1),
+    }
+    return pd.DataFrame(columns, index=others)
 
 
-class Explainer:
-    """One embedding, seen from one node. `codes` are that node's against all nodes."""
+def _percentiles(classes: Proximities, distances: Distances, values: np.ndarray, seed: int) -> np.ndarray:
+    nodes = np.random.default_rng(seed).permutation(classes.targets)[:DECODER_TARGETS]
 
-    def __init__(
-        self, classes: Proximities, codes: np.ndarray, vectors: np.ndarray, distance: Distance, seed: int
-    ) -> None:
-        self._classes, self._codes, self._seed = classes, codes, seed
-        self._has_vector = ~np.isnan(vectors[:, 0])
-        self._scored = classes if self._has_vector.all() else classes.among(self._has_vector)
-        self._distances = distances_of(vectors[self._has_vector], distance)
-        self._decoder = fit_decoder(self._scored, self._distances, seed)
+    def closer(block: slice) -> list[int]:
+        rows = distances.from_rows(nodes[block])
+        rows[np.arange(len(rows)), nodes[block]] = np.inf
+        near = rows[rows < values.max()]
+        return [int(np.count_nonzero(near < value)) for value in values]
 
-    def go_by(self, fresh: Proximities) -> None:
-        """Say from now on what a distance usually means in `fresh`, the classes of other baskets."""
-        places = places_among(fresh.network.ids, self._scored.network.ids)
-        shared, bands = self._distances.permuted(places[places >= 0]), self._decoder.bands
-        on_fresh = fit_decoder(fresh.among(places >= 0), shared, self._seed).bands
-        self._decoder = replace(self._decoder, bands=bands.assign(**fresh_shares(bands, shared, on_fresh)))
-
-    def nearest(self, node: int, count: int) -> list[Pair]:
-        row = self._distances_from(node)
-        return self.read(node, np.argsort(row, kind="stable")[: min(count, self._has_vector.sum() - 1)])
-
-    def read(self, node: int, others: np.ndarray) -> list[Pair]:
-        self._require_vectors(others)
-        found = self._distances_from(node)[others]
-        outcomes = outcome_of_code()[self._codes[others]]
-        pairs = []
-        for other, value, percentile, outcome in zip(
-            others, found, self._percentiles(found), outcomes, strict=True
-        ):
-            distance, relation = float(value) * self._distances.unit, RELATIONS[RELATION_OF_OUTCOME[outcome]]
-            strength = 0 if relation == "unrelated" else int(outcome % STRENGTHS + 1)
-            pairs.append(
-                Pair(int(other), distance, percentile, self._decoder.band(distance), relation, strength)
-            )
-        return pairs
-
-    def _require_vectors(self, nodes: np.ndarray) -> None:
-        for node in nodes[~self._has_vector[nodes]]:
-            raise InputError(f"The node {self._classes.network.ids[node]!r} has no vector.")
-
-    def _distances_from(self, node: int) -> np.ndarray:
-        self._require_vectors(np.array([node]))
-        row = np.full(len(self._has_vector), np.inf, np.float32)
-        row[self._has_vector] = self._distances.from_rows(np.array([self._has_vector[:node].sum()]))[0]
-        row[node] = np.inf
-        return row
-
-    def _percentiles(self, values: np.ndarray) -> np.ndarray:
-        nodes = np.random.default_rng(self._seed).permutation(self._scored.targets)[:DECODER_TARGETS]
-
-        def closer(block: slice) -> list[int]:
-            rows = self._distances.from_rows(nodes[block])
-            rows[np.arange(len(rows)), nodes[block]] = np.inf
-            near = rows[rows < values.max()]
-            return [int(np.count_nonzero(near < value)) for value in values]
-
-        counts = np.sum(list(map_in_threads(closer, self._distances.blocks(len(nodes)))), axis=0)
-        return 100 * counts / (len(nodes) * (self._has_vector.sum() - 1))
+    counts = np.sum(list(map_in_threads(closer, distances.blocks(len(nodes)))), axis=0)
+    return 100 * counts / (len(nodes) * (len(distances.right) - 1))
 
 
 def carriers(adjacency: sparse.csr_array, node: int, other: int, *, higher_order: bool) -> pd.Series:

@@ -20,11 +20,10 @@ from hopscope.proximity.classes import Proximities
 from hopscope.report import tables
 from hopscope.report.sections import Section
 from hopscope.uses.reading import ReadingSettings
-from hopscope.uses.reading.details import decoder_with_fresh, detail_table
+from hopscope.uses.reading.details import decoder_with_fresh, detail_table, summarise_nodes
 from hopscope.uses.reading.fresh import replicability_reasons
 from hopscope.uses.reading.map_nodes import map_table
 from hopscope.uses.reading.maps import Layout, map_sections
-from hopscope.uses.reading.nodes import summarise_nodes
 from hopscope.uses.reading.results import Ranking, rank_models
 from hopscope.uses.reading.sections import reading_sections
 from hopscope.uses.reading.selection import RUN
