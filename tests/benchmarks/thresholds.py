@@ -24,7 +24,11 @@ def _rows(name):
 
 
 def _reached(vectors, distance, third, relation):
-    """The share of the pairs within the distance that the `third` network relates, counted densely."""
+    """The share of the pairs within the distance that the `third` network relates, counted densely.
+
+    An item that it lacks is related to none, unless its degree filter may have dropped that.
+    """
+    vectors = vectors[vectors.index.isin(third.ids)] if third.gamma else vectors
     units = vectors.to_numpy(np.float32) / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-30)
     near = np.triu(1 - units @ units.T <= distance, 1)
     rows = pd.Index(third.ids).get_indexer(vectors.index)
@@ -35,28 +39,35 @@ def _reached(vectors, distance, third, relation):
     return related[near].mean()
 
 
-def _trials(name, seeds=range(2), log=lambda *figures: None):
+def _trials(name):
     """The baskets are dealt into three parts: to train on, to give as `fresh`, and to count on.
 
+    Without `fresh`, a third is too little to be given many thresholds, so the baskets are halved too.
     A gap is the precision that was reached there, less that asked for.
     """
     warnings.simplefilter("ignore")
-    rows, gaps, tried = _rows(name), {"fresh": [], "own": []}, 0
+    rows, gaps = _rows(name), {"fresh": [], "own": []}
     baskets, _ = pd.factorize(rows["basket"])
-    for seed, filtered in product(seeds, (True, False)):
-        part = np.random.default_rng(seed).permutation(baskets.max() + 1)[baskets] % 3
-        own, fresh, third = (hopscope.network(rows[part == n], degree_filter=filtered) for n in range(3))
-        vectors = hopscope.embed(own, "svd", graph=True, dimensions=32).items
-        for relation, asked in product(("direct", "shared"), (0.3, 0.5, 0.9)):
-            tried += 1
-            for way, other in (("fresh", fresh), ("own", None)):
-                found = hopscope.threshold(own, vectors, precision=asked, relation=relation, fresh=other)
-                if found.distance is not None:
-                    gaps[way].append(_reached(vectors, found.distance, third, relation) - asked)
-                    log(seed, filtered, relation, asked, way, found.pairs, found.precision, gaps[way][-1])
-    figures = {"asked": tried, "replicability": own.replicability}
+    for seed, filtered in product(range(4), (True, False)):
+        numbers = np.random.default_rng(seed).permutation(baskets.max() + 1)[baskets]
+        for way, parts in (("fresh", 3), ("own", 3), ("own", 2)):
+            own, *fresh, third = (
+                hopscope.network(rows[numbers % parts == n], degree_filter=filtered) for n in range(parts)
+            )
+            vectors = hopscope.embed(own, "svd", graph=True, dimensions=(32, 128)[seed % 2]).items
+            for relation, asked in product(("direct", "shared"), (0.3, 0.5, 0.7, 0.9)):
+                options = {"precision": asked, "relation": relation}
+                found = hopscope.threshold(
+                    own, vectors, fresh=fresh[0] if way == "fresh" else None, **options
+                )
+                gaps[way].append(
+                    found.distance and _reached(vectors, found.distance, third, relation) - asked
+                )
+    figures = {}
     for way, found in gaps.items():
-        figures |= {f"{way}_given": len(found), f"{way}_worst_gap": min(found, default=np.nan)}
+        given = [gap for gap in found if gap is not None]
+        figures[f"{way}_given_of_{len(found)}"] = len(given)
+        figures |= {f"{way}_worst_gap": min(given), f"{way}_median_gap": np.median(given)} if given else {}
     return figures
 
 

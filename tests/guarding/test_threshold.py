@@ -10,6 +10,7 @@ import hopscope
 from hopscope.cli.main import main
 from hopscope.uses.guarding.threshold import random_sides
 from tests.graphs import ring_world
+from tests.guarding.shop import ROWS, shop_rows
 
 DENSE, VECTORS = ring_world(400)
 PAIRS = ~np.eye(400, dtype=bool)
@@ -140,3 +141,47 @@ def test_the_command_gives_the_same_record(tmp_path, capsys):
     printed = capsys.readouterr()
     assert json.loads(printed.out)[0]["distance"] is None
     assert "no threshold" in printed.err
+
+
+def test_with_fresh_baskets_a_threshold_holds_on_a_third_part():
+    own, fresh, third = (ROWS[ROWS.index // 12 % 3 == part] for part in range(3))
+    network, later = (hopscope.network(rows, degree_filter=False) for rows in (own, third))
+    vectors = pd.DataFrame(network.adjacency.toarray() + np.eye(len(network.ids)), network.ids)
+    linked = pd.DataFrame(later.adjacency.toarray() > 0, later.ids, later.ids)
+    linked = linked.reindex(index=network.ids, columns=network.ids, fill_value=False).to_numpy()
+
+    def reached(found):
+        return linked[np.triu(distances(vectors) <= found.distance, 1)].mean()
+
+    as_truth = hopscope.threshold(network.adjacency, vectors.to_numpy(), precision=0.6)
+    assert reached(as_truth) < 0.55
+    assert reached(hopscope.threshold(own, vectors, baskets=True, fresh=fresh, precision=0.4)) > 0.35
+    with pytest.raises(hopscope.InputError, match="never saw"):
+        hopscope.threshold(own, vectors, baskets=True, fresh=own)
+
+
+def test_items_dealt_at_random_get_no_threshold(tmp_path, capsys):
+    dealt = ROWS.assign(film=np.random.default_rng(0).permutation(ROWS["film"]))
+    network = hopscope.network(dealt, degree_filter=False)
+    vectors = pd.DataFrame(network.adjacency.toarray() + 3 * np.eye(len(network.ids)), network.ids)
+    assert hopscope.threshold(network.adjacency, vectors.to_numpy(), precision=0.5).distance
+    assert refusal(network, vectors, precision=0.5)[0] == "low_replicability"
+    for name, rows in (("own", dealt[:5400]), ("fresh", dealt[5400:])):
+        rows.to_csv(tmp_path / f"{name}.csv", index=False)
+    vectors.add_prefix("x").to_csv(tmp_path / "v.csv", index_label="id")
+    line = (
+        f"threshold --baskets {tmp_path}/own.csv {tmp_path}/v.csv --fresh {tmp_path}/fresh.csv --format json"
+    )
+    assert main(line.split()) == 0
+    assert json.loads(capsys.readouterr().out)[0]["distance"] is None
+
+
+def test_replicable_baskets_get_a_threshold_that_holds_on_others():
+    rows = shop_rows(users=3000, items=100)
+    own, later = (hopscope.network(rows[rows.index // 12 % 2 == part]) for part in range(2))
+    vectors = pd.DataFrame(own.adjacency.toarray(), own.ids)
+    found = hopscope.threshold(own, vectors, precision=0.8)
+    assert found.verdict.decision.codes[0] == "own_baskets"
+    both = vectors.index.intersection(later.ids)
+    linked = pd.DataFrame(later.adjacency.toarray() > 0, later.ids, later.ids).loc[both, both].to_numpy()
+    assert linked[np.triu(distances(vectors.loc[both]) <= found.distance, 1)].mean() > 0.8

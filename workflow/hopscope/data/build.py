@@ -17,7 +17,7 @@ from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 from hopscope.data.baskets import Baskets, filtered_baskets
 from hopscope.data.cooccurrence import count_pairs, counts_to_ppmi
 from hopscope.data.funnel import Funnel
-from hopscope.data.halves import Replicability, replicability_of
+from hopscope.data.halves import Replicability, halves, replicability_of
 from hopscope.data.settings import DegreeFilter
 
 
@@ -57,6 +57,7 @@ class BuiltNetwork(Network):
     nouns: Nouns = GRAPH_NOUNS
     rows: Interactions | None = field(default=None, repr=False)  # that it was counted from
     replicate: Callable[[], Replicability] = field(default=Replicability, repr=False)
+    half: Callable[[], Network] | None = field(default=None, repr=False)  # that of half of its baskets
 
     @cached_property
     def replication(self) -> Replicability:
@@ -85,7 +86,12 @@ def network_from(data: Interactions | Network, filters: Any, funnel: Funnel) -> 
         gamma=gamma,
         rows=None if isinstance(data, Network) else data,
         replicate=Replicability if isinstance(data, Network) else partial(replicability, data, filters),
+        half=None if isinstance(data, Network) else partial(_half_network, data, filters),
     )
+
+
+def _half_network(rows: Interactions, filters: Any) -> Network:
+    return network_from(halves(rows)[0], filters, Funnel())
 
 
 def replicability(rows: Interactions, filters: Any) -> Replicability:

@@ -38,6 +38,7 @@ class Model(NamedTuple):
     name: str
     items: np.ndarray  # a row for each of `Models.items`
     weights: np.ndarray | None  # of those rows, in a query
+    learned: np.ndarray  # whether each of them comes from rows, and not from text alone
     users: np.ndarray | None  # a row for each of `Models.baskets`
 
 
@@ -122,7 +123,11 @@ def compare_lists(
 
 def leaking(held_out: Queries, models: Models) -> tuple[str, ...]:
     """The names of the models that have seen the test."""
-    return tuple(one.name for one in models.each if finds_test_items(held_out, models.items, one.items))
+    return tuple(
+        one.name
+        for one in models.each
+        if finds_test_items(held_out, models.items[one.learned], one.items[one.learned])
+    )
 
 
 def items_alone_fit(queries: Queries, models: Models, settings: CheckSettings) -> float:

@@ -113,7 +113,8 @@ def _lined_up(network: Network, items: np.ndarray, embeddings: Sequence[Vectors]
         tell(*better_order_notes(network, vectors, nodes.rows))
         rows = np.append(nodes.rows, others.rows)
         weights = None if vectors.weights is None else np.append(vectors.weights, 0).astype(np.float32)[rows]
-        found.append(Model(vectors.source, np.vstack([nodes.values, others.values]), weights, None))
+        values = np.vstack([nodes.values, others.values])
+        found.append(Model(vectors.source, values, weights, vectors.learned(items) & (rows >= 0), None))
         unused.append(
             pd.Index([] if vectors.ids is None else np.delete(vectors.ids, rows[rows >= 0]), object)
         )

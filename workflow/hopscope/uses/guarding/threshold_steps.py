@@ -1,6 +1,5 @@
 """From a network and its vectors to a threshold, or to the reason for none."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
 from typing import NamedTuple
 
@@ -11,10 +10,9 @@ from hopscope.comparison.decision import Decision, Reason, Standing
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among, places_among
 from hopscope.core.network import Network
-from hopscope.core.notes import tell
+from hopscope.core.notes import listening, tell
 from hopscope.core.vectors import Vectors
 from hopscope.data.build import BuiltNetwork
-from hopscope.data.halves import Replicability
 from hopscope.io.vectors.matching import match, on_own_side, row_ids
 from hopscope.uses.guarding.settings import ThresholdSettings
 from hopscope.uses.guarding.threshold import Cutoff, Search, find_threshold
@@ -31,38 +29,49 @@ class Fitted(NamedTuple):
 def fit_threshold(
     network: Network, vectors: Vectors, settings: ThresholdSettings, fresh: Network | None = None
 ) -> Fitted:
-    """Pairs are related as in `fresh`, or else as in the `network` that the vectors were trained on."""
+    """The vectors were trained on `network`. Pairs are related as in `fresh`, where that is given."""
     matched = match(network, vectors, allow_missing=settings.allow_missing)
-    values, extra = matched.values, matched.outside
     tell(*vectors.notes)
-    ids, values = np.append(network.ids, row_ids(extra)), np.concatenate([values, extra.values])
-    counted = np.append(on_own_side(network, vectors), np.ones(len(extra.values), bool))
+    judge, reasons = (fresh, []) if fresh else _stand_in(network)
+    ids, values = (
+        np.append(network.ids, row_ids(matched.outside)),
+        np.vstack([matched.values, matched.outside.values]),
+    )
+    is_node, is_judged = np.arange(len(ids)) < len(network.ids), are_among(ids, judge.ids)
+    counted = np.append(on_own_side(network, vectors), np.ones(len(ids) - len(network.ids), bool))
     if missing := int(np.isnan(values[counted, 0]).sum()):
         tell(f"{missing:,} node(s) have no vector. Their pairs count against the recall.")
-    adjacency = _among(fresh or network, ids)
-    linked = (np.arange(len(ids)) < len(network.ids)) & are_among(ids, (fresh or network).ids)
-    outside = counted & (np.diff(adjacency.indptr) == 0) & ~np.isnan(values[:, 0])
-    if settings.graph_only and (left_out := counted & ~linked).any():
-        tell(f"The threshold does not hold for the {left_out.sum():,} item(s) outside the graph.")
-        counted, outside = counted & linked, outside & linked
-        values[left_out] = np.nan
-    items = int((counted & ~np.isnan(values[:, 0])).sum())
-    if items < 3 or not adjacency.nnz:
-        raise InputError(f"Only {items} item(s) have a vector, which is too few for a threshold.")
-    search = find_threshold(adjacency, values, counted, settings)
-    reasons = (
-        list(_on_own_baskets(network.replication))
-        if not fresh and isinstance(network, BuiltNetwork) and network.rows
-        else []
-    )
-    reasons.append(
-        Reason("covers", "limits", {"items": items, "sampled": search.targets < items and search.targets})
-    )
-    reasons += [Reason("outside_graph", "limits", {"count": int(outside.sum())})] * bool(outside.any())
+    if settings.graph_only and (counted & ~is_node).any():
+        tell(f"The threshold does not hold for the {(counted & ~is_node).sum():,} item(s) outside the graph.")
+        counted &= is_node
+    items = int(counted.sum()) - missing
+    if isinstance(judge, BuiltNetwork) and judge.gamma:  # what its degree filter dropped may well be related
+        counted &= is_judged | ~is_node
+    values[~counted] = np.nan
+    adjacency = _among(judge, ids)
+    if np.count_nonzero(~np.isnan(values[:, 0])) < 3 or not adjacency.nnz:
+        raise InputError("Too few linked items have a vector for a threshold.")
+    search, outside = find_threshold(adjacency, values, counted, settings), int(np.sum(counted & ~is_judged))
+    reasons.append(Reason("covers", "limits", {"items": items, "measured": min(search.targets, items)}))
+    reasons += [Reason("outside_graph", "limits", {"count": outside})] if outside else []
     decision = _decided(search, settings, reasons)
-    return Fitted(
-        decision, search.found if decision.pick else None, search.base_rate, items, int(outside.sum())
-    )
+    return Fitted(decision, search.found if decision.pick else None, search.base_rate, items, outside)
+
+
+def _stand_in(network: Network) -> tuple[Network, list[Reason]]:
+    """The network that stands for other baskets where none are given. A graph is the truth itself.
+
+    Vectors reproduce the chance links of their own rows. The network of half of those has fewer links, and
+    that loss outweighs what the vectors remember of it.
+    """
+    if not (isinstance(network, BuiltNetwork) and network.half):
+        return network, []
+    if np.isnan(network.replicability):
+        return network, [Reason("too_few_to_halve", "voids")]
+    if network.replication.is_low:
+        return network, [Reason("low_replicability", "blocks", {"value": network.replicability})]
+    with listening(lambda note: None):  # the whole's notes say the same
+        return network.half(), [Reason("own_baskets", "limits", {"value": network.replicability})]
 
 
 def _among(network: Network, ids: np.ndarray) -> sparse.csr_array:
@@ -70,16 +79,6 @@ def _among(network: Network, ids: np.ndarray) -> sparse.csr_array:
     first, second = (places_among(network.ids, ids)[ends] for ends in network.adjacency.nonzero())
     kept = (first >= 0) & (second >= 0)
     return sparse.csr_array((np.ones(kept.sum(), np.float32), (first[kept], second[kept])), (len(ids),) * 2)
-
-
-def _on_own_baskets(found: Replicability) -> Iterator[Reason]:
-    if np.isnan(found.value):
-        yield Reason("too_few_to_halve", "voids")
-    else:
-        figures = {"value": found.value}
-        yield Reason(
-            *(("low_replicability", "blocks") if found.is_low else ("own_baskets", "limits")), figures
-        )
 
 
 def _decided(search: Search, settings: ThresholdSettings, reasons: list[Reason]) -> Decision:

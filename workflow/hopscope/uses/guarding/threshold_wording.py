@@ -20,15 +20,15 @@ def worded(fitted: Fitted, settings: ThresholdSettings, nouns: Nouns) -> Verdict
     if "low_replicability" in fitted.decision.codes:
         answer = "Use no threshold from these rows, since it would not hold on others."
         return replace(said, answer=answer, certainty=said.answer, next_step=f"To find one, {ask_fresh}.")
+    on_own = {"own_baskets", "too_few_to_halve"} & set(fitted.decision.codes)
     if found is None:
         wider = ", or with `--relation shared`" if settings.relation == "direct" else ""
         return replace(
             said,
             answer=f"Use no threshold: no {settings.distance} distance is shown to reach {asked} precision.",
             certainty=said.answer,
-            next_step=f"Try again with a lower `--precision`{wider}.",
+            next_step=f"Try again with a lower `--precision`{wider}." + f" Or {ask_fresh}." * bool(on_own),
         )
-    on_own = {"own_baskets", "too_few_to_halve"} & set(fitted.decision.codes)
     same_as = {
         "cosine": f" (a cosine similarity of {1 - found.distance:.10g} or more)",
         "dot": f" (a dot product of {-found.distance:g} or more)",
@@ -60,13 +60,16 @@ def _sentences(settings: ThresholdSettings, nouns: Nouns) -> Sentences:
             "higher `--min-count` would raise it."
         ),
         "too_few_to_halve": lambda: "The baskets are too few to tell whether this holds on others.",
-        "own_baskets": lambda value: f"These are the training baskets, whose replicability is {value:.2f}.",
+        "own_baskets": lambda value: (
+            f"Half of the training baskets, whose replicability is {value:.2f}, stood in for others. "
+            "That errs toward a smaller distance."
+        ),
         "base_rate": lambda share: (
             f"{share:.0%} of all pairs are {_RELATED[settings.relation]}, so you need no threshold."
         ),
-        "covers": lambda items, sampled: (
+        "covers": lambda items, measured: (
             f"This holds for the {items:,} {nouns.item}s with a vector"
-            + (f", and was measured on {sampled:,} of them." if sampled else ".")
+            + (f", and was measured on {measured:,} of them." if measured < items else ".")
         ),
         "outside_graph": lambda count: f"{count:,} of them have no edge, so their pairs count as unrelated.",
     }

@@ -87,7 +87,8 @@ def _earlier_points(queries: Queries, earlier: Earlier, settings: ServingSetting
 
 
 def require_unseen_test(held_out: Queries, items: Vectors) -> None:
-    if finds_test_items(held_out, *item_vectors(held_out, items)):
+    ids, values = item_vectors(held_out, items)
+    if finds_test_items(held_out, ids[items.learned(ids)], values[items.learned(ids)]):
         raise InputError(
             f"{items.source}: the vectors find items that only the test has, so they have seen it. Train "
             "without the test rows, or name in `catalogue` the new items whose vectors come from content."
