@@ -45,9 +45,13 @@ def evaluate_citeulike():
         return hopscope.evaluate(train, test, vectors, distance="dot", prior=0, baselines={}).table
 
     threads = product({1, thread_count()}, repeat=2)
-    seconds = best_seconds(7, ours=ours, **{str(pair): partial(theirs, *pair) for pair in threads})
-    own = seconds.pop("ours")
-    return {"seconds": own, "speedup_over_fastest_implicit": min(seconds.values()) / own}
+    runs = {"ours": ours} | {str(pair): partial(theirs, *pair) for pair in threads}
+    figures = {}
+    for name, clock in (("wall", time.perf_counter), ("cpu", time.process_time)):
+        seconds = best_seconds(5, clock, **runs)
+        own = seconds.pop("ours")
+        figures |= {f"{name}_seconds": own, f"{name}_speedup_over_best_implicit": min(seconds.values()) / own}
+    return figures
 
 
 def ease_tuning():

@@ -6,14 +6,14 @@ import time
 import pandas as pd
 
 
-def best_seconds(repeats, **functions):
+def best_seconds(repeats, clock=time.perf_counter, /, **functions):
     """The least time of each function. They take turns, so that a noisy machine slows all alike."""
     best = dict.fromkeys(functions, float("inf"))
     for _ in range(repeats):
         for name, function in functions.items():
-            start = time.perf_counter()
+            start = clock()
             function()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], clock() - start)
     return best
 
 
