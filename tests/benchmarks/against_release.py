@@ -26,6 +26,7 @@ from tests.workflows import Project
 RELEASE = "e97c75f"
 CODE = ("config", "envs", "profiles", "scripts", "tests", "workflow")
 UNSET = ("NUMBA_", "PYTHONDONTWRITEBYTECODE")  # each side keeps its own caches, as an installation does
+HOPSCOPE = (sys.executable, "-c", "import sys, hopscope.cli.main as cli; sys.exit(cli.main())")
 NODE2VEC = {"method": "node2vec", "walk_length": 20}
 
 
@@ -68,6 +69,29 @@ def example_against_release():
             for side in sides:
                 shutil.rmtree(side.folder / "results")
     return figures
+
+
+def init_against_release():
+    """From MovieTweetings's file to an exported index, against the config that 39c48cb's `init` wrote.
+
+    The file's first 4,000 rows go first, to compile the kernels.
+    """
+    ratings = SHARED / "data/movietweetings/ratings.dat"
+    with _sides("39c48cb") as (old, new):
+        start = old.folder.parent / "start.dat"
+        start.write_text("".join(ratings.read_text().splitlines(keepends=True)[:4000]))
+        example = yaml.safe_load((old.snakefile_folder / "config" / "config.yaml").read_text())
+        for path in (start, ratings):
+            films = {"kind": "baskets", "path": str(path), "columns": {"basket": 0, "item": 1}}
+            before = _timed(old, example | {"datasets": {path.stem: example["datasets"]["news"] | films}})
+            (new.folder / "config.yaml").unlink(missing_ok=True)
+            steps = [_cost(new, [*HOPSCOPE, *words]) for words in (["init", path], ["run", "--cores", "2"])]
+            costs = [
+                before,
+                pd.DataFrame(steps).agg({"seconds": "sum", "cpu_seconds": "sum", "peak_gb": "max"}),
+            ]
+        exported = pd.read_parquet(new.folder / "results/serving/ratings/items.parquet")
+    return _compared("films", costs) | {"exported_items": len(exported)}
 
 
 def scoring_against_release():
@@ -126,14 +150,14 @@ def _one_rule(rule, nodes, edges, **cases):
 
 
 @contextmanager
-def _sides():
+def _sides(release=RELEASE):
     """The release and a copy of the working tree, both without caches."""
     with TemporaryDirectory() as name:
         old, new = Path(name, "release"), Path(name, "now")
         for folder in (old, new):
             (folder / "run").mkdir(parents=True)
         Path(name, "shared").symlink_to(SHARED)
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True)
+        archive = subprocess.run(["git", "archive", release], cwd=ROOT, check=True, capture_output=True)
         subprocess.run(["tar", "-x", "-C", old], input=archive.stdout, check=True)
         shutil.copy(ROOT / "Snakefile", new)
         for part in CODE:
@@ -147,7 +171,11 @@ def _environment(side):
 
 
 def _timed(side, config, *flags):
-    command, environment, start = side.command(config, *flags), _environment(side), time.perf_counter()
+    return _cost(side, side.command(config, *flags))
+
+
+def _cost(side, command):
+    environment, start = _environment(side), time.perf_counter()
     with (side.folder / "printed.txt").open("w+") as printed:
         process = subprocess.Popen(command, cwd=side.folder, env=environment, stdout=printed, stderr=printed)
         _, process.returncode, usage = os.wait4(process.pid, 0)

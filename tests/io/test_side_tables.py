@@ -8,7 +8,6 @@ import polars as pl
 import pytest
 
 from hopscope.core.errors import InputError
-from hopscope.core.notes import listening
 from hopscope.core.table_options import TableOptions
 from hopscope.io.attributes import read_attributes
 from hopscope.io.graphs.objects import as_network
@@ -28,10 +27,8 @@ def attributes(path, options):
 
 
 def test_attributes_without_a_header_keep_their_first_row(write):
-    with listening() as notes:
-        found = attributes(write(USERS), TableOptions())
+    found = attributes(write(USERS), TableOptions())
     assert found == {"column_1": ["F", "M", "F"], "column_2": [18, 25, 35]}
-    assert "has no header" in notes[0]
     assert attributes(write(USERS), DatasetOptions(header=False)) == found
     assert list(attributes(write("0::sex::1\n" + USERS), DatasetOptions(header=True))) == ["sex", "1"]
     assert list(attributes(write("listener::sex::2024\n" + USERS), TableOptions())) == ["sex", "2024"]

@@ -33,7 +33,7 @@ from hopscope.data.settings import NetworkFilters
 from hopscope.io.files import format_suffix
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.graphs.readers import read_graph
-from hopscope.io.interactions import as_rows, read_rows
+from hopscope.io.interactions import as_rows, with_columns_found
 from hopscope.io.labels import as_labels, read_label_table
 from hopscope.io.patterns import is_one_table, matching_files
 from hopscope.io.plays import column_names_of
@@ -88,6 +88,7 @@ class Door:
             raise InputError(f"{strays[0]}: {unknown('keyword', strays[0], known)}")
         self.options = {key: value for key, value in {**given, **named}.items() if value is not None}
         self.files: list[str] = []
+        self._headers: dict[Any, list[str]] = {}  # of the files of rows that were read
         self.run_folder: Path | None = None
         self.dated = False  # whether a column of times was found
 
@@ -179,7 +180,9 @@ class Door:
         """Rows for `group_rows` or `group_sessions`. `name` is the parameter's, and `columns` override."""
         places, layout = self.columns() | columns, self.row_layout()
         if is_path(table):
-            return read_rows(self.parts_of(table), layout, places)
+            opened = with_columns_found(self.parts_of(table), layout, places)
+            self._headers[table] = opened.names
+            return opened.read()
         try:
             if (rows := as_rows(table, f"`{name}`", places, **dict(layout))).empty:
                 raise InputError("there are no rows.")
@@ -198,7 +201,8 @@ class Door:
 
     def column_names(self, table: Any) -> list[Any]:
         if is_path(table):
-            return column_names_of(self.files_of(table), self.row_layout())
+            known = self._headers.get(table)
+            return column_names_of(self.files_of(table), self.row_layout()) if known is None else known
         return list(getattr(table if hasattr(table, "get_columns") else as_pandas(table), "columns", ()))
 
     def nouns(self, table: Any, basket: str = "basket") -> Nouns:

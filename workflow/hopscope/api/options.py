@@ -173,6 +173,7 @@ OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of 
         LAYOUT,
         LABELS,
     ),
+    "init": (ROWS, details("time", "plays"), GRAPH, DIRECTION, LAYOUT, LABELS),
     "split": (ROWS, details("time", "plays"), GRAPH, DIRECTION, LAYOUT),
     "evaluate": (*_SERVED, LISTS, details("time", "plays"), LABELS),
     "export": (*_SERVED, details("time")),

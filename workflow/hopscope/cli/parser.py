@@ -5,7 +5,7 @@ from collections.abc import Collection
 from importlib import import_module
 
 COMMANDS = {
-    "init": "Write a commented config.yaml, two further configs and the cluster profiles.",
+    "init": "Write a config.yaml for your file of data, or the example configs in a folder.",
     "run": "Run the workflow in this folder.",
     "score": "Say which embedding's distances show how a graph's nodes are related.",
     "explain": "Say what a pair's distance means, or list a node's nearest nodes.",

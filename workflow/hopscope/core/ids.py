@@ -38,6 +38,10 @@ def id_array(values: Iterable[object]) -> np.ndarray:
         raise InputError("`ids` must be a flat list with one id per row.")
     if isinstance(values, set | frozenset | dict):
         raise InputError(f"`ids` must be a list in the order of the rows, not a {type(values).__name__}.")
+    if isinstance(getattr(values, "dtype", None), pd.StringDtype):
+        texts = pd.Index(values)
+        if not texts.hasnans and texts.str.fullmatch("[!-~]+").all():  # then there is nothing to tidy
+            return texts.to_numpy(object, copy=True)
     items = values.tolist() if hasattr(values, "tolist") else values
     if isinstance(kind := getattr(values, "dtype", None), np.dtype) and kind.kind in "iu":
         return np.array(list(map(str, items)), dtype=object)

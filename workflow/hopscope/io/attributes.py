@@ -19,7 +19,8 @@ from hopscope.io.placeholders import placeholders
 from hopscope.io.side_tables import id_position, read_side_table
 from hopscope.io.tables.frames import frame_table
 from hopscope.io.tables.numbers import parse_numbers
-from hopscope.io.tables.readers import open_table, read_table
+from hopscope.io.tables.raw import RawTable
+from hopscope.io.tables.readers import read_table
 from hopscope.io.vectors.matching import positions
 
 _NUMERAL = r"[-+]?[0-9.,'’\s]*[0-9]([eE][-+]?[0-9]+)?"
@@ -31,13 +32,12 @@ def read_attributes(paths: Sequence[str | Path], options: TableOptions, owners: 
     """What `as_attributes` gives, from files. Without a header, the columns are `column_1` and so on."""
     files = existing_files(paths)
 
-    def read(settled: TableOptions) -> pd.DataFrame:
-        opened = open_table(files[0], settled)
+    def read(opened: RawTable, settled: TableOptions) -> pd.DataFrame:
         names = opened.names or opened.distinct_names
         # By name where that is unambiguous, so that further files may order their columns otherwise.
         named = [name for name in opened.names or () if names.count(name) == 1 and name[:1].isalpha()]
         places = {str(i): name if name in named else i for i, name in enumerate(names)}
-        table = read_table(files, settled, text=places).set_axis(names, axis=1)
+        table = read_table([opened, *files[1:]], settled, text=places).set_axis(names, axis=1)
         return as_attributes(table, owners, str(files[0]), settled)
 
     return read_side_table(files[0], options, read, owners)

@@ -15,7 +15,7 @@ from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name, kind_of_thing
 from hopscope.io.files import existing_files
 from hopscope.io.tables.delimited import first_lines
-from hopscope.io.tables.readers import open_table, read_table, table_format
+from hopscope.io.tables.readers import open_layout, read_table, table_format
 
 _SEPARATORS = (",", ";", "\t", "|", "::")
 
@@ -35,14 +35,17 @@ def read_catalogue(paths: Sequence[str | Path], options: TableOptions, item: Col
     files = existing_files(paths)
     if options.separator is None and _is_one_id_a_line(files[0], options):
         options = options.model_copy(update={"separator": "\t"})
+    table = open_layout(files[0], options.model_copy(update={"header": options.header is not False}))
+    names = table.names or []
+    has_index = len(names) > 1 and bare_name(names[0]) in INDEX_NAMES  # as pandas writes it
+    named = has_index or any(name == item or _names_items(name) for name in names)
     if options.header is None:
-        names = open_table(files[0], options.model_copy(update={"header": True})).names or []
-        has_index = len(names) > 1 and bare_name(names[0]) in INDEX_NAMES  # as pandas writes it
-        named = has_index or any(name == item or _names_items(name) for name in names)
         options = options.model_copy(update={"header": named if named or len(names) == 1 else None})
-    table = open_table(files[0], options)
+        table = table if named else open_layout(files[0], options)
     column = _id_column(table.names or [""] * table.width, item, str(files[0]))
-    return _distinct(read_table(files, options, text={"item": column})["item"].array, str(files[0]))
+    return _distinct(
+        read_table([table, *files[1:]], options, text={"item": column})["item"].array, str(files[0])
+    )
 
 
 def _is_one_id_a_line(path: Path, options: TableOptions) -> bool:

@@ -26,6 +26,8 @@ _FEWEST_ROUNDED = 12
 def check_spelling(columns: Sequence[pd.Index], source: str) -> None:
     """Refuse numbers that were reformatted in these columns of ids, and point out ids that look alike."""
     for ids in columns:
+        if not ids.str.contains(r"[^0-9A-Za-z_:/-]|^\d{8}").any():
+            continue
         sample = ids[:: len(ids) // _SAMPLE + 1]
         for pattern, damage in _REFORMATTED.items():
             changed = sample.str.fullmatch(pattern)

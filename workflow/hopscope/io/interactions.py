@@ -50,6 +50,22 @@ class WholeRows(NamedTuple):
     roles: dict[str, Any]  # for each column of `rows`, its name in `table`
 
 
+class OpenRows(NamedTuple):
+    """Tables whose layout is known, the options to read them by, and the column of each role."""
+
+    tables: Tables
+    options: InteractionOptions
+    places: Places
+    found_time: bool = False  # nobody named that column
+
+    @property
+    def names(self) -> list[str]:
+        return getattr(self.tables[0], "names", None) or []
+
+    def read(self) -> pd.DataFrame:
+        return _rows(self).reset_index(drop=True)
+
+
 def read_rows(paths: Tables, options: TableOptions, columns: Columns) -> pd.DataFrame:
     """The rows of files that pass `options.where`, with one item each.
 
@@ -57,13 +73,13 @@ def read_rows(paths: Tables, options: TableOptions, columns: Columns) -> pd.Data
     of `user`, `time`, `duration`, `plays` and `context`. A `basket` or `item` of None is the first column
     that is left, and a `time` of AUTO is any column that plainly holds times.
     """
-    return _rows(*_opened(paths, options, columns), columns).reset_index(drop=True)
+    return with_columns_found(paths, options, columns).read()
 
 
 def read_whole_rows(paths: Tables, options: TableOptions, columns: Columns) -> WholeRows:
     """The rows of `read_rows` that have an item, with every column of the files as the text that it holds."""
-    tables, layout, places = _opened(paths, options, columns)
-    rows, source = _rows(tables, layout, places, columns), str(path_of(tables[0]))
+    tables, layout, places, _ = opened = with_columns_found(paths, options, columns)
+    rows, source = _rows(opened), str(path_of(tables[0]))
     if layout.format == "lines":
         return _beside(rows.reset_index(drop=True), rows, places, source)
     rows, table, roles = _beside(
@@ -83,12 +99,11 @@ def as_whole_rows(table: object, source: str, columns: Columns | None = None, **
     """What `read_whole_rows` gives, from memory. The user's rows keep their types and their index."""
     frame, options = as_pandas(as_frame(table, source)), validated(InteractionOptions, reading)
     opened = frame_table(frame, source)
-    columns = {**FIRST_TWO, **(columns or {})}
-    _, options, places = _opened([opened], options, columns)
+    _, options, places, found_time = with_columns_found([opened], options, {**FIRST_TWO, **(columns or {})})
     if frame.dtypes.iloc[item := opened.position(places["item"])] == np.dtype(object):
         frame = frame.explode(frame.columns[item])
         opened = frame_table(frame, source)
-    rows = _rows([opened], options, places, columns)
+    rows = _rows(OpenRows([opened], options, places, found_time))
     return _beside(rows, frame.iloc[next(open_table(opened, options).batches([])).rows], places, source)
 
 
@@ -116,10 +131,7 @@ def open_rows(paths: Tables, options: TableOptions, names: Sequence[str] = ()) -
     return table, [table, *others]
 
 
-def _opened(
-    paths: Tables, layout: TableOptions, columns: Columns
-) -> tuple[Tables, InteractionOptions, Places]:
-    """The tables, the options to read them by, and the column of each role."""
+def with_columns_found(paths: Tables, layout: TableOptions, columns: Columns) -> OpenRows:
     options, time = InteractionOptions.of(layout), columns.get("time")
     places = named_places({**columns, "time": named_time(time)})
     if options.format == "lines":
@@ -128,7 +140,7 @@ def _opened(
                 f"{paths[0]}: `format: lines` is for baskets and playlists only, and has no columns. "
                 f"Leave it out, or leave out {listed(unusable)}."
             )
-        return paths, options, {key: key for key in FIRST_TWO}
+        return OpenRows(paths, options, {key: key for key in FIRST_TWO})
     if options.first_field:
         raise InputError("`first_field` is for basket lines. Set `format: lines`, or leave it out.")
     table, tables = open_rows(paths, options, column_names(*places.values()))
@@ -137,22 +149,23 @@ def _opened(
     if time == AUTO and (found := find_time(table, places.values())) is not None:
         places["time"] = found
     if isinstance(options, ListOptions):
-        return tables, options, places
+        return OpenRows(tables, options, places)
     is_valued = [name for name in table.names or () if name != "iteration"] == VALUED  # 0 is then no liking
     check_unused_outcome(table, places.values(), options.where, is_valued)
     if is_valued:
         options = options.model_copy(update={"where": (*options.where, "value > 0")})
-    return tables, options, places
+    return OpenRows(tables, options, places, time == AUTO and "time" in places)
 
 
-def _rows(tables: Tables, options: InteractionOptions, places: Places, columns: Columns) -> pd.DataFrame:
+def _rows(opened: OpenRows) -> pd.DataFrame:
     """The rows, whose index counts those that were read."""
+    tables, options, places, found_time = opened
     if options.format == "lines":
         files = list(map(path_of, tables))
         return _tidied(read_basket_lines(files, options, options.first_field), places, options, str(files[0]))
     numbers, times = ({key: places[key] for key in keys if key in places} for keys in (_NUMBERS, ["time"]))
     text = {key: place for key, place in places.items() if key not in numbers | times}
-    found = times.get("time") if columns.get("time") == AUTO else None
+    found = places["time"] if found_time else None
     try:
         rows = read_table(tables, options, text=text, numbers=numbers, times=times, lists=["item"])
     except InputError as error:

@@ -28,7 +28,7 @@ def split_cells(cells: pd.Index, separator: str | None, origin: str, option: str
     """
     if cells.str.contains(LIST_JOINT, regex=False).any():
         separator = LIST_JOINT
-    if separator is None:
+    if separator is None and cells.str.contains(r"[;|, \]}]").any():
         _refuse_joined(cells, origin, option)
     if separator is None or means_none(separator):
         return None

@@ -14,7 +14,7 @@ from hopscope.core.ids import id_array, listed
 from hopscope.core.label_options import LabelOptions
 from hopscope.core.notes import tell
 from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, TableOptions
-from hopscope.data.labels import GROUP_JOINT, tidy_labels
+from hopscope.data.labels import GROUP_JOINT, LABEL_COLUMNS, tidy_labels
 from hopscope.io.columns import INDEX_NAMES, means_none
 from hopscope.io.files import existing_file
 from hopscope.io.item_lists import split_cells
@@ -22,7 +22,7 @@ from hopscope.io.placeholders import placeholders, refuse_doubtful
 from hopscope.io.side_tables import first_rows, id_position, read_side_table
 from hopscope.io.tables.cells import LIST_JOINT
 from hopscope.io.tables.raw import RawTable
-from hopscope.io.tables.readers import column_names, open_layout, read_table
+from hopscope.io.tables.readers import column_names, read_table
 
 ById: TypeAlias = Mapping[Any, Any] | pd.Series | pd.DataFrame | None
 GROUP_NAMES = ("group", "groups", "genres", "genre", "category", "categories", "class")
@@ -38,11 +38,8 @@ def read_label_table(
 ) -> pd.DataFrame:
     """A file's ids, names and groups. The dataset's `known_ids` show which column holds the ids."""
     file, chosen = existing_file(path), None if means_none(group_column) else group_column
-    if column_names(chosen):
-        options = options.model_copy(update={"header": True})
 
-    def read(settled: TableOptions) -> pd.DataFrame:
-        table = open_layout(file, settled, column_names(chosen))
+    def read(table: RawTable, settled: TableOptions) -> pd.DataFrame:
         if table.width < 2:
             raise InputError(f"{path} has one column, but labels need ids and names. Set `separator`.")
         rows = read_table(
@@ -51,7 +48,7 @@ def read_label_table(
         layout = LabelOptions.of(settled).model_copy(update={"group_separator": group_separator})
         return labels_from_rows(rows, layout, str(path))
 
-    return read_side_table(file, options, read, known_ids)
+    return read_side_table(file, options, read, known_ids, column_names(chosen))
 
 
 def label_columns(
@@ -80,10 +77,10 @@ def label_columns(
 
 def as_labels(options: LabelOptions | None = None, **columns: ById) -> pd.DataFrame:
     """The labels in a dict or a Series for `name`, for `group` or for both. Several groups may be a list."""
+    if not (given := {key: by_id for key, by_id in columns.items() if by_id is not None}):
+        return pd.DataFrame(columns=LABEL_COLUMNS, dtype="str")
     labels = pd.DataFrame({"id": []}, dtype=object)
-    for key, by_id in columns.items():
-        if by_id is None:
-            continue
+    for key, by_id in given.items():
         if isinstance(table := as_pandas(by_id), pd.DataFrame) and table.shape[1] == 2:
             by_id = pd.Series(table.iloc[:, 1].to_numpy(object), table.iloc[:, 0].to_numpy(object))
         if not isinstance(by_id, Mapping | pd.Series):

@@ -1,7 +1,7 @@
 """Tables that describe a dataset's ids, such as labels and attributes. They usually have a header."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +16,7 @@ from hopscope.core.table_options import TableOptions
 from hopscope.io.columns import ID_NAMES, INDEX_NAMES, is_usual_name, kind_of_thing
 from hopscope.io.tables.cells import written
 from hopscope.io.tables.raw import RawTable
-from hopscope.io.tables.readers import open_table, table_format
+from hopscope.io.tables.readers import open_layout, table_format
 from hopscope.io.vectors.matching import positions
 
 Read = TypeVar("Read")
@@ -30,23 +30,27 @@ class DatasetOptions(TableOptions):
 
 
 def read_side_table(
-    path: Path, options: TableOptions, read: Callable[[TableOptions], Read], known_ids: Collection[str] = ()
+    path: Path,
+    options: TableOptions,
+    read: Callable[[RawTable, TableOptions], Read],
+    known_ids: Collection[str] = (),
+    names: Sequence[str] = (),
 ) -> Read:
-    """What `read` gives with the header settled. A dataset's layout counts if the file's own fails.
+    """What `read` gives for the opened table. A dataset's layout counts if the file's own fails.
 
-    `known_ids` are the dataset's, which show that a first row is data.
+    `known_ids` are the dataset's, which show that a first row is data, and `names` are of expected columns.
     """
     if not isinstance(options, DatasetOptions):
-        return read(_with_header(path, options, None, known_ids))
+        return read(*_opened(path, options, None, known_ids, names))
     own = TableOptions(**options.model_dump(include=_FOR_EVERY_FILE))
     borrowed = own.model_copy(update=options.model_dump(include=_LAYOUT))
     if borrowed != own:
         with suppress(InputError):
             with listening(lambda _: None) as notes:
-                found = read(_with_header(path, own, options.header, known_ids))
+                found = read(*_opened(path, own, options.header, known_ids, names))
             tell(*notes)
             return found
-    return read(_with_header(path, borrowed, options.header, known_ids))
+    return read(*_opened(path, borrowed, options.header, known_ids, names))
 
 
 def first_rows(table: RawTable) -> list[pd.Series]:
@@ -76,36 +80,31 @@ def id_position(table: RawTable, known_ids: Collection[str], taken: int | None =
     known = {i: int((positions(wanted, own) >= 0).sum()) for i, own in values.items()}
     # A column of years or counts also meets some numbered ids, but repeats its values.
     keys = [i for i in others if len(values[i]) * 2 > len(sample[i]) or names[i].endswith("id")]
+    keys = [i for i in keys if names_ids(names[i]) or not names_ids(names[first])]
     best = max(keys, key=known.__getitem__, default=first)
     needed = known[first] if names[first] in INDEX_NAMES else 10 * known[first] + 1
     return best if known[best] >= max(needed, 1) else first
 
 
-def _with_header(
-    path: Path, options: TableOptions, in_doubt: bool | None, known_ids: Collection[str]
-) -> TableOptions:
-    """The options with `header` set: true, unless the first row is plainly data or `in_doubt` is false."""
-    if options.header is not None or in_doubt:
-        return options.model_copy(update={"header": options.header is not False})
-    has_header = in_doubt is None
-    with suppress(InputError):  # reading the table says what is wrong with it
-        first, *others = _first_column(path, options)
-        could_be_name = is_usual_name(first) or kind_of_thing(first) or (first in others and in_doubt is None)
-        if not first or (could_be_name and not re.search(r"\d", first)):
-            has_header = True
-        elif first not in others and are_among([first], known_ids)[0]:
-            has_header = False
-        else:
-            has_header = open_table(path, options).names is not None
-    if not has_header and in_doubt is None:
-        tell(f"{path} has no header, so its columns go by their positions from 0.")
-    return options.model_copy(update={"header": has_header})
-
-
-def _first_column(path: Path, options: TableOptions) -> list[str]:
-    """The first cells of a table's first column, from what would be its header on. Stored names give ""."""
-    if table_format(path, options) not in ("csv", "xlsx"):
-        return [""]
-    table = open_table(path, options.model_copy(update={"header": True}))
+def _opened(
+    path: Path, options: TableOptions, in_doubt: bool | None, known_ids: Collection[str], names: Sequence[str]
+) -> tuple[RawTable, TableOptions]:
+    """The table, with a header unless the first row is plainly data or `in_doubt` is false."""
+    settled = options.model_copy(update={"header": options.header is not False})
+    table = open_layout(path, settled, names)
+    if options.header is not None or in_doubt or names or table_format(path, options) not in ("csv", "xlsx"):
+        return table, settled
     batch = next(table.batches([0]), None)
-    return [(table.names or [""])[0], *(written(batch.columns[0]).to_pylist() if batch else ())]
+    first, others = (table.names or [""])[0], written(batch.columns[0]).to_pylist() if batch else []
+    could_be_name = is_usual_name(first) or kind_of_thing(first) or (first in others and in_doubt is None)
+    if not first or (could_be_name and not re.search(r"\d", first)):
+        return table, settled
+    has_header = first in others or not are_among([first], known_ids)[0]
+    try:
+        has_header = has_header and open_layout(path, options).names is not None
+    except InputError:  # the contents do not say
+        has_header = in_doubt is None
+    if has_header:
+        return table, settled
+    bare = options.model_copy(update={"header": False})
+    return open_layout(path, bare), bare

@@ -57,8 +57,7 @@ def read_edge_lists(paths: Sequence[Path | RawTable], options: GraphOptions, wan
     texts, parts, times, notes, stated = (TextColumn(), TextColumn()), [], [], [], set()
     tallies = []
     for path in existing_tables(paths, options):
-        is_text = isinstance(path, Path) and table_format(path, options) == "csv"
-        lines = first_lines(Path(path_of(path)), options.encoding) if is_text else []
+        lines = _head(path, options)
         table, chosen = _open(path, lines, options, wanted)
         sample = _sample(table)
         tallies.append(table.tally())
@@ -103,6 +102,21 @@ def read_edge_lists(paths: Sequence[Path | RawTable], options: GraphOptions, wan
         ends, weights, name, names, directed, notes, np.concatenate(times) if times else None, others
     )
     return listing.tidied(bipartite, options)
+
+
+def edge_columns(
+    paths: Sequence[Path], options: GraphOptions, wanted: Wanted
+) -> tuple[RawTable, dict[str, int]]:
+    """The first file's table, and the position of each role that it has."""
+    first = existing_tables(paths, options)[0]
+    table, chosen = _open(first, _head(first, options), options, wanted)
+    found = zip(Wanted._fields, (*_find_columns(table, _sample(table), chosen)[:3], chosen.time), strict=True)
+    return table, {role: position for role, position in found if position is not None}
+
+
+def _head(path: Path | RawTable, options: TableOptions) -> list[str]:
+    is_text = isinstance(path, Path) and table_format(path, options) == "csv"
+    return first_lines(Path(path_of(path)), options.encoding) if is_text else []
 
 
 def _next_column(parts: Sequence[_Part]) -> pd.Index:

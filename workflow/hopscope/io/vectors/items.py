@@ -13,6 +13,8 @@ from hopscope.io.vectors.matching import align, positions, row_ids
 from hopscope.io.vectors.sides import named_by_side
 from hopscope.measures.retrieval.queries import Queries
 
+_FEWEST = 5  # among fewer, two counts are often equal by chance
+
 
 def match_items(items: pd.Index, vectors: Vectors, baskets: int = 0) -> np.ndarray:
     """One row per item, of NaN where it has no vector. Without ids, row i is the item named i.
@@ -71,16 +73,16 @@ def _other_fit(vectors: Vectors, items: np.ndarray, baskets: int) -> str:
         return " If row 0 is item 1, and so on, set `first_id` (--first-id 1)." if from_one else ""
     if count == len(items) + 1 and not has_ids and "0" not in items:
         return ""  # row 0 is padding
-    if baskets and count - baskets in (0, 1):
+    if baskets >= _FEWEST and count - baskets in (0, 1):
         return (
             f" There are {count:,} vectors and {baskets:,} users or baskets: check that these are the items'."
         )
-    if baskets and count - baskets - len(items) in (0, 1, 2) and not has_ids:
+    if baskets >= _FEWEST and count - baskets - len(items) in (0, 1, 2) and not has_ids:
         return (
             f" The {count:,} rows are as many as the {baskets:,} users or baskets and the {len(items):,} "
             "items together: if they hold both, give the items' rows alone."
         )
-    if dimensions == len(items) and not has_ids:
+    if dimensions == len(items) >= _FEWEST and not has_ids:
         return " There are as many columns as items: if each column is an item, transpose the array."
     return ""
 
