@@ -11,7 +11,7 @@ import numpy as np
 FOR_EVER = 900
 
 
-def killed_once(adjacency, seed):
+def killed_once(adjacency):
     """Has the scheduler kill its first attempt, and notes the threads that the second may use."""
     if job := os.environ.get("SLURM_JOB_ID"):
         if not Path("killed").exists():
@@ -19,7 +19,7 @@ def killed_once(adjacency, seed):
             subprocess.run(["scancel", job], check=True)
             time.sleep(FOR_EVER)
         Path("threads.json").write_text(json.dumps(_threads()))
-    return adjacency @ np.random.default_rng(seed).standard_normal((adjacency.shape[0], 8))
+    return adjacency @ np.random.default_rng(0).standard_normal((adjacency.shape[0], 8))
 
 
 def never_ends(adjacency):

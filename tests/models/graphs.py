@@ -32,8 +32,7 @@ def with_stray_pairs(network, pairs):
 
 
 def embed(method, network, seed=0, **params):
-    model = registry.load(method)
-    return model.embed(Training(network, seed), model.Params(**params))
+    return registry.embed(method, Training(network, seed), registry.load(method).Params(**params))
 
 
 def cosines(vectors):

@@ -43,9 +43,9 @@ def test_a_long_tail_gets_more_width_and_gains_by_it(shared):
     assert served_ndcg(train, test, tuned) > 1.1 * served_ndcg(train, test, narrow)
 
 
-def test_the_seed_changes_no_choice():
+def test_the_seed_changes_nothing():
     first, second = (hopscope.embed(shoppers(600, items=300), seed=seed) for seed in (0, 1))
-    assert first.params == second.params
+    pd.testing.assert_frame_equal(first.items, second.items)
 
 
 def test_a_half_life_is_chosen_where_fashions_pass_and_gains_there():

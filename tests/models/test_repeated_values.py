@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import linalg, sparse
 
+from hopscope.io.store.migration import lacks_a_factor
 from hopscope.models import registry
 from hopscope.models.matrices import solvers, walk_matrix_approximation
 from hopscope.models.matrices.walk_matrix import exact_matrix
@@ -66,13 +67,13 @@ def test_every_copy_is_found_and_vectors_without_one_are_recognised(method, netw
     vectors = embed(method, network, **options).vectors
     np.testing.assert_allclose(*values_and_dense_values(method, network, params, vectors), rtol=tolerance)
     assert np.linalg.matrix_rank(vectors) == params.dimensions
-    assert not params.made_wrongly(network, vectors)
+    assert not lacks_a_factor(method, params, network, vectors)
 
     with single_search():
         stored = embed(method, network, **options).vectors
     # How many copies Lanczos stumbles on depends on the machine's rounding.
     right = np.allclose(*values_and_dense_values(method, network, params, stored), rtol=tolerance)
-    assert params.made_wrongly(network, stored) != right
+    assert lacks_a_factor(method, params, network, stored) != right
 
 
 @pytest.mark.parametrize(
@@ -84,14 +85,14 @@ def test_the_second_search_leaves_right_vectors_as_they_are(method, options):
     with single_search():
         stored = embed(method, STRAY_PAIRS, seed=1, **options).vectors
     np.testing.assert_array_equal(embed(method, STRAY_PAIRS, seed=1, **options).vectors, stored)
-    assert not registry.load(method).Params(**options).made_wrongly(STRAY_PAIRS, stored)
+    assert not lacks_a_factor(method, registry.load(method).Params(**options), STRAY_PAIRS, stored)
 
 
 def test_vectors_that_lack_one_copy_are_recognised():
     vectors = embed("svd", EQUAL_COMPONENTS, dimensions=41).vectors
     copy = np.flatnonzero(np.isclose(linalg.norm(vectors, axis=0), 15))[0]
     params = registry.load("svd").Params(dimensions=40)
-    assert params.made_wrongly(EQUAL_COMPONENTS, np.delete(vectors, copy, axis=1))
+    assert lacks_a_factor("svd", params, EQUAL_COMPONENTS, np.delete(vectors, copy, axis=1))
 
 
 @pytest.mark.parametrize("items", [100, 600], ids=["dense", "lanczos"])

@@ -6,7 +6,7 @@ from hopscope.models.base import WalkSettings
 from hopscope.models.theorem import directed_version
 from hopscope.models.walks import deepwalk, node2vec
 from hopscope.models.walks.pecanpy_steps import choose, pecanpy
-from hopscope.models.walks.sampling import make_walks, walk_along, write_walks
+from hopscope.models.walks.sampling import make_walks, write_walks
 from tests.models.graphs import as_network, grouped_network
 
 # A triangle 0-1-2 with a tail 2-3-4: from 2, having come from 0, a step can return, stay near or move away.
@@ -73,9 +73,9 @@ def test_both_walkers_take_the_same_walks(kind, p, q):
         adjacency.data[:] = 1
     elif kind == "directed":
         adjacency = directed_version(adjacency, 0)
-    walks = np.empty((2, 2000, 50), np.uint32)
-    for out, walker in zip(walks, ("compiled", "pecanpy"), strict=True):
-        walk_along(adjacency, WalkSettings(p=p, q=q, walker=walker), 3, out)
+    walks = [
+        walk(as_network(adjacency), seed=3, p=p, q=q, walker=walker) for walker in ("compiled", "pecanpy")
+    ]
     np.testing.assert_array_equal(*walks)
 
 
@@ -96,11 +96,9 @@ def test_numpys_global_generator_is_left_alone():
     np.testing.assert_equal(np.random.get_state(), before)  # noqa: NPY002
 
 
-def test_a_wrong_array_or_a_dead_end_is_refused():
-    with pytest.raises(ValueError, match=r"uint32 array of shape \(50, 50\)"):
-        write_walks(KITE, WalkSettings(), 0, np.empty((50, 51), np.uint32))
+def test_a_dead_end_is_refused():
     with pytest.raises(ValueError, match="an edge to leave by"):
-        walk_along(as_network(np.triu(WEIGHTS)).adjacency, WalkSettings(), 0, np.empty((50, 50), np.uint32))
+        walk(as_network(np.triu(WEIGHTS)))
 
 
 def test_models_share_walks_when_only_training_differs():

@@ -41,7 +41,11 @@ def failing(adjacency, cause):
 """
 GRAPH, VECTORS = ring_world()
 EDGES = {"ring": {"kind": "edges", "path": "ring's $(edges) [1].csv"}}
-HANGING = {"datasets": EDGES, "models": {"ours": {"method": "python", "function": "own:columns"}}}
+HANGING = {
+    "seeds": [0],
+    "datasets": EDGES,
+    "models": {"ours": {"method": "python", "function": "own:columns"}},
+}
 TRAINING = ("--until", "embed")
 
 

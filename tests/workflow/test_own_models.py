@@ -24,9 +24,10 @@ def pure_svd(baskets, dimensions):
     return np.linalg.svd(baskets.toarray(), full_matrices=False)[2][:dimensions].T
 
 
-def memorise(adjacency, ids, features):
+def memorise(adjacency, ids, features, labels):
     assert (features[:, 0] == np.array(ids, float)).all()
     vectors = np.random.default_rng(0).normal(0, 0.1, (len(ids), 5))
+    vectors[[ids.index(node) for node in labels["id"]], labels["label"].astype(int)] = 1
     return vectors
 """
 ROWS = {"kind": "baskets", "path": "rows.csv", "columns": {"basket": "user", "item": "item"}}
@@ -68,7 +69,7 @@ def project(tmp_path_factory):
         for dataset, own in {"rows": of_rows, "arcs": of_arcs}.items()
         for name, model in own.items()
     }
-    labels = {"path": "labels.csv", "columns": {"item": "id", "group": "label"}}
+    labels = {"path": "labels.csv", "columns": {"item": "id", "group": "label", "split": "split"}}
     arcs = {
         "kind": "edges",
         "path": "arcs.csv",
@@ -105,6 +106,11 @@ def test_the_manuals_lightgcn_is_tested_with_its_users_and_beats_popularity(proj
     (served,) = table.query("model == 'lightgcn' and query == 'user'")["ndcg"]
     assert served > 1.5 * table.query("model == 'popularity'")["ndcg"].item()
     assert not table["seen"].any()
+
+
+def test_a_model_that_memorises_the_training_labels_is_at_chance(project):
+    scores = project.table("classification").set_index("model")["micro_f1"]
+    assert scores["memory"] < 0.35 < 0.9 < scores["svd"]
 
 
 def test_arcs_keep_their_direction_for_link_prediction_alone(project):

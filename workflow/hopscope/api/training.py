@@ -115,11 +115,11 @@ def embed(
         raise InputError(f"method: {unknown('method', method, registry.BUILT_IN)}")
     if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or not 0 <= seed < 2**31:
         raise InputError(f"`seed` must be a whole number from 0, not {seed!r}.")
-    module, reading = registry.load(method), options.fields_of("embed")
+    reading = options.fields_of("embed")
     values = {key: value for key, value in keywords.items() if key not in reading}
     with Door("embed", {key: keywords[key] for key in keywords.keys() & reading.keys()}) as door:
         parts = _parts(door, values) if method == "blend" else {}
-        params = validated(module.Params, values)
+        params = validated(registry.load(method).Params, values)
         for problem in params.problems():
             raise InputError(problem)
         texts = _texts(door, params)
@@ -132,7 +132,7 @@ def embed(
             from hopscope.proximity.settings import ProximitySettings
 
             training = replace(training, classes=classify(training.network, ProximitySettings()))
-        trained = module.embed(training, params)
+        trained = registry.embed(method, training, params)
         tell(*trained.notes)
     ids = training.network.ids if trained.ids is None else trained.ids
     items = Vectors(

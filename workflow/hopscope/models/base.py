@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from hopscope.core.errors import InputError
 from hopscope.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -110,10 +109,6 @@ class ModelParams(Settings):
         """A user vector for each row of `given`, which is baskets × `items`, if the model can make one."""
         return None
 
-    def made_wrongly(self, network: Network, vectors: np.ndarray) -> bool:
-        """Whether vectors stored under format 1 show an error that has since been corrected."""
-        return False
-
     def thread_count(self) -> int:
         return 1
 
@@ -177,12 +172,3 @@ class Unchecked(NamedTuple):
     ids: np.ndarray | None = None  # of the rows, if the vectors have none of their own
     users: object = None
     user_ids: np.ndarray | None = None
-
-
-def check_dimensions(dimensions: int, network: Network) -> None:
-    nodes = len(network.ids)
-    if dimensions > nodes:
-        raise InputError(
-            f"`dimensions` is {dimensions:,}, but the network has only {nodes:,} nodes. "
-            f"Set the model's `dimensions` to {nodes:,} or less."
-        )

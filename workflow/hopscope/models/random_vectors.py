@@ -2,7 +2,7 @@
 
 from pydantic import PositiveInt
 
-from hopscope.models.base import Cost, Embedding, ModelParams, Training, check_dimensions
+from hopscope.models.base import Cost, Embedding, ModelParams, Training
 
 
 class Params(ModelParams):
@@ -15,6 +15,5 @@ class Params(ModelParams):
 def embed(training: Training, params: Params) -> Embedding:
     import numpy as np
 
-    check_dimensions(params.dimensions, training.network)
     shape = (len(training.network.ids), params.dimensions)
     return Embedding(np.random.default_rng(training.seed).standard_normal(shape, dtype=np.float32))

@@ -2,6 +2,10 @@
 
 from importlib import import_module
 from types import ModuleType
+from typing import Any
+
+from hopscope.core.errors import InputError
+from hopscope.models.base import Training
 
 MODULES = {
     "als": "hopscope.models.baskets.als",
@@ -29,3 +33,14 @@ BUILT_IN = tuple(method for method in MODULES if method not in ("file", "python"
 
 def load(method: str) -> ModuleType:
     return import_module(MODULES[method])
+
+
+def embed(method: str, training: Training, params: Any) -> Any:
+    """The model's `Embedding`, or `Unchecked` vectors of the user's."""
+    nodes = len(training.network.ids)
+    if method in BUILT_IN and "baskets" not in params.needs and getattr(params, "dimensions", 0) > nodes:
+        raise InputError(
+            f"`dimensions` is {params.dimensions:,}, but the network has only {nodes:,} nodes. "
+            f"Set the model's `dimensions` to {nodes:,} or less."
+        )
+    return load(method).embed(training, params)

@@ -12,7 +12,7 @@ from hopscope.core.network import Network
 from hopscope.models.base import Training, WalkSettings
 from hopscope.models.matrices.walk_matrix import mean_transitions
 from hopscope.models.walks.params import SkipGramParams
-from hopscope.models.walks.sampling import walk_along
+from hopscope.models.walks.sampling import make_walks
 from hopscope.models.walks.skipgram import train
 
 SAMPLE_NODES = 200
@@ -39,8 +39,7 @@ def convergence(network: Network, *, window: int, seed: int) -> pd.DataFrame:
         "directed": directed_version(undirected, seed) if directed is None else directed,
     }.items():
         nodes = adjacency.shape[0]
-        walks = np.empty((nodes * settings.walks_per_node, settings.walk_length), np.uint32)
-        walk_along(adjacency, settings, seed, walks)
+        walks = make_walks(Network(np.arange(nodes), adjacency), settings, seed)
         expected = mean_transitions(adjacency, window)
         for length in lengths:
             counts = forward_counts(walks[:, :length], nodes, window)

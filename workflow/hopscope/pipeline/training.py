@@ -46,7 +46,7 @@ def read_features(files: list[Path], source: Features, network: Network) -> Vect
 
 def train(method: str, params: ModelParams, training: Training, *, allow_missing: bool = False) -> Embedding:
     """A row per node, in the network's order, and then one for each other item that the model knows."""
-    network, trained = training.network, registry.load(method).embed(training, params)
+    network, trained = training.network, registry.embed(method, training, params)
     if isinstance(trained, Embedding):
         return trained if trained.ids is None else _network_first(trained, network.ids)
     vectors = _named(trained.vectors, trained.ids, trained.source)

@@ -20,6 +20,8 @@ from hopscope.core.settings import other_defaults
 from hopscope.io.store import old_folders, records
 from hopscope.io.store.old_defaults import defaults_by_type, missing_lines
 from hopscope.io.store.written import FOLDER
+from hopscope.models import registry
+from hopscope.models.base import Training
 
 ASIDE, LINES = "before-0.4", "old_defaults.yaml"
 _ADOPTED = ("download", "labels", "interactions", "split", "baskets", "network", "walks", "embed")
@@ -165,8 +167,22 @@ class EarlierResults:
             and network is not None
             and _digest(before) == _digest(network)
             and all(step.reuse.checksum(path) in page for path in step.inputs["files"])
-            and not params.made_wrongly(network, np.load(file)["vectors"])
+            and not lacks_a_factor(model.method, params, network, np.load(file)["vectors"])
         )
+
+
+def lacks_a_factor(method: str, params: Any, network: Any, stored: Any) -> bool:
+    """Format 1's factorisations could miss copies of a repeated value, and keep lesser ones instead."""
+    if method not in ("svd", "spectral", "deepwalk_mf"):
+        return False
+    right = registry.embed(method, Training(network, 0), params).vectors
+    found, expected = (
+        (vectors * (network.adjacency @ vectors if method == "spectral" else vectors)).sum(
+            axis=0, dtype=float
+        )
+        for vectors in (stored, right)
+    )
+    return bool((found < expected - 0.01 * abs(expected) - 1e-5 * abs(expected).max()).any())
 
 
 def _digest(network: Any) -> str:

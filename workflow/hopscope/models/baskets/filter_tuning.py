@@ -9,11 +9,10 @@ import numpy as np
 from scipy import sparse
 
 from hopscope.data.recency import half_lives
-from hopscope.models.baskets.filters import Setting, factorise, filtered
+from hopscope.models.baskets.filters import SEED, Setting, factorise, filtered
 
 logger = logging.getLogger(__name__)
 
-_SEED = 0  # not the model's, so that retraining on the same rows chooses the same
 _HIDDEN_SHARE = 0.2
 _QUERIES = 2000
 _FEWEST_QUERIES = 20
@@ -49,7 +48,7 @@ def tuned(
     if hidden.given.shape[0] < _FEWEST_QUERIES:
         return setting
     steps = {"half_life": half_lives(times), **_STEPS}
-    factors = lru_cache(2)(partial(factorise, hidden.contents, seed=_SEED))
+    factors = lru_cache(2)(partial(factorise, hidden.contents))
 
     @cache
     def ndcg(tried: Setting) -> float:
@@ -80,7 +79,7 @@ def tuned(
 
 def _validation(contents: sparse.csr_array, times: np.ndarray | None) -> Validation:
     """Hide the latest rows, or without times random rows of the queries' baskets alone."""
-    random = np.random.default_rng(_SEED)
+    random = np.random.default_rng(SEED)
     baskets = np.repeat(np.arange(contents.shape[0]), np.diff(contents.indptr))
 
     def any_in_basket(entries: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ from scipy import linalg, sparse
 
 from hopscope.data.recency import decayed_counts
 
+SEED = 0  # not the run's: like an exact SVD, the model gives the same rows the same vectors
 _ITERATIONS = 3
 _SPARE_COLUMNS = 10
 _COLUMNS = 128  # multiplied at a time, so that no block of all baskets by all dimensions is ever held
@@ -35,16 +36,14 @@ class Factors(NamedTuple):
     right: np.ndarray
 
 
-def factorise(
-    contents: sparse.csr_array, count: int, basket_power: float, item_power: float, seed: int
-) -> Factors:
+def factorise(contents: sparse.csr_array, count: int, basket_power: float, item_power: float) -> Factors:
     """A randomised SVD of the matrix, with rows and columns divided by these powers of their sums."""
     sizes = np.diff(contents.indptr)
     matrix = contents.copy()
     matrix.data = np.repeat(np.maximum(sizes, 1, dtype=np.float32) ** -basket_power, sizes)
     matrix.data *= (_counts(contents) ** -item_power)[contents.indices]
     few_baskets = matrix.shape[0] < matrix.shape[1]
-    squares, vectors = _left_factors(matrix if few_baskets else matrix.T.tocsr(), count, seed)
+    squares, vectors = _left_factors(matrix if few_baskets else matrix.T.tocsr(), count)
     squares[squares < _ROUNDING * squares[0]] = 0
     right = matrix.T @ (vectors / np.sqrt(np.where(squares, squares, 1))) if few_baskets else vectors
     beyond = (0, count - len(squares))
@@ -71,7 +70,7 @@ def _counts(contents: sparse.csr_array) -> np.ndarray:
     return np.maximum(np.bincount(contents.indices, minlength=contents.shape[1]), 1).astype(np.float32)
 
 
-def _left_factors(matrix: sparse.csr_array, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def _left_factors(matrix: sparse.csr_array, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The leading eigenpairs of M Mᵀ, by subspace iteration unless that would take most of them."""
     rows, transposed = matrix.shape[0], matrix.T.tocsr()
     if rows <= 1.5 * count + _SPARE_COLUMNS:
@@ -82,7 +81,7 @@ def _left_factors(matrix: sparse.csr_array, count: int, seed: int) -> tuple[np.n
         parts = np.array_split(block, -(-count // _COLUMNS), axis=1)
         return np.hstack([matrix @ (transposed @ part) for part in parts])
 
-    basis = np.random.default_rng(seed).standard_normal((rows, count + _SPARE_COLUMNS), dtype=np.float32)
+    basis = np.random.default_rng(SEED).standard_normal((rows, count + _SPARE_COLUMNS), dtype=np.float32)
     for _ in range(_ITERATIONS):
         basis = _orthonormal(image(basis))
     squares, rotation = linalg.eigh(basis.T @ image(basis), driver="evd")

@@ -50,6 +50,6 @@ def embed(training: Training, params: Params) -> Embedding:
         raise InputError("`half_life` needs rows with times. Name their column, or leave it out.")
     with threadpool_limits(1, user_api="blas"):
         setting = tuned(contents, times, fixed, _WIDEST)
-        factors = factorise(contents, *setting.factorisation, training.seed)
+        factors = factorise(contents, *setting.factorisation)
         vectors, weights = filtered(contents, times, factors, setting)
     return Embedding(vectors, ids=items, weights=weights, chosen=setting._asdict())

@@ -5,13 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator
 
-from hopscope.models.matrices.solvers import (
-    leading_eigenpairs,
-    misses_an_eigenvalue,
-    normalised,
-    symmetric_operator,
-    tidy_vectors,
-)
+from hopscope.models.matrices.solvers import leading_eigenpairs, normalised, symmetric_operator, tidy_vectors
 
 
 def eigenmaps(adjacency: sparse.csr_array, dimensions: int, seed: int) -> np.ndarray:
@@ -20,37 +14,17 @@ def eigenmaps(adjacency: sparse.csr_array, dimensions: int, seed: int) -> np.nda
     Those get at most a quarter of the dimensions, so that a few hundred stray pairs cannot take them all.
     """
     degrees = adjacency.sum(axis=1)
-    volumes, flat = _flat_solutions(adjacency)
-    between, within = _column_counts(flat, dimensions)
+    components, labels = connected_components(adjacency, directed=False)
+    volumes = np.bincount(labels, degrees)
+    flat = sparse.csr_array((np.sqrt(degrees / volumes[labels]), (np.arange(len(labels)), labels)))
+    within = min(dimensions - min(components - 1, dimensions // 4), len(labels) - components)
+    between = min(dimensions - within, components - 1)
     columns = [
         flat @ _component_contrasts(volumes, between, seed),
         leading_eigenpairs(_walk_within_components(adjacency, flat), within, seed, by="value")[1],
         np.zeros((len(degrees), dimensions - between - within)),  # n nodes have only n - 1 solutions
     ]
     return tidy_vectors(np.hstack(columns) / np.sqrt(degrees)[:, None])
-
-
-def misses_a_solution(adjacency: sparse.csr_array, vectors: np.ndarray) -> bool:
-    """Whether a solution within the components is smoother than one of those in `vectors`, and left out."""
-    flat = _flat_solutions(adjacency)[1]
-    between, within = _column_counts(flat, vectors.shape[1])
-    eigenvectors = vectors[:, between : between + within] * np.sqrt(adjacency.sum(axis=1))[:, None]
-    return misses_an_eigenvalue(_walk_within_components(adjacency, flat), eigenvectors, by="value")
-
-
-def _flat_solutions(adjacency: sparse.csr_array) -> tuple[np.ndarray, sparse.csr_array]:
-    """Each component's volume, and a unit column for each."""
-    degrees = adjacency.sum(axis=1)
-    labels = connected_components(adjacency, directed=False)[1]
-    volumes = np.bincount(labels, degrees)
-    return volumes, sparse.csr_array((np.sqrt(degrees / volumes[labels]), (np.arange(len(labels)), labels)))
-
-
-def _column_counts(flat: sparse.csr_array, dimensions: int) -> tuple[int, int]:
-    """How many dimensions vary between components, and how many within them."""
-    nodes, components = flat.shape
-    within = min(dimensions - min(components - 1, dimensions // 4), nodes - components)
-    return min(dimensions - within, components - 1), within
 
 
 def _component_contrasts(volumes: np.ndarray, count: int, seed: int) -> np.ndarray:

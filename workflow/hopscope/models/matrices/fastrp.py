@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import PositiveInt, model_validator
 
-from hopscope.models.base import Cost, Embedding, ModelParams, Training, check_dimensions
+from hopscope.models.base import Cost, Embedding, ModelParams, Training
 
 _DIE = (-1, 0, 0, 0, 0, 1)  # the starting entries, each face as likely as the next
 
@@ -33,7 +33,6 @@ def embed(training: Training, params: Params) -> Embedding:
 
     from hopscope.models.matrices.solvers import row_shares, scale_rows_to_unit_length
 
-    check_dimensions(params.dimensions, training.network)
     step = row_shares(training.network.adjacency).astype(np.float32)
     shape = (step.shape[0], params.dimensions)
     throws = np.random.default_rng(training.seed).integers(len(_DIE), size=shape, dtype=np.uint8)

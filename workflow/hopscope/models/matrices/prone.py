@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, PositiveInt
 
-from hopscope.models.base import Cost, Embedding, ModelParams, Training, check_dimensions
+from hopscope.models.base import Cost, Embedding, ModelParams, Training
 
 
 class Params(ModelParams):
@@ -23,7 +23,6 @@ class Params(ModelParams):
 def embed(training: Training, params: Params) -> Embedding:
     from hopscope.models.matrices.prone_stages import edge_factors, smoothed
 
-    check_dimensions(params.dimensions, training.network)
     adjacency = training.network.adjacency
     factors = edge_factors(adjacency, params.dimensions, training.seed)
     return Embedding(smoothed(adjacency, factors, params.mu, params.theta, params.steps))

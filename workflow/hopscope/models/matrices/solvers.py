@@ -41,16 +41,6 @@ def leading_eigenpairs(
             )
 
 
-def misses_an_eigenvalue(matrix: Matrix, eigenvectors: np.ndarray, *, by: Order = "size") -> bool:
-    """Whether these columns, at any scale, leave out an eigenvalue that is larger than one of theirs."""
-    if _is_small(*eigenvectors.shape):
-        return False
-    with threadpool_limits(1, user_api="blas"):
-        basis = linalg.qr(eigenvectors.astype(np.float64), mode="economic")[0]
-        values = linalg.eigvalsh(basis.T @ (matrix @ basis))
-        return len(_missed_pairs(matrix, values, basis, by, np.random.default_rng(0))[0]) > 0
-
-
 def gram(matrix: np.ndarray | sparse.sparray) -> LinearOperator:
     """M Mᵀ, whose eigenpairs are M's squared singular values and its left singular vectors."""
     return symmetric_operator(matrix.shape[0], lambda block: matrix @ (matrix.T @ block))

@@ -1,17 +1,8 @@
 """UΣ of the truncated singular value decomposition of the network."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from pydantic import PositiveInt
 
-from hopscope.models.base import Cost, Embedding, ModelParams, Training, check_dimensions
-
-if TYPE_CHECKING:
-    import numpy as np
-
-    from hopscope.core.network import Network
+from hopscope.models.base import Cost, Embedding, ModelParams, Training
 
 
 class Params(ModelParams):
@@ -26,18 +17,12 @@ class Params(ModelParams):
             seconds=30 + self.dimensions * (4e-7 * edges + 2e-7 * nodes * self.dimensions),
         )
 
-    def made_wrongly(self, network: Network, vectors: np.ndarray) -> bool:
-        from hopscope.models.matrices.solvers import misses_an_eigenvalue
-
-        return misses_an_eigenvalue(network.adjacency, vectors)
-
 
 def embed(training: Training, params: Params) -> Embedding:
     from hopscope.models.matrices.directed import two_sided
     from hopscope.models.matrices.solvers import leading_eigenpairs, tidy_vectors
 
     network = training.network
-    check_dimensions(params.dimensions, network)
     if network.arcs is not None:
         return two_sided(network, network.arcs, params.dimensions, training.seed)
     # The network is symmetric, so its singular values are the sizes of its eigenvalues.

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from hopscope.core.memory import require_memory
-from hopscope.models.matrices.solvers import Matrix, gram, leading_eigenpairs, row_shares, tidy_vectors
+from hopscope.models.matrices.solvers import gram, leading_eigenpairs, row_shares, tidy_vectors
 from hopscope.models.matrices.walk_matrix_params import WalkMatrixParams
 
 logger = logging.getLogger(__name__)
@@ -48,17 +48,11 @@ def exact_matrix(adjacency: sparse.csr_array, params: WalkMatrixParams) -> np.nd
 
 
 def factorise_exactly(adjacency: sparse.csr_array, params: WalkMatrixParams, seed: int) -> np.ndarray:
-    matrix = symmetric_form(adjacency, params)
-    logger.info("factorising it")
-    values, vectors = leading_eigenpairs(matrix, params.dimensions, seed)
-    singular_values = abs(values) if params.objective == "negative" else np.sqrt(abs(values))
-    return tidy_vectors(vectors * np.sqrt(singular_values))
-
-
-def symmetric_form(adjacency: sparse.csr_array, params: WalkMatrixParams) -> Matrix:
-    """The negative objective's M, which is symmetric, or else M Mᵀ."""
     nodes = adjacency.shape[0]
     require_memory(9 * nodes**2, f"The exact deepwalk_mf of {nodes:,} nodes", "Set `form: approximate`.")
-    logger.info("building the %d × %d matrix", nodes, nodes)
+    logger.info("building and factorising the %d × %d matrix", nodes, nodes)
     matrix = exact_matrix(adjacency, params)
-    return matrix if params.objective == "negative" else gram(matrix)
+    symmetric = matrix if params.objective == "negative" else gram(matrix)
+    values, vectors = leading_eigenpairs(symmetric, params.dimensions, seed)
+    singular_values = abs(values) if params.objective == "negative" else np.sqrt(abs(values))
+    return tidy_vectors(vectors * np.sqrt(singular_values))

@@ -84,27 +84,10 @@ class KrylovSearch:
 
 
 def factorise_approximately(adjacency: sparse.csr_array, params: WalkMatrixParams, seed: int) -> np.ndarray:
-    """U√Σ by block Krylov iteration, started from the walk's modes, which are close to the answer."""
-    from_modes, complete = _factorisations(adjacency, params, seed)
-    best = complete if _falls_short(from_modes.values, complete.values) else from_modes
-    return tidy_vectors(best.left * np.sqrt(best.values))
-
-
-def misses_components(adjacency: sparse.csr_array, params: WalkMatrixParams, vectors: np.ndarray) -> bool:
-    """Whether `vectors` lack factors that only a search of the smaller components finds."""
-    if connected_components(adjacency, directed=False)[0] == 1:
-        return False
-    from_modes, complete = _factorisations(adjacency, params, seed=0)
-    stored_values = np.square(vectors, dtype=np.float64).sum(axis=0)
-    return _falls_short(from_modes.values, complete.values) and _falls_short(stored_values, complete.values)
-
-
-def _factorisations(
-    adjacency: sparse.csr_array, params: WalkMatrixParams, seed: int
-) -> tuple[Factors, Factors]:
-    """From the modes alone, and with a search of the smaller components too.
+    """U√Σ by block Krylov iteration, started from the walk's modes, which are close to the answer.
 
     The modes cannot tell equal components apart, so they lead to only a few copies of their shared values.
+    The smaller components get a search of their own.
     """
     nodes, dimensions = adjacency.shape[0], params.dimensions
     width = dimensions + _SPARE_COLUMNS
@@ -122,10 +105,11 @@ def _factorisations(
                 block = matrix.rows(rows)
                 for search in searches:
                     search.take(rows, block)
-        from_modes = searches[0].factors(dimensions)
-        if len(searches) == 1:
-            return from_modes, from_modes
-        return from_modes, _merged(from_modes, searches[1].factors(width))
+        best = searches[0].factors(dimensions)
+        for search in searches[1:]:
+            merged = _merged(best, search.factors(width))
+            best = merged if _falls_short(best.values, merged.values) else best
+    return tidy_vectors(best.left * np.sqrt(best.values))
 
 
 def _within_components(

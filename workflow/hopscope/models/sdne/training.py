@@ -14,6 +14,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.memory import require_memory
 from hopscope.models.base import Embedding
 from hopscope.models.devices import choose_device, cpu_settings
+from hopscope.models.matrices.solvers import row_shares
 from hopscope.models.sdne.params import Params
 
 logger = logging.getLogger(__name__)
@@ -42,8 +43,7 @@ class Batches:
         self._matrix = adjacency.astype(np.float32)
         self._size = size
         self._device = device
-        shares = adjacency.data / np.repeat(adjacency.sum(axis=1), np.diff(adjacency.indptr))
-        self._running_share = np.cumsum(shares)  # node i's edges divide the range from i to i + 1
+        self._running_share = np.cumsum(row_shares(adjacency).data)  # node i's edges span i to i + 1
 
     def shuffled(self, rng: np.random.Generator) -> Iterator[Batch]:
         for nodes in self._split(rng.permutation(self._matrix.shape[0])):

@@ -2,9 +2,9 @@
 
 from pydantic import PositiveFloat
 
-from hopscope.models.base import Embedding, Training, WalkSettings
+from hopscope.models.base import WalkSettings
+from hopscope.models.walks.deepwalk import embed as embed
 from hopscope.models.walks.params import SkipGramParams
-from hopscope.models.walks.skipgram import train
 
 
 class Params(SkipGramParams):
@@ -13,7 +13,3 @@ class Params(SkipGramParams):
 
     def walk_settings(self) -> WalkSettings:
         return super().walk_settings().model_copy(update={"p": self.p, "q": self.q})
-
-
-def embed(training: Training, params: Params) -> Embedding:
-    return Embedding(train(training, params).nodes)

@@ -3,7 +3,6 @@
 import logging
 
 import numpy as np
-from scipy import sparse
 
 from hopscope.core.compute import kernel, slices
 from hopscope.core.network import Network
@@ -23,15 +22,7 @@ def make_walks(network: Network, settings: WalkSettings, seed: int) -> np.ndarra
 
 def write_walks(network: Network, settings: WalkSettings, seed: int, out: np.ndarray) -> None:
     """Fill `out`, uint32 of shape (nodes × walks_per_node, walk_length), with walks in shuffled order."""
-    walk_along(network.adjacency, settings, seed, out)
-
-
-def walk_along(adjacency: sparse.csr_array, settings: WalkSettings, seed: int, out: np.ndarray) -> None:
-    """`write_walks` on a bare matrix with sorted indices. It may be directed, but has no empty row."""
-    nodes = adjacency.shape[0]
-    shape = (nodes * settings.walks_per_node, settings.walk_length)
-    if out.shape != shape or out.dtype != np.uint32:
-        raise ValueError(f"walks need a uint32 array of shape {shape}, not {out.dtype} of shape {out.shape}")
+    adjacency, nodes = network.adjacency, len(network.ids)
     if not np.diff(adjacency.indptr).all():
         raise ValueError("every node needs an edge to leave by")
 

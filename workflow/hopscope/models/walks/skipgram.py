@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from hopscope.core.errors import InputError
-from hopscope.models.base import Training, check_dimensions
+from hopscope.models.base import Training
 from hopscope.models.walks.params import SkipGram, SkipGramParams
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ def train(training: Training, params: SkipGramParams) -> SkipGram:
     """Train a skip-gram on `training.walks`, or on walks made here if there are none."""
     import numpy as np
 
-    check_dimensions(params.dimensions, training.network)
     walks = training.walks
     if walks is None:
         from hopscope.models.walks.sampling import make_walks
