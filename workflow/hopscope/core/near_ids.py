@@ -43,6 +43,8 @@ def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, s
     own, other = (pd.Index(texts, dtype="str")[:_MOST_IDS] for texts in (ids, others))
     for difference, plain in _DIFFERENCES.items() if len(own) and len(other) else ():
         spelled, known = plain(own), plain(other)
+        if spelled.equals(own) and known.equals(other):
+            continue
         # One side may already be plain, and a prefix is stripped only once.
         partners = np.max(
             [places_among(*pair) for pair in ((spelled, known), (own, known), (spelled, other))], 0

@@ -15,8 +15,9 @@ _PARTS = {"train": "train", "valid": "valid", "test": "test", "val": "valid", "v
 
 def tidy_labels(rows: pd.DataFrame | None = None) -> pd.DataFrame:
     """The labels with one row per id, and `name` and `group` as text or missing. No rows give no labels."""
-    rows = (pd.DataFrame() if rows is None else rows).reindex(columns=LABEL_COLUMNS).astype("str")
-    rows = rows.dropna(subset="id")
+    if rows is None or rows.empty:
+        return pd.DataFrame(columns=LABEL_COLUMNS, dtype="str")
+    rows = rows.reindex(columns=LABEL_COLUMNS).astype("str").dropna(subset="id")
     rows = rows.assign(id=respelled(pd.Categorical(rows["id"]))).astype("str").drop_duplicates()
     names = rows[["id", "name"]].dropna().drop_duplicates()
     repeated = names["id"][names["id"].duplicated()]

@@ -64,11 +64,14 @@ def rank_block(
                 _fill_ranks(ranks[variant, start:], top, 0, sought, place)
             for subset in range(len(subsets)):
                 first, stop = subsets[subset, 0], subsets[subset, 1]
-                if _within(sought, first, stop):
-                    part, own = row[first:stop], peaks[: -((first - stop) // CHUNK)]
+                best, part, own = NEVER, row[first:stop], peaks[: -((first - stop) // CHUNK)]
+                for item in sought[_below(sought, first) : _below(sought, stop)]:
+                    best = max(best, row[item])
+                if best > NEVER:
                     _chunk_peaks(part, own)
-                    top = _top(part, own, log_counts[0], extremes[0], 0.0, k, salts[query], nothing)
-                    _fill_ranks(ranks[len(weights) + subset, start:], top, first, sought, place)
+                    if np.count_nonzero(own > best) < k:  # or else no wanted item is in the top
+                        top = _top(part, own, log_counts[0], extremes[0], 0.0, k, salts[query], nothing)
+                        _fill_ranks(ranks[len(weights) + subset, start:], top, first, sought, place)
         shares = _matched_auc(row, known, sought, log_counts, bands, priors, spread)
         for variant, share in enumerate(shares):
             matched_auc[variant, query] = 0.0 if mute[query] and not np.isnan(share) else share
@@ -161,7 +164,10 @@ def _top(
         start = chunk * CHUNK
         if peak == NEVER or peak + weight * high[chunk] < bar:
             continue
+        least = bar - weight * high[chunk] - 1e-9 * abs(bar)  # of the scores that the prior could lift to it
         for item in range(start, min(start + CHUNK, last + 1)):
+            if row[item] < least:
+                continue
             value = row[item] + weight * log_counts[item]
             if value < bar or row[item] == NEVER:
                 continue
