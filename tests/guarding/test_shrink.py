@@ -1,6 +1,7 @@
 """The choice of a smaller form, and the index that serves it."""
 
 import json
+import shlex
 import sys
 
 import faiss
@@ -11,7 +12,7 @@ import pytest
 import hopscope
 from hopscope.cli.main import main
 from hopscope.uses.serving.recipes import Shrinker, recipes_for
-from hopscope.uses.serving.shrinking import ratio_of
+from hopscope.uses.serving.shrinking import Ratio, ratio_of
 from tests.guarding.shop import ITEMS, TEST, TRAIN, USERS, evaluated_ndcg, searched_ndcg, stored
 
 TURN = np.linalg.qr(np.random.default_rng(0).standard_normal((32, 8)))[0].T  # spreads 8 dimensions over 32
@@ -33,6 +34,8 @@ def test_the_smallest_form_that_is_shown_to_hold_is_served_as_measured(options):
     chosen = table[table["chosen"]].iloc[0]
     assert table["ndcg"][0] == pytest.approx(evaluated_ndcg(items, users, **options), abs=1e-4)
     assert chosen["bytes"] == table["bytes"][table["ratio_low"] >= 0.95].min() <= table["bytes"][0] / 8
+    assert found.verdict.model == found.recipe == chosen["recipe"]
+    assert len(repr(found).splitlines()) <= 25
     assert chosen["bytes"] == served.index.sa_code_size()
     assert (table["ratio_low"] <= table["ratio"]).all()
     assert searched_ndcg(served.index, served.items.index, served.queries) == pytest.approx(
@@ -49,6 +52,18 @@ def test_few_queries_show_nothing_even_where_no_list_changes():
     assert ratio_of(np.ones(20), np.ones(20), tried=1).low < 0.9
     assert found.recipe == "float32"
     assert (found.verdict.decision.pick.model, found.verdict.decision.codes) == ("float32", ["promising"])
+
+
+def test_rounding_that_happens_to_help_is_no_reason_to_shrink(monkeypatch):
+    def lucky(ndcg, original, tried):
+        return next(ratios)
+
+    recipes = [recipe.name for recipe in recipes_for(8)[1:]]
+    ratios = iter(
+        Ratio(1.05, 1.02) if name in ("float16", "SVD4,SQ4") else Ratio(0.9, 0.8) for name in recipes
+    )
+    monkeypatch.setattr("hopscope.uses.serving.shrinking.ratio_of", lucky)
+    assert hopscope.shrink(TRAIN, TEST, ITEMS).recipe == "float16"
 
 
 def test_vectors_without_signal_are_not_shrunk_by_luck():
@@ -94,5 +109,8 @@ def test_the_command_writes_an_index_that_no_test_row_has_shaped(shop_files, cap
         chosen["ndcg"], abs=0.001
     )
     assert chosen["recipe"] in (shop_files / "r.html").read_text()
-    assert main(f"export train.csv items.csv same --users users.csv --recipe {chosen['recipe']}".split()) == 0
-    assert (shop_files / "same/index.faiss").read_bytes() == (shop_files / "small/index.faiss").read_bytes()
+    step = hopscope.shrink(
+        "train.csv", "test.csv", "items.csv", users="users.csv", max_loss=0.1
+    ).verdict.next_step
+    assert main(shlex.split(step.split("`")[1])[1:]) == 0
+    assert (shop_files / "serve/index.faiss").read_bytes() == (shop_files / "small/index.faiss").read_bytes()

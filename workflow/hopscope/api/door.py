@@ -280,6 +280,7 @@ class Door:
         if not all((folder / name).exists() for name in ("funnel.parquet", "unfiltered.npz")):
             return network
         record, halved = load_record(folder / "network.json"), folder / "replicability.json"
+        half = folder.with_name(f"{folder.name}+fresh") / "network.npz"
         return BuiltNetwork(
             **vars(network),
             funnel=load_table(folder / "funnel.parquet"),
@@ -287,4 +288,5 @@ class Door:
             row_share=record.get("catalogue", {}).get("row_share", np.nan),
             gamma=record["gamma"],
             replicate=partial(load_replicability, halved) if halved.exists() else Replicability,
+            half=partial(self.graph, half) if half.exists() else None,
         )

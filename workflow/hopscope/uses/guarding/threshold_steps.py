@@ -64,10 +64,10 @@ def _stand_in(network: Network) -> tuple[Network, list[Reason]]:
     Vectors reproduce the chance links of their own rows. The network of half of those has fewer links, and
     that loss outweighs what the vectors remember of it.
     """
-    if not (isinstance(network, BuiltNetwork) and network.half):
+    if not (isinstance(network, BuiltNetwork) and network.funnel["baskets"].notna().any()):
         return network, []
-    if np.isnan(network.replicability):
-        return network, [Reason("too_few_to_halve", "voids")]
+    if np.isnan(network.replicability) or not network.half:
+        return network, [Reason("not_halved", "voids")]
     if network.replication.is_low:
         return network, [Reason("low_replicability", "blocks", {"value": network.replicability})]
     with listening(lambda note: None):  # the whole's notes say the same

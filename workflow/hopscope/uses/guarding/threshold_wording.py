@@ -20,7 +20,7 @@ def worded(fitted: Fitted, settings: ThresholdSettings, nouns: Nouns) -> Verdict
     if "low_replicability" in fitted.decision.codes:
         answer = "Use no threshold from these rows, since it would not hold on others."
         return replace(said, answer=answer, certainty=said.answer, next_step=f"To find one, {ask_fresh}.")
-    on_own = {"own_baskets", "too_few_to_halve"} & set(fitted.decision.codes)
+    on_own = {"own_baskets", "not_halved"} & set(fitted.decision.codes)
     if found is None:
         wider = ", or with `--relation shared`" if settings.relation == "direct" else ""
         return replace(
@@ -59,7 +59,7 @@ def _sentences(settings: ThresholdSettings, nouns: Nouns) -> Sentences:
             f"Their replicability is {value:.2f}, and a threshold needs {LOW_REPLICABILITY}. More rows or a "
             "higher `--min-count` would raise it."
         ),
-        "too_few_to_halve": lambda: "The baskets are too few to tell whether this holds on others.",
+        "not_halved": lambda: "The baskets could not be halved, so this may not hold on others.",
         "own_baskets": lambda value: (
             f"Half of the training baskets, whose replicability is {value:.2f}, stood in for others. "
             "That errs toward a smaller distance."

@@ -10,7 +10,7 @@ from hopscope.core.nouns import Nouns
 from hopscope.core.words import count, decimal
 from hopscope.io.provenance import Provenance
 from hopscope.report.markup import Column, Strong, Table
-from hopscope.report.sections import Picture, Section
+from hopscope.report.sections import Section
 from hopscope.report.verdicts import Card
 from hopscope.uses.serving.recipes import ORIGINAL
 from hopscope.uses.serving.settings import ShrinkSettings
@@ -40,11 +40,12 @@ class ShrinkReport:
         else:
             answer = (
                 f"Use the faiss index {chosen['recipe']}, with {count(chosen['bytes'])} bytes for each "
-                f"{nouns.item} instead of {count(original['bytes'])}. It keeps {_kept(chosen, original)}."
+                f"{nouns.item} instead of {count(original['bytes'])}."
             )
             worst = _rounded_down(chosen["ratio_low"])
             loss = "loses nothing" if worst >= 1 else f"loses {1 - worst:.1%} at most"
             certainty = (
+                f"It keeps {_kept(chosen, original)}. "
                 f"{measure} goes from {original['ndcg']:.3f} to {chosen['ndcg']:.3f}, and "
                 f"{1 - chosen['overlap']:.0%} of each top {settings.k} changes. "
                 f"With 95% confidence it {loss}."
@@ -90,21 +91,8 @@ class ShrinkReport:
 
     def page(self, verdict: Verdict, made_from: Provenance) -> str:
         from hopscope.report.document import render_page
-        from hopscope.uses.serving.figure import size_figure
 
-        table, settings, nouns = self.trial.table, self.settings, self.nouns
-        picture = Picture(
-            "shrinking",
-            lambda: size_figure(table, settings, nouns),
-            f"Bytes for each {nouns.item} against NDCG@{settings.k}, for every index.",
-            "A whisker reaches down to an index's NDCG at worst. The chosen one, with a ring, is the "
-            "leftmost whose whisker stays above the dashed line.",
-            lambda: size_figure(table, settings, nouns, narrow=True),
-        )
-        section, title = (
-            Section("Size against quality", [picture, self.table(every=True)]),
-            "The smallest index",
-        )
+        title, section = "The smallest index", Section("Size against quality", [self.table(every=True)])
         return render_page(title, [Card(title, verdict)], [section], made_from)
 
 

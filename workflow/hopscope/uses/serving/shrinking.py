@@ -8,6 +8,7 @@ import pandas as pd
 from hopscope.comparison.decision import Decision, Reason, Standing
 from hopscope.comparison.margins import critical_value
 from hopscope.core.errors import InputError
+from hopscope.core.ids import counted
 from hopscope.core.progress import progress
 from hopscope.measures.retrieval.embeddings import rank_points
 from hopscope.measures.retrieval.ranking import per_query
@@ -65,10 +66,21 @@ def try_recipes(exact: Exported, settings: ShrinkSettings) -> Trial:
             (recipe.name, recipe.directions or width, size, ndcg.mean(), *ratio, _overlap(lists, own_lists))
         )
     table = pd.DataFrame(rows, columns=COLUMNS)
+    table["ratio_low"] = np.minimum(table["ratio_low"], _without_luck(table))
     table = table.sort_values(["bytes", "ratio_low"], ascending=[False, True], ignore_index=True)
     decision = _decided(table, settings)
     chosen = table.index.map(decision.leads().get) == "best"
     return Trial(table.assign(chosen=chosen), len(original), decision)
+
+
+def _without_luck(table: pd.DataFrame) -> pd.Series:
+    """Each ratio, but no higher than that of the same directions with the most bits.
+
+    Rounding can reorder a few popular items for the better. That helps every query of one test alike, so no
+    margin over queries sees it, and it is gone with the next model or the next week.
+    """
+    finest = table.sort_values("bytes").groupby("dimensions")["ratio"].transform("last")
+    return table["ratio"].clip(upper=finest)
 
 
 def _decided(table: pd.DataFrame, settings: ShrinkSettings) -> Decision:
@@ -82,13 +94,15 @@ def _decided(table: pd.DataFrame, settings: ShrinkSettings) -> Decision:
             row.ratio_low * original,
             row.ndcg,
             caveat="" if row.ratio_low >= least else f"may lose over {100 * settings.max_loss:g}%",
-            label=f"{row.recipe}, {row.bytes:,} bytes",
+            label=f"{row.recipe} ({counted(row.bytes, 'byte', 'bytes')})",
             row=row.Index,
             lead="best" if row.Index == chosen.name else "",
         )
         for row in best[best["bytes"] >= chosen["bytes"] / _SMALLER].itertuples()
     )
-    promising = table[(table["bytes"] < chosen["bytes"]) & (table["ratio"] >= least)].tail(1).itertuples()
+    promising = (
+        table[(table["bytes"] < chosen["bytes"]) & (_without_luck(table) >= least)].tail(1).itertuples()
+    )
     reasons = (Reason("promising", "limits", {"recipe": row.recipe, "size": row.bytes}) for row in promising)
     return Decision(f"NDCG@{settings.k}", tuple(ranked), tuple(reasons))
 
