@@ -52,7 +52,7 @@ def test_each_dataset_has_its_own_verdicts_notes_and_grid(reading):
 
 def test_an_orders_card_names_all_that_lead_it():
     found = order_cards(ranked(run("a", [0.7, 0.6, 0.5]), run("b", [0.4, 0.602, 0.6])).summary)
-    assert [card.pick for card in found] == ["a", "A tie: b and a", "b"]
+    assert [card.pick for card in found] == ["a", "b and a, tied", "b"]
     assert [[bar.leads for bar in card.bars] for card in found] == [
         [True, False],
         [True, True],

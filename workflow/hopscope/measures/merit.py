@@ -8,7 +8,7 @@ REVISION = 1
 MERIT = Metric(
     "merit",
     "Merit",
-    "0 for shuffled vectors, and 1 if distance shows the strength of every tie",
+    "0 for shuffled vectors, and 1 if distance shows how strongly every pair is related",
     higher_is_better=True,
     requires="permutations",
     limits=(-1, 1),

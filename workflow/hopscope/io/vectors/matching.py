@@ -24,7 +24,6 @@ from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.row_order import require_own_order
 from hopscope.io.vectors.sides import named_by_side
 
-_MANY_EXTRA = 0.05
 _GIVE_IDS = "Give the ids with `ids` (--ids FILE, one a line) or `id_column` (--id-column)."
 
 
@@ -88,15 +87,7 @@ def match(
     if extra:
         cause = "the graph has no such node, or the node has no edges"
         cause = "the filters dropped their items, or the data has no such item" if filtered else cause
-        share = extra / len(vectors.values)
-        notes.append(
-            f"{counted(extra, 'extra vector was', 'extra vectors were')} left out: {cause}."
-            + (
-                f" This {share:.0%} of the vectors was never looked at, and no figure says anything about it."
-                if share >= _MANY_EXTRA
-                else ""
-            )
-        )
+        notes.append(f"{counted(extra, 'extra vector was', 'extra vectors were')} left out: {cause}.")
     unused = np.delete(np.arange(len(vectors.values)), rows[rows >= 0])
     ids = row_ids(vectors)[unused]
     foreign = ~are_among(ids, network.ids)  # the other side's vectors have nodes, and are not to be scored

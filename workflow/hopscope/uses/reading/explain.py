@@ -106,7 +106,8 @@ def find_node(wanted: str, labels: pd.DataFrame) -> int:
         if matches.any():
             raise InputError(f"{wanted!r} fits several nodes. Give one of the ids {list(ids[matches][:10])}.")
     known = {text.casefold(): text for text in [*ids, *names]}
-    near = get_close_matches(folded, known, n=5) + [text for text in known if folded in text][:5]
+    near = [text for text in known if all(word in text for word in folded.split())][:5]
+    near += get_close_matches(folded, known, n=5)
     hint = ", ".join(repr(known[text]) for text in list(dict.fromkeys(near))[:5])
     advice = f"Did you mean {hint}?" if hint else f"Nodes look like {list(names[:3])}."
     raise InputError(f"The network has no node with the id or name {wanted!r}. {advice}")

@@ -33,7 +33,7 @@ def order_cards(summary: pd.DataFrame) -> list[Card]:
         rows = summary[summary["order"] == order].dropna(subset="merit").to_dict("records")
         bars = [_bar(row, several) for row in sorted(rows, key=lambda row: (not row["lead"], -row["merit"]))]
         leading = [bar.name for bar in bars if bar.leads]
-        pick = f"A tie: {with_and(leading)}" if len(leading) > 1 else next(iter(leading), "No pick")
+        pick = f"{with_and(leading)}, tied" if len(leading) > 1 else next(iter(leading), "No pick")
         cards.append(Card(f"{ORDER_NAMES[order].capitalize()} ({order})", pick, bars))
     return cards
 

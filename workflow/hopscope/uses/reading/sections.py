@@ -19,7 +19,7 @@ from hopscope.uses.values import Outcome, Parts
 
 _Embedding = tuple[str, str]  # a model and a distance
 _INTRODUCTION = (
-    "Two {noun}s can be tied by a direct link (S), by shared neighbours (P), or by similar neighbourhoods "
+    "Two {noun}s can be related by a direct link (S), by shared neighbours (P), or by similar neighbourhoods "
     "(H). Each card gives the {measure} for one of these orders: {meaning}."
 )
 _ATTRACTION = (

@@ -12,12 +12,13 @@ from hopscope.uses.reading.remarks import order_words
 _CANNOT_TELL = "This data cannot tell which embedding to use"
 _COMPARE_ON_SHARED = "To compare all on the {noun}s that they share, give their files to `hopscope score`."
 _MORE_ROWS = "More rows, or a higher `min_count`, would make the network more replicable."
+_TEST_FRESH = "To see what holds, run `hopscope score --fresh` with baskets that the vectors never saw."
 _NEXT_STEPS = {
     "not_replicable": _MORE_ROWS,
     "all_faulty": "Check that the vectors belong to these ids.",
     "different_nodes": _COMPARE_ON_SHARED,
     "fewer_nodes": _COMPARE_ON_SHARED,
-    "not_fresh": "To test such vectors, run `hopscope score --fresh` with baskets that they never saw.",
+    "not_fresh": _TEST_FRESH,
 }
 _WITH_A_PICK = "Run `hopscope explain` for one {noun}, or `hopscope threshold` for a cut-off."
 
@@ -85,5 +86,6 @@ def reading_verdict(decision: Decision, noun: str) -> Verdict:
                 verdict, certainty=f"{verdict.certainty} {own}", coverage=verdict.coverage.strip()
             )
         if (reason.code, reason.effect) == ("low_replicability", "voids"):
-            verdict = replace(verdict, answer=f"These figures describe these rows alone. {verdict.answer}")
+            answer = f"These figures describe these rows alone. {verdict.answer}"
+            verdict = replace(verdict, answer=answer, next_step=_TEST_FRESH if decision.pick else step)
     return verdict
