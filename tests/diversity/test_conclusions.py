@@ -354,7 +354,8 @@ def test_a_copy_is_tied_and_a_worse_embedding_is_not():
 def test_groups_at_chance_are_not_the_judge():
     result = hopscope.diversity(two_groups(0)[0], {"svd": trained()["svd"]}, groups=shuffled(GROUPS, 0))
     assert result.trust["with_groups"].isna().all()
-    assert "no_labels" in codes(result)
+    assert "labels_at_chance" in codes(result)
+    assert "--labels" not in result.verdict.next_step
 
 
 def test_groups_that_no_embedding_agrees_with_are_reported():

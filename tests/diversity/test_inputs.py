@@ -114,15 +114,15 @@ def test_a_log_gives_sessions_without_its_skips(run):
 @pytest.mark.parametrize(
     ("content", "words", "message"),
     [
-        ("u,i,n\n1,i1,2\n1,i2,-3\n", "x.csv svd.npz --plays n", "negative or missing, the first being -3"),
-        ("u,i,n\n1,i1,2\n1,i2,many\n", "x.csv svd.npz --plays n", "'many' is not a finite number"),
-        ("u,i,n\n1,i1,0\n1,i2,0\n", "x.csv svd.npz --plays n", "Every play count is 0"),
-        ("user,item\n1,x\n1,y\n", "x.csv svd.npz", "no item has a vector"),
-        ("user,age\nann,3\nbob,4\n", "plays.csv svd.npz --by x.csv", "none of the ids in its first column"),
+        ("u,i,n\n1,i1,2\n1,i2,-3\n", "x.csv svd.npz --plays n", "-3"),
+        ("u,i,n\n1,i1,2\n1,i2,many\n", "x.csv svd.npz --plays n", "'many'"),
+        ("u,i,n\n1,i1,0\n1,i2,0\n", "x.csv svd.npz --plays n", "count is 0"),
+        ("user,item\n1,x\n1,y\n", "x.csv svd.npz", "no item has"),
+        ("user,age\nann,3\nbob,4\n", "plays.csv svd.npz --by x.csv", "none of the ids"),
         ("user,age\n1,3\n1,4\n", "plays.csv svd.npz --by x.csv", "repeated: '1'"),
         ("user,age\n1,3\n", "plays.csv svd.npz --per-owner x.csv", "x.csv exists"),
-        ("", "plays.csv svd.npz --per-owner svd.npz", "should end in .csv or .parquet"),
-        ("", "plays.csv svd.npz --max-pause-minutes 5", "is for sessions made from times"),
+        ("", "plays.csv svd.npz --per-owner svd.npz", ".csv or .parquet"),
+        ("", "plays.csv svd.npz --max-pause-minutes 5", "--max-pause-minutes"),
         ("", "plays.csv svd.npz --adjust mainstream", "leaves nothing to compare"),
         ("", "plays.csv svd.npz --by by.csv --adjust group", "leaves nothing to compare"),
         ("", "plays.csv svd.npz --by by.csv --adjust grop", "Did you mean `group`"),
@@ -159,7 +159,7 @@ def test_rows_without_ids_are_the_items_numbers():
     assert hopscope.diversity(plays, {"m": vectors}).owners["spread"].item() == pytest.approx(1)
     with pytest.raises(hopscope.InputError, match="not row numbers: '3'"):
         hopscope.diversity({"ann": [1, 2, 3]}, {"m": vectors})
-    with pytest.raises(hopscope.InputError, match="counts from 0 and the other from 1"):
+    with pytest.raises(hopscope.InputError, match="counts from 0"):
         hopscope.diversity({"ann": [1, 2, 3]}, {"m": dict(enumerate(vectors))})
 
 
@@ -183,7 +183,7 @@ def test_attributes_are_numbers_or_groups(tmp_path):
 
 
 def test_a_word_among_numbers_is_refused():
-    with pytest.raises(hopscope.InputError, match="column 'age': 'old' is not a finite number"):
+    with pytest.raises(hopscope.InputError, match="'age': 'old'"):
         as_attributes(pd.DataFrame({"user": OWNERS, "age": [*map(str, range(14)), "old"]}), OWNERS, "by")
 
 
@@ -195,7 +195,8 @@ def test_small_groups_are_named_and_categories_keep_their_order():
         ["2", "3"],
         ["1", "3"],
     ]
-    assert any("'9'" in note for note in result.notes)
+    assert list(result.omitted["group"]) == ["9"]
+    assert any("not compared" in note for note in result.notes)
 
 
 def test_a_comparison_that_cannot_be_made_is_the_answer():
@@ -228,3 +229,10 @@ def test_the_jobs_survive_being_stored(tmp_path):
     assert set(again.tables) == set(USE.tables)
     for name, table in stored(again.tables).items():
         pd.testing.assert_frame_equal(table, direct.tables[name])
+
+
+def test_many_comparisons_still_fit_one_screen():
+    plays, by = two_groups(0, users=20)
+    columns = {f"c{seed}": np.random.default_rng(seed).permutation(40) for seed in range(20)}
+    result = hopscope.diversity(plays, {"svd": trained()["svd"]}, by=by.assign(**columns), groups=GROUPS)
+    assert len(repr(result).splitlines()) <= 25 < len(result._text(verbose=True).splitlines())

@@ -13,6 +13,8 @@ from hopscope.report.markup import Table, as_terminal, wrapped
 from hopscope.uses.page import render_outcome
 from hopscope.uses.values import Outcome
 
+_MOST_LINES = 25
+
 
 class Answer:
     """A verdict with its evidence, which prints as a short answer and saves as a page."""
@@ -39,7 +41,11 @@ class Answer:
         blocks = [verdict_lines(self.verdict, verbose=verbose)]
         for table in self._tables(verbose) if tables else ():
             blocks.append("\n".join([as_terminal(table), *map(wrapped, table.notes if verbose else ())]))
-        return "\n\n".join(filter(None, [*blocks, self.verdict.next_step]))
+        step = self.verdict.next_step
+        lines, room = "\n\n".join(filter(None, blocks)).splitlines(), _MOST_LINES - len(step.splitlines()) - 1
+        if not verbose and len(lines) > room >= len(blocks[0].splitlines()) + 1:
+            lines[room - 1 :] = [f"… and {len(lines) - room + 1} more lines under --verbose"]
+        return "\n\n".join(filter(None, ["\n".join(lines), step]))
 
     def _tables(self, verbose: bool) -> list[Table]:
         return []

@@ -35,7 +35,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _COLUMN_KEYS = ("basket", "item", "user", "time", "duration", "plays", "context")
-_BRIEF_ROWS = 6
 
 
 class Diversity(UseAnswer):
@@ -89,7 +88,7 @@ class Diversity(UseAnswer):
         if conclusions.empty or self.verdict.model is None:
             return [embedding_table(outcome)]
         if len(conclusions) > 1:
-            return [conclusions_table(conclusions, _BRIEF_ROWS)]
+            return [conclusions_table(conclusions)]
         return [effect_table(shown_attributes(outcome.tables)[0], outcome)]
 
 

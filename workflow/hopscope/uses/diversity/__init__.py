@@ -43,7 +43,7 @@ class Diversity(Use):
     tables = {"owners": "diversity"} | {name: f"diversity_{name}" for name in _TABLES}
 
     def revision(self) -> object:
-        return 2
+        return 3
 
     def sources(self, block: DiversityBlock) -> dict[str, Source]:
         return {"by": block.by} if block.by else {}

@@ -12,7 +12,7 @@ from hopscope.measures.diversity.settings import BREADTH
 from hopscope.report.markup import Column, Table, filled
 from hopscope.report.sections import Part, Picture, Section
 from hopscope.uses.diversity.findings import deciding_effects, leading
-from hopscope.uses.diversity.shown import BASIS_HEADINGS, LABELS, MOST_SHOWN, Shown, marked, shown_attributes
+from hopscope.uses.diversity.shown import BASIS_HEADINGS, LABELS, Shown, marked, shown_attributes
 from hopscope.uses.diversity.wording import effect_name
 from hopscope.uses.values import Outcome, Parts
 
@@ -44,7 +44,7 @@ def charted(outcome: Outcome) -> Decision | None:
 def finding_section(outcome: Outcome) -> Section:
     parts: list[Part] = []
     if len(outcome.tables.get("conclusions", ())) > 1:  # a single one is the verdict
-        parts.append(conclusions_table(outcome.tables["conclusions"], MOST_SHOWN))
+        parts.append(conclusions_table(outcome.tables["conclusions"]))
     for number, shown in enumerate(shown_attributes(outcome.tables), start=1):
         draw = partial(drawn, outcome.tables, shown)
         caption = "Lines are 95% intervals, and right of zero is more diverse. Grey embeddings are rejected."
@@ -57,16 +57,14 @@ def finding_section(outcome: Outcome) -> Section:
 
 def drawn(tables: Parts, shown: Shown | None, *, narrow: bool = False) -> Any:
     """The figure of a finding, or else that of the distributions. Only this loads matplotlib."""
-    from hopscope.uses.diversity.figure import distribution_bands
-    from hopscope.uses.diversity.finding_figure import finding_bands
-    from hopscope.uses.diversity.layout import figure_of
+    from hopscope.uses.diversity.figure import distribution_bands, figure_of, finding_bands
 
     bands = finding_bands(shown, narrow=narrow) if shown else distribution_bands(tables, narrow=narrow)
     return figure_of(bands, narrow=narrow)
 
 
-def conclusions_table(conclusions: pd.DataFrame, most: int) -> Table:
-    rows = leading(conclusions).head(most)
+def conclusions_table(conclusions: pd.DataFrame) -> Table:
+    rows = leading(conclusions)
     results = rows["direction"].map({"broader": "more diverse", "narrower": "less diverse"})
     columns = filled(
         Column("Column", list(rows["attribute"]), is_text=True),
@@ -74,12 +72,7 @@ def conclusions_table(conclusions: pd.DataFrame, most: int) -> Table:
         Column("Result", list(results.fillna(rows["outcome"].str.replace("_", " "))), is_text=True),
         Column("Doubts", list(rows["doubts"].str.replace(" ", ", ")), is_text=True),
     )
-    title = (
-        f"The first {most} of {len(conclusions):,} comparisons"
-        if len(conclusions) > most
-        else "Every comparison"
-    )
-    return Table(title, columns)
+    return Table("Every comparison", columns)
 
 
 def effect_table(shown: Shown, outcome: Outcome) -> Table:

@@ -13,7 +13,7 @@ from hopscope.uses.diversity import USE
 from hopscope.uses.diversity.finding_sections import drawn, finding_section
 from hopscope.uses.values import Outcome, Parts
 
-_RESULTS = {"best": "pick", "tied": "tied", "": "rejected"}
+_RESULTS = {"best": "pick", "tied": "tied"}
 _TRUST_HEADINGS = {
     "reliability": "Reliability",
     "half_shift": "Size bias",
@@ -47,15 +47,18 @@ def embedding_table(outcome: Outcome) -> Table:
         Column("Correlation", [decimal(one.value, 3) for one in decision.ranked]),
         Column("Reliability", list(reliability[facts.index].map(decimal))),
         Column("Coverage", [f"{int(100 * share + 1e-6)}%" for share in facts["coverage"]]),  # 100% means all
-        Column("Mean", list(facts["percentile"].map(decimal))),
-        Column("Shuffled", list(facts["chance"].map(decimal))),
-        Column("Result", [_RESULTS.get(one.lead, "") for one in decision.ranked], is_text=True),
+        Column(
+            "Result",
+            [
+                f"rejected: {one.caveat}" if one.caveat else _RESULTS.get(one.lead, "")
+                for one in decision.ranked
+            ],
+            is_text=True,
+        ),
     )
     notes = [
-        "Correlation is the rank correlation with the reference, and Reliability is split-half "
-        f"reliability. Mean and Shuffled are the mean {BREADTH} with the real and with shuffled vectors."
+        "Correlation is the rank correlation with the reference, and Reliability is split-half reliability."
     ]
-    notes += [f"{one.model} is rejected: {one.caveat}." for one in decision.ranked if one.caveat]
     if "gs" in tables["sessions"] and tables["sessions"]["gs"].notna().any():
         within = tables["sessions"].groupby("model")["gs"].mean()
         between = tables["owners"].groupby("model")["between_sessions"].mean()

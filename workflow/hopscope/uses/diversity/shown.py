@@ -18,7 +18,7 @@ BASIS_HEADINGS = {
     "mainstream": "Mainstream",
     "equal_items": "Equal items",
 }
-MOST_SHOWN = 24  # comparisons of one attribute; the stored tables have all
+_MOST_SHOWN = 24  # comparisons of one attribute; the stored tables have all
 LABELS = "the labels"
 
 
@@ -37,15 +37,14 @@ class Shown:
         effects = pd.concat([self._own("effects", EFFECTS).assign(is_labels=False), labelled])
         trend = effects["group"].isna()
         return effects[
-            trend if trend.any() else effects["group"].isin(effects["group"].unique()[:MOST_SHOWN])
+            trend if trend.any() else effects["group"].isin(effects["group"].unique()[:_MOST_SHOWN])
         ]
 
     @cached_property
     def rows(self) -> pd.DataFrame:
         """A row per group and embedding, and one for the labels."""
         rows = self._effects[self._effects["basis"] == "raw"]
-        rows = rows.iloc[pd.factorize(rows["group"])[0].argsort(kind="stable")]
-        return rows.assign(counted=rows["is_labels"] | ~rows["model"].isin(rejected_models(self.tables)))
+        return rows.iloc[pd.factorize(rows["group"])[0].argsort(kind="stable")]
 
     @property
     def bases(self) -> list[str]:

@@ -58,7 +58,7 @@ def prepare(data: Dataset, settings: DiversitySettings) -> Parts:
     for name, own in rows.items():
         if (values := reference_values(profiles, sample, own, settings.seed)) is not None:
             references = references.join(values.add_prefix(f"{name}_"))
-    effects = typed(pd.DataFrame(), EFFECTS)
+    references["has_labels"], effects = "groups" in rows, typed(pd.DataFrame(), EFFECTS)
     if attributes and "groups" in rows:
         vectors = dense_rows(rows["groups"], np.random.default_rng(settings.seed))
         effects = _measured(replace(profiles, sessions=None), vectors, attributes, settings)["effects"]
@@ -111,7 +111,7 @@ def compare(
         {name: known[f"{name}_{BREADTH}"] for name in REFERENCES if f"{name}_{BREADTH}" in known},
         for_means=len(measured[keys[0]]["effects"]) > 0,
     )
-    decision, models = decision_on(choice, data.nouns), choice.models
+    decision, models = decision_on(choice, data.nouns, has_labels=known["has_labels"].any()), choice.models
     parts = {keys[place].model: measured[keys[place]] for place in models.index}
     sampled = {model: own["owners"].iloc[known["row"]] for model, own in parts.items()}
     trust = pd.DataFrame(
@@ -119,11 +119,11 @@ def compare(
     )
     is_picked = trust["model"] == (decision.pick.model if decision.pick else None)
     facts = ["model", "point", *embedding_row(measured[keys[0]]), "rejected"]
-    tables = {name: _stacked(parts, name) for name in ("owners", "sessions", "contexts", "levels")} | {
+    tables = {name: _stacked(parts, name) for name in ("owners", "sessions", "contexts", "effects", "levels")}
+    tables |= {
         "embeddings": models[facts].reset_index(drop=True),
         "trust": trust.assign(chosen=is_picked & (trust["measure"] == BREADTH)),
         "agreement": agreement_table(sampled),
-        "effects": _in_order(_stacked(parts, "effects")),
         "group_effects": prepared["group_effects"],
         "omitted": prepared["omitted"],
     }
@@ -153,12 +153,6 @@ def _measured(
 def _stacked(parts: Mapping[str, Parts], name: str) -> pd.DataFrame:
     table = pd.concat([own[name].assign(model=model) for model, own in parts.items()], ignore_index=True)
     return table[["model", *table.columns.drop("model")]]
-
-
-def _in_order(effects: pd.DataFrame) -> pd.DataFrame:
-    """The effects with the embeddings side by side, within each attribute, measure and basis."""
-    block = effects.groupby(["attribute", "measure", "basis"], sort=False).ngroup()
-    return typed(effects.iloc[np.argsort(block, kind="stable")].reset_index(drop=True), EFFECTS)
 
 
 def _profiles(data: Dataset) -> Profiles:

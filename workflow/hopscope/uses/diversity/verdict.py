@@ -25,16 +25,16 @@ from hopscope.uses.diversity.findings import deciding_effects, leading
 from hopscope.uses.diversity.wording import DOUBTS, evidence, statement
 from hopscope.uses.values import Parts
 
-REFERENCE_NAMES = {"groups": "label diversity", "network": "co-occurrence diversity", None: "a reference"}
+_REFERENCES = {"groups": "label diversity", "network": "co-occurrence diversity", None: "a reference"}
 _NEGLIGIBLE = 0.01  # a lead in agreement
 _FOLLOWS = 0.3  # a correlation with items or mainstream taste that a study must allow for
 _CAVEATS = {
-    "few_owners": "measures too few {owner}s",
-    "at_chance": "no better than shuffled vectors",
+    "few_owners": "too few {owner}s",
+    "at_chance": "at chance",
     "low_coverage": "low coverage",
-    "unreliable": "low split-half reliability",
-    "unchecked": "no reference to check it against",
-    "disagrees": "too low a correlation",
+    "unreliable": "low reliability",
+    "unchecked": "no reference",
+    "disagrees": "low correlation",
 }
 _CANNOT_TELL = "This data cannot tell whether any embedding measures diversity. "
 _SENTENCES = DOUBTS | {
@@ -43,12 +43,13 @@ _SENTENCES = DOUBTS | {
     "few_items": f"{_CANNOT_TELL}Split-half reliability takes {{owner}}s with four {{item}}s or more.",
     "unreliable": f"{_CANNOT_TELL}The best split-half reliability is {{reliability:.3f}}, under the "
     f"{LEAST_RELIABILITY} needed: the {{owner}}s have too few {{item}}s, or are all about equally diverse.",
-    "unchecked": f"{_CANNOT_TELL}It has neither labels nor co-occurrences to check them against.",
+    "unchecked": f"{_CANNOT_TELL}It has no labels or co-occurrences that are above chance.",
     "disagrees": "No embedding is shown to measure diversity. The best rank correlation with {reference} is "
     f"{{agreement:.2f}} ± {{margin:.2f}}, and it must be clearly above 0 and at least {LEAST_AGREEMENT}.",
     "means_only": "Split-half reliability is low, so use the means of groups, and no single {owner}'s value.",
     "labels_disagree": "No embedding agrees with label diversity ({model} has {with_groups:.2f}).",
     "no_labels": "Without labels such as genres, the check favours embeddings trained on these {owner}s.",
+    "labels_at_chance": "The labels are unrelated to taste, so they could not check the embeddings.",
     "unconfirmed": "The finding is not checked against labels such as genres, which can reverse it.",
     "with_items": "Diversity correlates with the number of {item}s ({with_items:+.2f}).",
     "with_mainstream": "Diversity correlates with mainstream taste ({with_mainstream:+.2f}).",
@@ -61,16 +62,13 @@ _NEXT_STEPS = {  # after the first of these codes that the decision has
     "at_chance": "Check that the vectors and the rows use the same ids.",
     "mainstream": "To hold mainstream taste equal, run `hopscope diversity … --adjust mainstream`.",
     "one_embedding": "Add an embedding of another kind, such as one from `hopscope embed`.",
-    **dict.fromkeys(
-        ("unconfirmed", "no_labels", "unchecked"),
-        "To check against genres, run `hopscope diversity … --labels FILE`.",
-    ),
-    **dict.fromkeys(("few_owners", "few_items", "unreliable"), "Measure again on more rows."),
+    "no_labels": "To check against genres, run `hopscope diversity … --labels FILE`.",
+    **dict.fromkeys(("few_owners", "few_items", "unreliable", "unchecked"), "Measure again on more rows."),
     "disagrees": "Try an embedding of another kind, such as one from `hopscope embed`.",
 }
 
 
-def decision_on(choice: Choice, nouns: Nouns) -> Decision:
+def decision_on(choice: Choice, nouns: Nouns, *, has_labels: bool) -> Decision:
     standings = [
         Standing(
             row["model"],
@@ -89,8 +87,8 @@ def decision_on(choice: Choice, nouns: Nouns) -> Decision:
         sampling = float(np.linalg.norm(choice.errors[one.model] - choice.errors[other.model]))
         return _NEGLIGIBLE + with_seeds(sampling, *choice.models["spread"][[one.row, other.row]])
 
-    measure = f"Rank correlation with {REFERENCE_NAMES[choice.reference]}"
-    return decide(measure, standings, margin, _on_the_choice(choice, nouns))
+    measure = f"Rank correlation with {_REFERENCES[choice.reference]}"
+    return decide(measure, standings, margin, _on_the_choice(choice, nouns, has_labels))
 
 
 def verdict_of(decision: Decision, tables: Parts, adjust: Sequence[str], nouns: Nouns) -> Verdict:
@@ -114,16 +112,14 @@ def verdict_of(decision: Decision, tables: Parts, adjust: Sequence[str], nouns: 
     return replace(verdict, answer=answer, certainty=evidence(first, tables["effects"], decision.pick.model))
 
 
-def _on_the_choice(choice: Choice, nouns: Nouns) -> Iterator[Reason]:
+def _on_the_choice(choice: Choice, nouns: Nouns, has_labels: bool) -> Iterator[Reason]:
     models = choice.models.sort_values("agreement", ascending=False, kind="stable")
     if (accepted := models[models["rejected"].isna()]).empty:
         code = max(models["rejected"], key=REJECTIONS.index)
         best = models[models["rejected"] == code]
         figures = best.iloc[0][["agreement", "margin"]].to_dict() | {"reliability": best["reliability"].max()}
         code = "few_items" if code == "unreliable" and pd.isna(figures["reliability"]) else code
-        yield Reason(
-            code, "blocks", nouns._asdict() | figures | {"reference": REFERENCE_NAMES[choice.reference]}
-        )
+        yield Reason(code, "blocks", nouns._asdict() | figures | {"reference": _REFERENCES[choice.reference]})
         return
     best = accepted.iloc[0]
     words = nouns._asdict() | {"model": best["model"]}
@@ -132,7 +128,7 @@ def _on_the_choice(choice: Choice, nouns: Nouns) -> Iterator[Reason]:
     if choice.reference == "network" and pd.notna(best["with_groups"]):
         yield Reason("labels_disagree", "voids", words | {"with_groups": best["with_groups"]})
     elif choice.reference == "network":
-        yield Reason("no_labels", "limits", words)
+        yield Reason("labels_at_chance" if has_labels else "no_labels", "limits", words)
     yield Reason("coverage", "limits", words | best[["measured", "owners", "coverage"]].to_dict())
     for name in ("with_items", "with_mainstream"):
         if abs(best[name]) > _FOLLOWS:
