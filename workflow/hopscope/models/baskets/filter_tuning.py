@@ -19,12 +19,12 @@ _FEWEST_QUERIES = 20
 _K = 20
 _BLOCK_SCORES = 2**21
 _LEAST_GAIN = 0.002
-_LEAST_GAIN_BY_WIDTH = 0.01
+_LEAST_GAIN_BY_DIMENSION = 0.01 / 512
 _STEPS: dict[str, Sequence[Any]] = {
     "knee": (0, 2, 8, 32, 128, 512),
     "popularity": (-0.3, -0.2, -0.1, 0.0, 0.1, 0.2, 0.3),
     "query_power": (0.0, 0.25, 0.5),
-    "item_power": (0.1, 0.25, 0.4),
+    "item_power": (0.1, 0.2, 0.35),
     "basket_power": (0.25, 0.35),
 }
 
@@ -71,7 +71,7 @@ def tuned(
     setting = climb(setting, "knee", "half_life", *_STEPS)
     while "dimensions" not in fixed and setting.dimensions < widest:
         wider = climb(setting._replace(dimensions=min(2 * setting.dimensions, widest)), "knee")
-        if ndcg(wider) <= ndcg(setting) * (1 + _LEAST_GAIN_BY_WIDTH):
+        if ndcg(wider) <= ndcg(setting) * (1 + _LEAST_GAIN_BY_DIMENSION * setting.dimensions):
             break
         setting = wider
     return setting

@@ -21,7 +21,7 @@ class Setting(NamedTuple):
     dimensions: int = 128
     knee: int = 32
     basket_power: float = 0.25
-    item_power: float = 0.25
+    item_power: float = 0.2
     query_power: float = 0.25
     popularity: float = 0.0
     half_life: float | None = None
