@@ -10,11 +10,11 @@ from hopscope.core.notes import tell
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import recorded
 from hopscope.data.holdout import Holdout
-from hopscope.io.store.exports import edge_table
 from hopscope.io.store.files import files_in, load_table, save_arrays, save_table
 from hopscope.io.store.interactions import load_interactions, save_interactions
 from hopscope.io.store.networks import save_network
 from hopscope.io.store.splits import record_split
+from hopscope.io.store.text_files import edge_table
 from hopscope.pipeline.holdouts import held_out_edges, held_out_rows
 from hopscope.pipeline.job import Job, run_job
 

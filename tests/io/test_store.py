@@ -12,8 +12,8 @@ from hopscope.data.settings import DegreeFilter
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.graphs.readers import read_graph
 from hopscope.io.store import files
-from hopscope.io.store.exports import write_edge_list, write_word2vec
 from hopscope.io.store.networks import load_network, save_network
+from hopscope.io.store.text_files import write_edge_list, write_word2vec
 from hopscope.io.vectors.matching import match
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.io.vectors.readers import read_vectors

@@ -350,7 +350,7 @@ def test_what_is_removed_leaves_the_tables_and_exports_score_the_same(project, t
         "models": {"dw": CONFIG["models"]["dw"]},
         "export": True,
     }
-    assert later.planned(config) == SUMMARIES | {"export": 1}
+    assert later.planned(config) == SUMMARIES | {"write_vectors": 1}
     later.run(config)
     scores = later.table("scores")
     assert (set(scores["model"]), set(later.table("networks")["dataset"])) == ({"dw"}, {"one"})

@@ -29,10 +29,10 @@ rule split:
         script_file("split.py")
 
 
-job = reuse.rule("export_split", f"{SPLIT}.export")
+job = reuse.rule("write_split", f"{SPLIT}.export")
 
 
-rule export_split:
+rule write_split:
     """The rows that models train on and are tested on, for training elsewhere."""
     input:
         unpack(job.inputs(queries=query_files, rows=training_rows, files=dataset_files, test=test_files)),
@@ -49,4 +49,4 @@ rule export_split:
     params:
         **job.params(revision=2, dataset=settings_of("input"), holdout=split_settings),
     script:
-        script_file("export_split.py")
+        script_file("write_split.py")

@@ -112,10 +112,10 @@ rule summarise:
         script_file("summarise.py")
 
 
-job = reuse.rule("export", f"{DATASET}/export")
+job = reuse.rule("write_vectors", f"{DATASET}/export")
 
 
-rule export:
+rule write_vectors:
     """The network and the selected vectors, for other tools."""
     input:
         unpack(
@@ -139,4 +139,4 @@ rule export:
     params:
         **job.params(version=VERSION),
     script:
-        script_file("export.py")
+        script_file("write_vectors.py")

@@ -27,8 +27,8 @@ from hopscope.data.funnel import Funnel
 from hopscope.data.settings import BasketFilters, NetworkFilters
 from hopscope.io.graphs.edges import with_direction
 from hopscope.io.store.embeddings import save_embedding
-from hopscope.io.store.exports import write_word2vec
 from hopscope.io.store.owned import owned_file
+from hopscope.io.store.text_files import write_word2vec
 from hopscope.io.texts import joined_texts, label_texts, read_texts
 from hopscope.models import registry
 from hopscope.models.base import Embedding, ModelParams, Training

@@ -1,11 +1,11 @@
-"""Export a dataset's network as an edge list, and each model's selected vectors as word2vec text."""
+"""Write a dataset's network as an edge list, and each model's selected vectors as word2vec text."""
 
 from pathlib import Path
 
-from hopscope.io.store.exports import write_edge_list, write_word2vec
 from hopscope.io.store.files import load_table, save_listing
 from hopscope.io.store.networks import load_network
 from hopscope.io.store.owned import owned_folder
+from hopscope.io.store.text_files import write_edge_list, write_word2vec
 from hopscope.pipeline.job import Job, run_job
 from hopscope.pipeline.stored import load_items
 
