@@ -118,6 +118,13 @@ def test_an_index_serves_baskets_that_were_not_in_training_as_measured(models, n
     assert searched_ndcg(tmp_path, given, wanted) == pytest.approx(measured, abs=1e-4)
 
 
+def test_check_measures_the_filter_as_it_is_served(models):
+    table = hopscope.evaluate(TRAIN, TEST, {"filter": models["filter"]}, prior=0, baselines={}).table
+    checked = hopscope.check(TRAIN, models["filter"], models["filter"], baskets=True, test=TEST).table
+    found = checked.query("measure == 'ndcg' and by == 'all'")["candidate"].item()
+    assert found == pytest.approx(table.query("served")["ndcg"].item(), abs=1e-4)
+
+
 def test_shrink_starts_from_the_filter_as_it_is_served(models):
     table = hopscope.evaluate(TRAIN, TEST, {"filter": models["filter"]}, prior=0, baselines={}).table
     shrunk = hopscope.shrink(TRAIN, TEST, models["filter"]).table

@@ -43,6 +43,12 @@ def test_a_long_tail_gets_more_width_and_gains_by_it(shared):
     assert served_ndcg(train, test, tuned) > 1.1 * served_ndcg(train, test, narrow)
 
 
+def test_the_chosen_parameters_train_the_same_model_again():
+    rows = shoppers(600, items=300)
+    tuned = hopscope.embed(rows)
+    pd.testing.assert_frame_equal(hopscope.embed(rows, **tuned.params).items, tuned.items)
+
+
 def test_the_seed_changes_nothing():
     first, second = (hopscope.embed(shoppers(600, items=300), seed=seed) for seed in (0, 1))
     pd.testing.assert_frame_equal(first.items, second.items)

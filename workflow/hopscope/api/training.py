@@ -18,7 +18,6 @@ from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import id_array, places_among
 from hopscope.core.network import Network
-from hopscope.core.notes import tell
 from hopscope.core.validation import unknown, validated
 from hopscope.core.vectors import Vectors
 from hopscope.data.baskets import arc_baskets, filtered_baskets
@@ -31,7 +30,7 @@ from hopscope.io.store.owned import owned_file
 from hopscope.io.store.text_files import write_word2vec
 from hopscope.io.texts import joined_texts, label_texts, read_texts
 from hopscope.models import registry
-from hopscope.models.base import Embedding, ModelParams, Training
+from hopscope.models.base import Embedding, ModelParams, Training, spelled_params
 from hopscope.models.outside import with_every_item
 
 _ITEMS_ONLY = (".csv", ".parquet", ".emb", ".vec", ".txt")
@@ -76,7 +75,7 @@ class Model(Vectors):
 
     def __repr__(self) -> str:
         count, dimensions = self.values.shape
-        used = ", ".join(f"{key}={value}" for key, value in self.params.items() if key != "dimensions")
+        used = spelled_params({key: value for key, value in self.params.items() if key != "dimensions"})
         size = f"{self.method} gave {count:,} vectors of {dimensions:,} dimensions"
         return f"{size}, with {used}." if used else f"{size}."
 
@@ -133,7 +132,6 @@ def embed(
 
             training = replace(training, classes=classify(training.network, ProximitySettings()))
         trained = registry.embed(method, training, params)
-        tell(*trained.notes)
     ids = training.network.ids if trained.ids is None else trained.ids
     items = Vectors(
         trained.vectors, ids, f"The model {method}", weights=trained.weights, text_ids=trained.text_ids

@@ -172,3 +172,7 @@ class Unchecked(NamedTuple):
     ids: np.ndarray | None = None  # of the rows, if the vectors have none of their own
     users: object = None
     user_ids: np.ndarray | None = None
+
+
+def spelled_params(params: Mapping[str, object]) -> str:
+    return ", ".join(f"{key} {'none' if value is None else value}" for key, value in params.items())

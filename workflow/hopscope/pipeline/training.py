@@ -16,7 +16,7 @@ from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.matching import align, match
 from hopscope.models import registry
-from hopscope.models.base import Embedding, ModelParams, Training
+from hopscope.models.base import Embedding, ModelParams, Training, spelled_params
 
 
 def read_model_files(params: Any, dataset: str, files: list[str]) -> tuple[Vectors, Vectors | None]:
@@ -48,6 +48,8 @@ def train(method: str, params: ModelParams, training: Training, *, allow_missing
     """A row per node, in the network's order, and then one for each other item that the model knows."""
     network, trained = training.network, registry.embed(method, training, params)
     if isinstance(trained, Embedding):
+        if trained.chosen:
+            trained = replace(trained, notes=(f"Tuning chose {spelled_params(trained.chosen)}.",))
         return trained if trained.ids is None else _network_first(trained, network.ids)
     vectors = _named(trained.vectors, trained.ids, trained.source)
     matched = match(network, vectors, allow_missing=allow_missing or trained.allow_missing, filtered=True)

@@ -21,7 +21,7 @@ class Params(ModelParams):
     item_power: Power | Auto = "auto"
     query_power: Power | Auto = "auto"
     popularity: Power | Auto = "auto"
-    half_life: PositiveFloat | Literal["auto", "none"] = "auto"
+    half_life: PositiveFloat | Literal["auto", "none"] | None = "auto"
 
     def for_random_split(self) -> ModelParams:
         return self.model_copy(update={"half_life": "none"}) if self.half_life == "auto" else self
@@ -44,7 +44,7 @@ def embed(training: Training, params: Params) -> Embedding:
     items, contents = basket_contents(training, 1 if params.dimensions == "auto" else params.dimensions)
     assert training.baskets is not None
     times, fixed = training.baskets.times, params.model_dump(exclude_defaults=True)
-    if params.half_life == "none":
+    if params.half_life in ("none", None):
         times, fixed["half_life"] = None, None
     elif "half_life" in fixed and times is None:
         raise InputError("`half_life` needs rows with times. Name their column, or leave it out.")
