@@ -14,7 +14,7 @@ from hopscope.pipeline.lifecycle import GivenConfig
 from hopscope.pipeline.locks import release_dead_locks
 from hopscope.pipeline.plan import DATASET, EMBEDDING, HALVED, SPLIT, WALKS, WILDCARDS, Plan, chosen
 from hopscope.pipeline.reuse import Reuse
-from hopscope.pipeline.rules import script_link
+from hopscope.pipeline.rules import linked_scripts
 
 collect_rarely()
 given = GivenConfig(workflow, config)
@@ -44,16 +44,13 @@ DATA = f"{RESULTS}/{DATASET}"
 DATASETS = list(plan.config.datasets)
 EXPORTS = [f"{RESULTS}/exports/{dataset}/{LISTING}" for dataset in DATASETS if plan.config.options.export]
 ENVIRONMENT = str(FOLDER / "envs" / "hopscope.yaml")
+SCRIPTS = linked_scripts(FOLDER / "scripts")
 SMALL = Cost(megabytes=200, seconds=60)
 TABLES = stages.gathered_tables(plan) | summary_plan.summary_tables(plan)
 
 
 wildcard_constraints:
     **WILDCARDS,
-
-
-def script_file(name):
-    return script_link(FOLDER / "scripts" / name)
 
 
 def dataset_of(wildcards):
@@ -95,14 +92,6 @@ def dataset_files(wildcards):
     return plan.files(dataset_of(wildcards))
 
 
-def label_files(wildcards):
-    return plan.files(dataset_of(wildcards).labels)
-
-
-def label_settings(wildcards):
-    return chosen(dataset_of(wildcards).labels)
-
-
 def naming_labels(wildcards):
     return [f"{DATA}/labels.parquet"] if plan.filters_by_name(wildcards.dataset) else []
 
@@ -121,10 +110,6 @@ def is_graph(wildcards):
 
 def interaction_files(wildcards):
     return plan.rows_files(wildcards.dataset)
-
-
-def whole_labels(wildcards):
-    return f"{DATA}/labels.parquet".format(dataset=whole_of(wildcards.dataset))
 
 
 def edge_files(wildcards):
@@ -148,14 +133,6 @@ def network_settings(wildcards):
 
 def proximity_settings(wildcards):
     return chosen(plan.config.proximity_settings(wildcards.dataset))
-
-
-def walk_settings(wildcards):
-    return chosen(plan.walks[wildcards.walks])
-
-
-def walk_files(wildcards):
-    return plan.walks_file(**wildcards)
 
 
 def if_needed(name):

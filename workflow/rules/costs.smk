@@ -15,10 +15,6 @@ def input_cost(wildcards):
     return needs.loading(plan.files(dataset_of(wildcards)))
 
 
-def labels_cost(wildcards):
-    return needs.loading(plan.files(dataset_of(wildcards).labels))
-
-
 def network_cost(wildcards):
     if is_graph(wildcards):
         return input_cost(wildcards)
@@ -32,14 +28,6 @@ def halves_cost(wildcards):
 
 def classes_cost(wildcards):
     return needs.classifying(size_of(wildcards.dataset), rows_of(wildcards.dataset))
-
-
-def walks_cost(wildcards):
-    return plan.walks[wildcards.walks].cost(*size_of(wildcards.dataset))
-
-
-def embed_cost(wildcards):
-    return point_of(wildcards).params.cost(*size_of(wildcards.dataset))
 
 
 def export_cost(wildcards):

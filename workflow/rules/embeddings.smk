@@ -14,11 +14,11 @@ rule walks:
     conda:
         ENVIRONMENT
     resources:
-        **asks_for(walks_cost),
+        **asks_for(lambda wildcards: plan.walks[wildcards.walks].cost(*size_of(wildcards.dataset))),
     params:
-        **job.params(revision=1, settings=walk_settings),
+        **job.params(revision=1, settings=lambda wildcards: chosen(plan.walks[wildcards.walks])),
     script:
-        script_file("walks.py")
+        SCRIPTS / "walks.py"
 
 
 job = reuse.rule("embed", EMBEDDING)
@@ -30,7 +30,7 @@ rule embed:
         unpack(
             job.inputs(
                 network=f"{DATA}/network.npz",
-                walks=walk_files,
+                walks=lambda wildcards: plan.walks_file(**wildcards),
                 baskets=if_needed("baskets"),
                 classes=if_needed("classes"),
                 rows=if_needed("rows"),
@@ -51,9 +51,9 @@ rule embed:
         ENVIRONMENT
     threads: lambda wildcards: point_of(wildcards).params.thread_count()
     resources:
-        **asks_for(embed_cost),
+        **asks_for(lambda wildcards: point_of(wildcards).params.cost(*size_of(wildcards.dataset))),
         gpu=lambda wildcards: int(point_of(wildcards).params.wants_gpu()),
     params:
         **job.params(model=model_settings),
     script:
-        script_file("embed.py")
+        SCRIPTS / "embed.py"

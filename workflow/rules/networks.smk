@@ -19,7 +19,7 @@ rule download:
     params:
         **job.params(source=download_source),
     script:
-        script_file("download.py")
+        SCRIPTS / "download.py"
 
 
 job = reuse.rule("extract", "extracted/{members}")
@@ -43,7 +43,7 @@ rule extract:
     params:
         **job.params(member=lambda wildcards: plan.extractions[wildcards.members].member),
     script:
-        script_file("extract.py")
+        SCRIPTS / "extract.py"
 
 
 job = reuse.rule("labels", f"{DATASET}/labels")
@@ -52,7 +52,7 @@ job = reuse.rule("labels", f"{DATASET}/labels")
 rule labels:
     """Names and groups of the items."""
     input:
-        unpack(job.inputs(files=label_files)),
+        unpack(job.inputs(files=lambda wildcards: plan.files(dataset_of(wildcards).labels))),
     output:
         **job.outputs(labels=f"{DATA}/labels.parquet"),
     log:
@@ -63,11 +63,11 @@ rule labels:
     conda:
         ENVIRONMENT
     resources:
-        **asks_for(labels_cost),
+        **asks_for(lambda wildcards: needs.loading(plan.files(dataset_of(wildcards).labels))),
     params:
-        **job.params(revision=1, labels=label_settings),
+        **job.params(revision=1, labels=lambda wildcards: chosen(dataset_of(wildcards).labels)),
     script:
-        script_file("labels.py")
+        SCRIPTS / "labels.py"
 
 
 job = reuse.rule("interactions", f"{DATASET}/interactions")
@@ -90,7 +90,7 @@ rule interactions:
     params:
         **job.params(revision=1, dataset=settings_of("input")),
     script:
-        script_file("interactions.py")
+        SCRIPTS / "interactions.py"
 
 
 job = reuse.rule("plays", f"{DATASET}/plays")
@@ -113,7 +113,7 @@ rule plays:
     params:
         **job.params(revision=1, dataset=settings_of("input")),
     script:
-        script_file("plays.py")
+        SCRIPTS / "plays.py"
 
 
 job = reuse.rule("halves", HALVED)
@@ -139,7 +139,7 @@ rule halves:
     params:
         **job.params(revision=1, dataset=filter_settings),
     script:
-        script_file("halves.py")
+        SCRIPTS / "halves.py"
 
 
 job = reuse.rule("baskets", f"{DATASET}/baskets")
@@ -164,7 +164,7 @@ rule baskets:
     params:
         **job.params(revision=1, dataset=settings_of("baskets")),
     script:
-        script_file("baskets.py")
+        SCRIPTS / "baskets.py"
 
 
 job = reuse.rule("network", f"{DATASET}/network")
@@ -192,7 +192,7 @@ rule network:
     params:
         **job.params(revision=1, dataset=network_settings),
     script:
-        script_file("network.py")
+        SCRIPTS / "network.py"
 
 
 job = reuse.rule("classes", f"{DATASET}/classes")
@@ -206,7 +206,9 @@ rule classes:
                 network=f"{DATA}/network.npz",
                 pairs=f"{DATA}/unfiltered.npz",
                 record=f"{DATA}/network.json",
-                labels=whole_labels,
+                labels=lambda wildcards: f"{DATA}/labels.parquet".format(
+                    dataset=whole_of(wildcards.dataset)
+                ),
             )
         ),
     output:
@@ -223,4 +225,4 @@ rule classes:
     params:
         **job.params(revision=1, settings=proximity_settings),
     script:
-        script_file("classes.py")
+        SCRIPTS / "classes.py"

@@ -27,7 +27,7 @@ rule tables:
     params:
         **job.params(version=VERSION, nouns=plan.config.nouns()),
     script:
-        script_file("tables.py")
+        SCRIPTS / "tables.py"
 
 
 job = reuse.rule("figures", "figures")
@@ -54,7 +54,7 @@ rule figures:
     params:
         **job.params(version=VERSION, figures=wanted_figures()),
     script:
-        script_file("figures.py")
+        SCRIPTS / "figures.py"
 
 
 job = reuse.rule("theorem", f"{DATASET}/theorem")
@@ -81,7 +81,7 @@ rule theorem:
     params:
         **job.params(revision=1, window=10, seed=0),
     script:
-        script_file("theorem.py")
+        SCRIPTS / "theorem.py"
 
 
 job = reuse.rule("html_report", "report")
@@ -111,4 +111,4 @@ rule html_report:
             config=lambda wildcards: plan.config.as_yaml(),
         ),
     script:
-        script_file("report.py")
+        SCRIPTS / "report.py"

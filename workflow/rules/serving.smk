@@ -37,4 +37,4 @@ rule export_pick:
             repeats=lambda wildcards: dataset_of(wildcards).holdout.repeats,
         ),
     script:
-        script_file("export_pick.py")
+        SCRIPTS / "export_pick.py"

@@ -17,14 +17,6 @@ def split_settings(wildcards):
     return chosen(dataset_of(wildcards).holdout, ["by", "share", "seed", "repeats"])
 
 
-def training_rows(wildcards):
-    return [] if is_graph(wildcards) else [f"{RESULTS}/{SPLIT}/train.npz"]
-
-
-def query_files(wildcards):
-    return stages.data_files(plan, wildcards.dataset, "queries")
-
-
 def all_rows(wildcards):
     return (
         [f"{DATA}/network.npz"]

@@ -26,7 +26,7 @@ rule split:
     params:
         **job.params(revision=1, dataset=settings_of("input"), holdout=split_settings),
     script:
-        script_file("split.py")
+        SCRIPTS / "split.py"
 
 
 job = reuse.rule("write_split", f"{SPLIT}.export")
@@ -35,7 +35,14 @@ job = reuse.rule("write_split", f"{SPLIT}.export")
 rule write_split:
     """The rows that models train on and are tested on, for training elsewhere."""
     input:
-        unpack(job.inputs(queries=query_files, rows=training_rows, files=dataset_files, test=test_files)),
+        unpack(
+            job.inputs(
+                queries=lambda wildcards: stages.data_files(plan, wildcards.dataset, "queries"),
+                rows=lambda wildcards: [] if is_graph(wildcards) else [f"{RESULTS}/{SPLIT}/train.npz"],
+                files=dataset_files,
+                test=test_files,
+            )
+        ),
     output:
         **job.outputs(listing=f"{RESULTS}/split_exports/{{dataset}}/{LISTING}"),
     log:
@@ -49,4 +56,4 @@ rule write_split:
     params:
         **job.params(revision=2, dataset=settings_of("input"), holdout=split_settings),
     script:
-        script_file("write_split.py")
+        SCRIPTS / "write_split.py"

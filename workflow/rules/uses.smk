@@ -1,11 +1,11 @@
 # Each use in uses/registry.py gets up to three rules, which run the steps that Python and the commands run.
 # They are named as the use's stages say, such as `baselines`, `score` and `compare_reading`.
-for stage in stages.stage_rules(plan, "prepare"):
+for stage in stages.stage_rules(plan):
 
     job = reuse.rule(stage.name, stage.log)
 
     rule:
-        """What a use needs of one dataset and of no candidate, such as its baselines."""
+        """One step of a use: preparing a dataset, measuring one embedding, or one dataset's verdict."""
         name:
             stage.name
         input:
@@ -16,70 +16,16 @@ for stage in stages.stage_rules(plan, "prepare"):
             job.log,
         benchmark:
             job.benchmark
+        localrule: stage.is_light
         conda:
             ENVIRONMENT
-        threads: threads_by_size
+        threads: 1 if stage.is_light else threads_by_size
         resources:
             **asks_for(stage.cost),
         params:
             **job.params(**stage.params()),
         script:
-            script_file("prepare.py")
-
-
-for stage in stages.stage_rules(plan, "measure"):
-
-    job = reuse.rule(stage.name, stage.log)
-
-    rule:
-        """One embedding, measured for one use."""
-        name:
-            stage.name
-        input:
-            unpack(job.inputs(**stage.inputs())),
-        output:
-            **job.outputs(**stage.outputs),
-        log:
-            job.log,
-        benchmark:
-            job.benchmark
-        conda:
-            ENVIRONMENT
-        threads: threads_by_size
-        resources:
-            **asks_for(stage.cost),
-        params:
-            **job.params(**stage.params()),
-        script:
-            script_file("measure.py")
-
-
-for stage in stages.stage_rules(plan, "compare"):
-
-    job = reuse.rule(stage.name, stage.log)
-
-    rule:
-        """One dataset's verdict for one use, which no other dataset's failure holds up."""
-        name:
-            stage.name
-        input:
-            unpack(job.inputs(**stage.inputs())),
-        output:
-            **job.outputs(**stage.outputs),
-        log:
-            job.log,
-        benchmark:
-            job.benchmark
-        localrule: not stage.stage.heavy
-        conda:
-            ENVIRONMENT
-        threads: threads_by_size if stage.stage.heavy else 1
-        resources:
-            **asks_for(stage.cost),
-        params:
-            **job.params(**stage.params(), version=VERSION),
-        script:
-            script_file("compare.py")
+            SCRIPTS / "{params.step}.py"
 
 
 job = reuse.rule("summarise", "summarise")
@@ -109,7 +55,7 @@ rule summarise:
             published=lambda wildcards: [reuse.maker(path).stem for path in PUBLISHED],
         ),
     script:
-        script_file("summarise.py")
+        SCRIPTS / "summarise.py"
 
 
 job = reuse.rule("write_vectors", f"{DATASET}/export")
@@ -139,4 +85,4 @@ rule write_vectors:
     params:
         **job.params(version=VERSION),
     script:
-        script_file("write_vectors.py")
+        SCRIPTS / "write_vectors.py"

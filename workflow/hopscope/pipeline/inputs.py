@@ -7,10 +7,12 @@ from typing import Any
 import pandas as pd
 
 from hopscope.config import datasets
+from hopscope.core.errors import InputError
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.notes import listening
 from hopscope.core.table_options import ColumnKey
+from hopscope.data.build import network_from
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import group_rows
 from hopscope.data.labels import tidy_labels
@@ -22,7 +24,9 @@ from hopscope.io.interactions import read_rows
 from hopscope.io.lines import read_text
 from hopscope.io.node_labels import read_node_labels
 from hopscope.io.plays import column_names_of, with_plays
+from hopscope.io.store.files import files_in
 from hopscope.io.tables.where import refuse_where
+from hopscope.pipeline.plan import Plan
 
 
 def read_interactions(
@@ -92,3 +96,18 @@ def read_labels(files: list[Path], source: datasets.Labels | None) -> pd.DataFra
     return read_node_labels(
         files, source, **(source.columns.model_dump(exclude_defaults=True) if source.columns else {})
     )
+
+
+def network_of(plan: Plan, name: str) -> Network | None:
+    """A dataset's network outside the jobs, or None where the job that reads it will give an error."""
+    dataset: Any = plan.config.dataset(name)
+    labels, funnel = None, Funnel()
+    try:
+        files = files_in(plan.files(dataset))
+        if isinstance(dataset, datasets.EdgesDataset):
+            return network_from(read_edges(files, dataset), dataset, funnel)
+        if plan.filters_by_name(name):
+            labels = read_labels(files_in(plan.files(dataset.labels)), dataset.labels)
+        return network_from(read_interactions(files, dataset, labels, funnel), dataset, funnel)
+    except (InputError, FileNotFoundError):
+        return None

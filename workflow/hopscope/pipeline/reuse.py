@@ -246,6 +246,6 @@ def _due_among(steps: list[Step]) -> set[Step]:
 
 
 def _network_of(plan: Plan, dataset: str) -> Any:
-    from hopscope.pipeline.rebuilding import network_of  # it loads pandas, which planning does without
+    from hopscope.pipeline.inputs import network_of  # it loads pandas, which planning does without
 
     return network_of(plan, dataset)

@@ -77,9 +77,12 @@ class Rule:
         return [re.compile(re.sub(r"\\{(\w+)\\}", group, re.escape(path))) for path in self.patterns]
 
 
-def script_link(path: Path) -> str:
-    """A script's path through a link, or Snakemake would rerun its jobs once an install has touched it."""
-    return str(undated_link(LINKS / short_hash(str(path.parent)) / path.name, path).absolute())
+def linked_scripts(folder: Path) -> Path:
+    """A folder of links to the scripts, or Snakemake would rerun their jobs once an install touches them."""
+    links = LINKS.absolute() / short_hash(str(folder))
+    for script in folder.glob("*.py"):
+        undated_link(links / script.name, script)
+    return links
 
 
 def undated_link(link: Path, target: Path) -> Path:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from itertools import product
+from typing import Any, Literal, get_args
 
 from hopscope.config.datasets import EdgesDataset
 from hopscope.config.parsing import FRESH_HALF, TRAINED_HALF, TRAINING_PART, origin_of
 from hopscope.io.store import records
+from hopscope.io.store.version import VERSION
 from hopscope.models.base import Cost
 from hopscope.pipeline import resources
 from hopscope.pipeline.plan import CANDIDATE, DATASET, EMBEDDING, SPLIT, Plan, chosen
@@ -43,6 +45,10 @@ class StageRule:
     @property
     def name(self) -> str:
         return self.stage.rule or f"{self.step}_{self.use.name}"
+
+    @property
+    def is_light(self) -> bool:
+        return self.step == "compare" and not self.stage.heavy
 
     @cached_property
     def folder(self) -> str:
@@ -91,7 +97,7 @@ class StageRule:
         return inputs
 
     def params(self) -> dict[str, Any]:
-        params: dict[str, Any] = {"use": self.use.name, "revision": self.use.revision()}
+        params: dict[str, Any] = {"use": self.use.name, "step": self.step, "revision": self.use.revision()}
         params["settings"] = lambda one: chosen(
             self.plan.config.settings_of(self.use, one.dataset), self.stage.keys
         )
@@ -106,7 +112,7 @@ class StageRule:
                 "method": self.plan.config.models[one.model].method,
             }
         if self.step == "compare":
-            params["runs"] = lambda one: self._runs(one.dataset)
+            params |= {"runs": lambda one: self._runs(one.dataset), "version": VERSION}
         return params
 
     def cost(self, wildcards: Any) -> Cost:
@@ -231,10 +237,9 @@ class StageRule:
         )
 
 
-def stage_rules(plan: Plan, step: StepName) -> list[StageRule]:
-    return [
-        StageRule(plan, use, step) for use in registry.uses().values() if step != "prepare" or use.preparing
-    ]
+def stage_rules(plan: Plan) -> list[StageRule]:
+    steps = product(get_args(StepName), registry.uses().values())
+    return [StageRule(plan, use, step) for step, use in steps if step != "prepare" or use.preparing]
 
 
 def outcome_folders(plan: Plan) -> dict[str, dict[str, str]]:
