@@ -11,9 +11,15 @@ from tests.workflows import Project
 
 
 def test_the_pick_is_exported_as_trained_on_all_rows(tmp_path):
-    ROWS.to_csv(tmp_path / "rows.csv", index=False)
-    holdout = {"baselines": {"popularity": {}}, "prior": 0.5}
-    shop = {"kind": "baskets", "path": "rows.csv", "columns": {"basket": "user", "item": "film"}}
+    rows = ROWS.assign(time=1_600_000_000 + 3600 * np.random.default_rng(0).permutation(len(ROWS)))
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    holdout = {"baselines": {"popularity": {}}, "prior": 0.5, "half_life": 90}
+    shop = {
+        "kind": "baskets",
+        "path": "rows.csv",
+        "columns": {"basket": "user", "item": "film"},
+        "fresh": False,
+    }
     config = {"export": True, "datasets": {"shop": shop | {"holdout": holdout}}}
     project = Project(tmp_path)
     project.run(
@@ -23,13 +29,13 @@ def test_the_pick_is_exported_as_trained_on_all_rows(tmp_path):
 
     folder = tmp_path / "results/serving/shop"
     record = json.loads((folder / "query.json").read_text())
-    assert (record["model"], record["prior"]) == ("pure", 0.5)
+    assert (record["model"], record["prior"], record["half_life"]) == ("pure", 0.5, 90)
     assert record["embedding"].startswith("embeddings/shop/")
     trained = np.load(tmp_path / "results" / record["embedding"])
     vectors = pd.DataFrame(
         np.vstack([trained["vectors"], trained["extra_vectors"]]), [*trained["ids"], *trained["extra_ids"]]
     )
-    expected = hopscope.export(ROWS, vectors, prior=0.5)
+    expected = hopscope.export(rows, vectors, prior=0.5, half_life=90)
     for name in ("items", "queries"):
         found, frame = stored(folder / f"{name}.parquet"), getattr(expected, name)
         assert list(found.index) == list(frame.index)
