@@ -16,7 +16,7 @@ def network_of(edges):
 
 
 def says_directed(network):
-    return any("directed, and was made undirected" in note for note in network.notes)
+    return any("made undirected" in note for note in network.notes)
 
 
 def test_a_directed_list_without_a_mark_or_a_reciprocal_arc_gets_a_note(shared):

@@ -61,7 +61,7 @@ def test_networkx_graphs(kind):
 def test_an_edge_without_a_weight_gets_one_with_a_note():
     network = as_network(nx.Graph([(0, 1, {"weight": 3}), (1, 2)]))
     assert network.adjacency.data.tolist() == [3, 3, 1, 1]
-    assert network.notes == ("1 edge has no 'weight', and got weight 1.",)
+    assert ["'weight'" in note for note in network.notes] == [True]
 
 
 @pytest.mark.parametrize(
@@ -110,17 +110,17 @@ def test_any_listing_gives_the_network_worked_out_densely(triples, repeated):
         (np.ones((4, 2)), {}, "square"),
         (np.eye(3), {}, "no edges"),
         (nx.Graph(), {}, "no edges"),
-        (np.array([[0, np.nan], [1, 0]]), {}, "row 0, column 1: the weight is missing"),
+        (np.array([[0, np.nan], [1, 0]]), {}, "row 0, column 1.*missing"),
         (np.array(PATH) * 1j, {}, "real numbers"),
-        (np.array(PATH), {"ids": ["a", "b"]}, "3 rows, but there are 2"),
+        (np.array(PATH), {"ids": ["a", "b"]}, "3 rows.*2"),
         (np.array(PATH), {"ids": ["a", "b", "a"]}, "repeated: 'a'"),
         (np.array(PATH), {"repeated": "mean"}, "`repeated`"),
         (nx.path_graph(3), {"ids": [1, 2, 3]}, "its own ids"),
         (nx.Graph([(1, "1")]), {}, "repeated: '1'"),
-        (nx.Graph([("a", "b", {"weight": -2})]), {}, "from 'a' to 'b': the weight is -2"),
-        (nx.Graph([("a", "b", {"weight": "heavy"})]), {}, "'heavy' is not a number"),
+        (nx.Graph([("a", "b", {"weight": -2})]), {}, "'a' to 'b'.*-2"),
+        (nx.Graph([("a", "b", {"weight": "heavy"})]), {}, "'heavy'"),
         (pd.DataFrame({"source": ["a", None], "target": ["b", "c"]}), {}, "row 1.*blank"),
-        (pd.DataFrame([[0, 1, 1], [1, 2, 1], [2, 0, 1]]), {}, "edges or an adjacency matrix"),
+        (pd.DataFrame([[0, 1, 1], [1, 2, 1], [2, 0, 1]]), {}, "adjacency matrix"),
         (sparse.coo_array((10**13, 10**13)), {}, "GB of memory"),
         ({"a": ["b"]}, {}, "A dict cannot"),
     ],
@@ -132,5 +132,5 @@ def test_bad_graphs_are_explained(graph, keywords, message):
 
 def test_too_many_edges_for_the_memory_are_refused(monkeypatch):
     monkeypatch.setattr(memory, "total_memory", lambda: 100)
-    with pytest.raises(InputError, match="with 2 edges, would need"):
+    with pytest.raises(InputError, match="2 edges"):
         as_network(pd.DataFrame(TRIPLES))

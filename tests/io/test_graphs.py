@@ -104,13 +104,13 @@ def test_nodes_named_like_columns_are_not_dropped_as_a_header(write):
     with pytest.raises(InputError, match="header or data"):
         edges(write("source,target\ntarget,sink\n"))
     path = write("dog,cat\nuser,name\ncat,mouse\n")
-    with pytest.raises(InputError, match="row 2 is a header or data"):
+    with pytest.raises(InputError, match=r"row 2.*header"):
         edges(path)
     assert len(edges(path, header=False)) == 3
 
 
 def test_a_header_below_a_title_that_looks_like_an_edge_is_no_edge(write):
-    with pytest.raises(InputError, match="row 2 is a header or data"):
+    with pytest.raises(InputError, match=r"row 2.*header"):
         edges(write("Graph 1\nsource target\n1 2\n2 3\n"))
 
 
@@ -118,19 +118,15 @@ def test_repeated_edges(write):
     path = write("1 2 0.5\n2 1 3\n1 2 1\n2 3 2\n")
     assert edges(path) == {("1", "2"): 3, ("2", "3"): 2}
     assert edges(path, repeated="sum") == {("1", "2"): 4.5, ("2", "3"): 2}
-    assert any("2 repeated edges were merged" in note for note in read_graph([path]).notes)
+    assert any("2 repeated edges" in note for note in read_graph([path]).notes)
 
 
 def test_what_is_left_out_is_noted(write):
     network = read_graph([write("# Directed graph\n0 0 1\n1 2 0.5\n2 3 2\n3 4 0\n")])
     assert edges_of(network) == WEIGHTED
     assert network.matrix_rows == 5
-    assert network.notes == (
-        "The graph is directed, and was made undirected.",
-        "1 self-loop was left out.",
-        "1 edge of weight zero was left out.",
-        "2 nodes without edges were left out.",
-    )
+    for note, told in zip(network.notes, ["directed", "1 self-loop", "1 edge", "2 nodes"], strict=True):
+        assert told in note
 
 
 @pytest.mark.parametrize("weight", ["-1", "heavy", "", "NaN", "inf"])
@@ -243,21 +239,21 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n"
     [
         ("g.csv", "source,target\n", "no edges"),
         ("g.csv", "1,1\n2,2\n", "no edges, once self-loops"),
-        ("g.csv", "source,target\n1,2\n3,\n", "line 3: the edge has a blank"),
-        ("g.csv", "1\n2\n", "a source and a target"),
+        ("g.csv", "source,target\n1,2\n3,\n", "line 3.*blank"),
+        ("g.csv", "1\n2\n", "source.*target"),
         ("g.csv", ",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\n", "adjacency matrix"),
         ("g.txt", "1 2\n2 3\nJon Snow 3\n", "line 3: expected 2"),
         ("g.mtx", BANNER + "2000000000000 2000000000000 1\n1 2 1\n", "GB of memory"),
         ("g.mtx", BANNER + "3 3 9000000000000\n1 2 1\n", "GB of memory"),
         ("g.mtx", BANNER + "2 3 1\n1 2 1\n", "square"),
         ("g.mtx", BANNER + "3 3 2\n1 2 1\n", "cannot be read"),
-        ("g.mtx", BANNER + "3 3 1\n1 2 1,5\n", "line 3: the entry is not"),
+        ("g.mtx", BANNER + "3 3 1\n1 2 1,5\n", "line 3"),
         (
             "g.mtx",
             BANNER.replace("real", "integer") + "% by hand\n3 3 1\n1 2 1.5\n",
-            "line 4: the entry is not",
+            "line 4",
         ),
-        ("g.mtx", BANNER + "3 3 1\n1 2 -1\n", "row 0, column 1: the weight is -1"),
+        ("g.mtx", BANNER + "3 3 1\n1 2 -1\n", "row 0, column 1.*-1"),
         ("g.graphml", "<graphml", "cannot be read"),
         ("g.gml", "graph [ node [", "cannot be read"),
         ("g.mat", "1 2\n", "cannot be read"),

@@ -64,7 +64,7 @@ def test_lines_that_start_with_a_key(write, after_key, joint, shuffled):
     path = write("".join(f"{key}{after_key}{joint.join(BASKETS[key])}\n" for key in keys), "train.txt")
     assert contents(from_flags(path, "--first-field", "key")) == BASKETS
     assert contents(from_config(path, format="lines", first_field="key")) == BASKETS
-    with pytest.raises(InputError, match="first field differs on every line"):
+    with pytest.raises(InputError, match=r"`first_field`.*key"):
         from_config(path, format="lines")
 
 
@@ -90,7 +90,7 @@ def test_keys_that_are_no_items_are_refused_too(write):
 
 def test_lines_that_start_with_a_count(write):
     path = write("Item(s),1,2\n" + "".join(f"{len(items)},{','.join(items)},,\n" for items in NAMED.values()))
-    with pytest.raises(InputError, match="starts with the number of its items"):
+    with pytest.raises(InputError, match=r"`first_field`.*skip"):
         from_flags(path, "--lines", "--header")
     for found in (
         from_flags(path, "--first-field", "skip", "--header"),
@@ -179,7 +179,7 @@ def test_each_file_of_a_folder_is_a_basket():
         Path("exports", name).write_text("not data")
     for key, items in NAMED.items():
         pd.DataFrame({"Track": "t", "Artist": items}).to_csv(f"exports/{key}.csv", index=False)
-    with pytest.raises(InputError, match="If each file is one basket or playlist, give `file`"):
+    with pytest.raises(InputError, match="`file`"):
         from_config("exports", "playlists", columns={"item": "Artist"})
     assert (
         contents(from_config("exports", "playlists", columns={"playlist": "file", "item": "Artist"})) == NAMED

@@ -20,7 +20,6 @@ from hopscope.core.table_options import TableOptions
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.graphs.readers import read_graph
 from hopscope.io.graphs.whole import read_whole_edges
-from hopscope.io.naming import named_inputs
 from hopscope.io.tables import cells
 from hopscope.io.vectors.matching import match
 from hopscope.io.vectors.objects import as_vectors
@@ -100,7 +99,7 @@ def assert_loads_sides(command, side, first=0):
 def test_two_sides_whose_ids_overlap(top):
     save("clicks.csv", *CLICKS.T + 1, top=top, joint=",")
     save_word2vec("items.emb", range(1, 41), ITEMS)
-    with pytest.raises(InputError, match="user 1 and item 1 would be one node"):
+    with pytest.raises(InputError, match="`bipartite`"):
         loaded("clicks.csv items.emb")
     with pytest.raises(InputError, match=r"25 users .* 40 items .*\n.*--side"):
         loaded("clicks.csv items.emb --bipartite")
@@ -135,8 +134,8 @@ def test_a_model_of_users_and_items(side):
 
     model = SimpleNamespace(user_factors=USERS, item_factors=ITEMS)
     for graph in (clicks, pd.DataFrame(CLICKS, columns=["user", "item"])):
-        network, found = named_inputs(graph, {"als": model}, None, bipartite=True, side=side)
-        assert_sides(network, match(network, found["als"]), side)
+        network = as_network(graph, bipartite=True)
+        assert_sides(network, match(network, as_vectors(model, side=side)), side)
 
 
 def test_konect_says_that_it_has_two_sides_and_the_vectors_count_on():
@@ -144,7 +143,7 @@ def test_konect_says_that_it_has_two_sides_and_the_vectors_count_on():
     save_word2vec("all.emb", range(65, 0, -1), np.vstack([USERS, ITEMS])[::-1])
     assert_loads_sides("out.clubs all.emb", "both", first=1)
     save_word2vec("short.emb", range(1, 41), ITEMS)
-    with pytest.raises(InputError, match="cannot tell the users' vectors from the items'"):
+    with pytest.raises(InputError, match="user:3"):
         loaded("out.clubs short.emb --side both")
 
 

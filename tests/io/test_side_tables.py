@@ -67,7 +67,7 @@ def test_labels_from_a_table_of_two_columns():
 
 def test_lost_zeros_are_named_for_items_and_for_nodes():
     vectors = as_vectors(np.eye(3), ids=[71, 72, 173])
-    with pytest.raises(InputError, match=r"leading zeros.*'071' in the rows is '71' among the vectors"):
+    with pytest.raises(InputError, match=r"zeros.*'071'.*'71'"):
         match_items(pd.Index(["071", "072"]), vectors)
     with pytest.raises(InputError, match=r"leading zeros"):
         match(as_network(pd.DataFrame({"source": ["071", "072"], "target": "173"})), vectors)

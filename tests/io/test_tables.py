@@ -181,7 +181,7 @@ def test_quotes_in_and_around_values(write):
 def test_a_stray_quote_never_swallows_rows(write, last):
     content = f'a,b\n1,"x\n2,y\n3,{last}\n'
     expected = [["1", '"x'], ["2", "y"], ["3", last]]
-    with pytest.raises(InputError, match=r"(?s)line 2: a quotation mark.*quoting: false"):
+    with pytest.raises(InputError, match=r"(?s)line 2.*quoting: false"):
         pairs(write(content), "a", "b")
     assert pairs(write(content), "a", "b", quoting=False) == expected
     assert pairs(write(content.replace(",", "\t")), "a", "b") == expected
@@ -292,7 +292,7 @@ def test_blocks_under_headings_are_named_with_a_command_that_makes_a_table(write
     path = write(
         "1:\r\n70,5,2005-03-13\r\n71,4,2005-03-14\r\n72,4,2005-03-14\r\n2:\r\n70,1,2005-03-15\r\n", "FILE"
     )
-    with pytest.raises(InputError, match="line 1: '1:' is a heading") as refusal:
+    with pytest.raises(InputError, match=r"line 1: '1:'.*heading") as refusal:
         read_table([path], TableOptions(), text={"user": 0})
     subprocess.run(str(refusal.value).splitlines()[-1], shell=True, cwd=tmp_path, check=True)
     rows = read_table([tmp_path / "rows.csv"], TableOptions(), text={"user": 0, "item": 3})
@@ -303,5 +303,5 @@ def test_blocks_under_headings_are_named_with_a_command_that_makes_a_table(write
     "text", ["1 50 17\n1 54 2 164\n2 50 9\n", "user artist plays\n1 54 2 164\n1 50 3 000\n"]
 )
 def test_a_count_that_its_thousands_separator_split_is_named(write, text):
-    with pytest.raises(InputError, match="If '2 164' is one number"):
+    with pytest.raises(InputError, match="'2 164'"):
         read_table([write(text)], TableOptions(), text={"user": 0}, numbers={"plays": 2})

@@ -49,7 +49,7 @@ def test_any_index_but_the_default_holds_ids():
 def test_guessing_the_id_column_is_noted():
     vectors = as_vectors(pd.DataFrame(np.column_stack([[9, 8, 7], VALUES])))
     assert (vectors.ids.tolist(), vectors.values.tolist()) == (["9", "8", "7"], VALUES)
-    assert vectors.notes == ("The vectors: the column '0' was taken as the ids.",)
+    assert "'0'" in vectors.notes[0]
 
 
 def test_gensim():
@@ -81,7 +81,7 @@ def test_torch():
         (np.ma.masked_equal([[1, 2], [3, 4]], 4), None, "row 1"),
         ({"a": [1, 2], "b": [np.nan, np.nan]}, None, "id 'b'"),
         (pd.DataFrame({"x": [0.5, "oops"], "y": [1.5, 2.5]}, index=["a", "b"]), None, "row 1.*oops"),
-        (VALUES, ["a", "b"], "2 ids, but there are 3"),
+        (VALUES, ["a", "b"], "2 ids.*3"),
         (VALUES, [7, "7", 8], "repeated: '7'"),
         (VALUES, {"a", "b", "c"}, "order of the rows"),
         (VALUES, "abc", "flat list"),

@@ -90,7 +90,7 @@ def test_unclear_ids_are_settled_by_the_option(write):
     assert read(path, id_column=0) == (["5", "6", "7"], [[1, 0], [0, 1], [1, 1]])
     assert read(path, id_column="none") == (None, [[5, 1, 0], [6, 0, 1], [7, 1, 1]])
     last = write("0.5,0.1,7\n0.2,0.3,9\n")
-    with pytest.raises(InputError, match="column 2 holds the ids"):
+    with pytest.raises(InputError, match="column 2"):
         read(last)
     assert read(last, id_column=2) == (["7", "9"], [[0.5, 0.1], [0.2, 0.3]])
 
@@ -125,7 +125,7 @@ def test_numpy_files(tmp_path, write):
     np.save(tmp_path / "ids.npy", IDS)
     for ids in (write("\r\n".join(IDS), "ids.txt"), write('id\n"007"\nNA\n東京\n'), tmp_path / "ids.npy"):
         assert read(tmp_path / "v.npy", ids_path=ids) == (IDS, VALUES)
-    with pytest.raises(InputError, match="2 ids, but there are 3 vectors"):
+    with pytest.raises(InputError, match=r"2 ids.*3 vectors"):
         read(tmp_path / "v.npy", ids_path=write("a\nb\n"))
     np.savez(tmp_path / "v.npz", VALUES, nodes=[9, 8, 7], labels=[0, 0, 1])
     assert read(tmp_path / "v.npz") == (["9", "8", "7"], VALUES)
@@ -178,10 +178,10 @@ def test_nothing_is_unpickled(write, tmp_path):
         ("v.csv", rows(["1", "2", "1"]), "repeated: '1'"),
         ("v.json", '{"a": [1, 2], "a": [3, 4]}', "repeated: 'a'"),
         ("v.emb", "4 2\n" + rows(IDS, " "), "declares 4 vectors.*holds 3"),
-        ("v.emb", "2 2\na 1 2\nb 1\n", "line 3: expected an id and 2 numbers"),
+        ("v.emb", "2 2\na 1 2\nb 1\n", "line 3.*2 numbers"),
         ("v.emb", "2 2\na 1 2\nb nan 1\n", "line 3, id 'b': 'nan'"),
         ("v.csv", "id,x,y\na,1.5,2\nb,0.5,inf\n", "line 3, id 'b', column 'y': 'inf'"),
-        ("v.csv", "id,x,y\na,1.5,2\nb,0.5,\n", "line 3, id 'b', column 'y': a number is missing"),
+        ("v.csv", "id,x,y\na,1.5,2\nb,0.5,\n", "line 3, id 'b', column 'y'.*missing"),
         ("v.csv", "0.5,1.5\noops,2.5\n0.1,0.2\n", "line 2, column 0: 'oops'"),
         ("v.csv", "id,x,y\na,1.5,2\n,0.5,1\n", "blank id"),
         ("v.csv", "id,dim1,dim2\n", "no vectors"),

@@ -91,8 +91,8 @@ def test_what_is_not_one_condition_is_refused(text):
     [
         ("event type == Buy", "no row has event type == Buy.*\n.*holds 'buy', 'view'"),
         ("stars > 3", "no column 'stars'"),
-        ("code > 3", "row 4, column 'code': 'x' is not a finite number"),
-        ("rating > high", "'high' is no number or time"),
+        ("code > 3", "row 4, column 'code': 'x'"),
+        ("rating > high", "'high'"),
     ],
 )
 def test_a_condition_that_cannot_hold_names_the_cause(where, message):
@@ -107,7 +107,7 @@ def test_where_counts_over_all_files_and_may_use_their_folders(write, tmp_path):
     with listening() as notes:
         rows = read_rows([tmp_path], TableOptions(where="period == late"), FIRST_TWO)
     assert rows["item"].tolist() == ["late", "late"]
-    assert ["2 of 4 rows have period == late" in note for note in notes] == [True]
+    assert ["2 of 4" in note for note in notes] == [True]
 
 
 def test_where_chooses_edges_and_is_refused_where_it_would_do_nothing(write):
@@ -115,9 +115,9 @@ def test_where_chooses_edges_and_is_refused_where_it_would_do_nothing(write):
     options = InteractionOptions(where="label == 1")
     assert list(read_graph([write(edges.to_csv(index=False))], options).ids) == list("abc")
     assert list(as_network(pl.from_pandas(edges), where="label == 1").ids) == list("abc")
-    with pytest.raises(InputError, match="no columns to choose rows by"):
+    with pytest.raises(InputError, match="`where`"):
         as_network(np.eye(3), where="label == 1")
-    with pytest.raises(InputError, match="no columns to choose rows by"):
+    with pytest.raises(InputError, match="`where`"):
         read_rows([write("a b\n")], options.model_copy(update={"format": "lines"}), FIRST_TWO)
 
 

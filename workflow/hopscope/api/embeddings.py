@@ -22,7 +22,7 @@ from hopscope.io.patterns import is_one_table, matching_files, short_names
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.io.vectors.readers import may_hold_several, read_vectors, with_ids_from
 from hopscope.io.vectors.row_ids import with_ids
-from hopscope.io.vectors.users import as_side, named_users, own_users, read_user_vectors
+from hopscope.io.vectors.users import as_users, named_users, own_users, read_user_vectors
 from hopscope.uses.values import Key
 
 _NAMED = re.compile(r"([\w.+-]+)=(.+)")
@@ -91,8 +91,9 @@ def network_and_vectors(
         return door.network(graph, degree_filter=degree_filter), item_vectors(
             door, named, two_sided=two_sided
         )
-    sides = door.options.get("bipartite"), door.options.get("side")
-    network, found = named_inputs(graph, _as_given(door, named, two_sided), ids, *sides)
+    network, found = named_inputs(
+        graph, _as_given(door, named, two_sided), ids, door.options.get("bipartite")
+    )
     tell(*network.notes)
     return network, found
 
@@ -126,7 +127,7 @@ def user_vectors(door: Door, users: Any, models: Mapping[str, Any]) -> dict[str,
             door.files_of(one)
             found[name] = own_users(one, _layout(door), source) or read_user_vectors(one, _layout(door))
         elif one is not None and not is_path(one):
-            found[name] = own_users(one, _layout(door), source) or as_side(one, "user", source)
+            found[name] = own_users(one, _layout(door), source) or as_users(one, _layout(door), source)
     if not found:
         door.refuse(["user_ids"], "names the rows of `users`. Give those too")
     return _with_ids(door, found, "user_ids")

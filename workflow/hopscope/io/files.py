@@ -20,6 +20,7 @@ from hopscope.io.signatures import binary_format
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _PICKLES = (".pkl", ".pickle", ".gpickle", ".pt", ".pth", ".joblib", ".kv", ".model", ".wordvectors")
+_CHECK_FILE = "Check that the file is complete, that its suffix fits its format and that you may read it."
 _PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 
 
@@ -124,10 +125,7 @@ def parsing(path: Path, expected: str) -> Iterator[None]:
         raise
     except Exception as error:
         detail = str(error).partition("\n")[0][:200].rstrip(".") or type(error).__name__
-        raise InputError(
-            f"{path} cannot be read as {expected}: {detail}.\n"
-            "Check that the file is complete, and that its suffix fits its format."
-        ) from error
+        raise InputError(f"{path} cannot be read as {expected}: {detail}.\n{_CHECK_FILE}") from error
 
 
 @contextmanager
@@ -135,10 +133,7 @@ def _explaining_damage(path: Path) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise InputError(
-            f"{path} cannot be read: {error}.\n"
-            "Check that the file is complete, that its suffix fits its format and that you may read it."
-        ) from None
+        raise InputError(f"{path} cannot be read: {error}.\n{_CHECK_FILE}") from None
 
 
 def _decompressed(path: Path) -> Any:

@@ -1,6 +1,6 @@
 """What the keyword `ids` names: the rows of vectors that have none, or the rows of a bare matrix."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -12,22 +12,14 @@ from hopscope.core.network import Network
 from hopscope.core.vectors import Vectors
 from hopscope.io.graphs.matrices import is_edge_index
 from hopscope.io.graphs.objects import as_network
-from hopscope.io.vectors.objects import as_vectors
 from hopscope.io.vectors.row_ids import as_row_map, with_ids
 
 _NAME_FIRST = "name them first, with hopscope.proximities(matrix, ids=...), and score that."
 
 
 def named_inputs(
-    graph: object,
-    embeddings: Mapping[str, object],
-    ids: Iterable[object] | None,
-    bipartite: bool | None = None,
-    side: str | None = None,
+    graph: object, found: dict[str, Vectors], ids: Iterable[object], bipartite: bool | None = None
 ) -> tuple[Network, dict[str, Vectors]]:
-    found = {str(name): _vectors(name, vectors, side) for name, vectors in embeddings.items()}
-    if ids is None:
-        return as_network(graph, bipartite=bipartite), found
     nameless = [name for name, vectors in found.items() if vectors.ids is None]
     if nameless and as_row_map(ids, len(found[nameless[0]].values), "`ids`") is not None:
         named = {name: with_ids(found[name], ids, "`ids`") for name in nameless}
@@ -57,11 +49,6 @@ def named_inputs(
 
 def _is_matrix(graph: object, bipartite: bool | None) -> bool:
     return (isinstance(graph, np.ndarray) or sparse.issparse(graph)) and not bipartite
-
-
-def _vectors(name: str, vectors: object, side: str | None) -> Vectors:
-    source = "The vectors" if name == "vectors" else f"The embedding {name!r}"
-    return as_vectors(vectors, source=source, side=side)
 
 
 def _names_the_matrix(names: list[str], embeddings: Iterable[Vectors]) -> bool:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
-from hopscope.core.ids import id_array, listed
+from hopscope.core.ids import listed
 from hopscope.core.label_options import LabelOptions
 from hopscope.core.table_options import ColumnKey
 from hopscope.data.labels import with_split
@@ -84,14 +84,10 @@ def as_node_labels(
     if group is not None or not (split is None or means_none(split)):
         option = "split_column" if group is None else "group_column"
         raise InputError(f"`labels` is not a table, so it has no columns. Leave out `{option}`.")
-    if isinstance(labels, list | tuple) or (isinstance(labels, pd.Series) and _counts_rows(labels.index)):
-        return _by_row(
-            as_labels(options, group=pd.Series(list(labels), _ids(len(labels), options))),
-            len(labels),
-            options,
-        )
     if isinstance(labels, np.ndarray) or sparse.issparse(labels):
         return _row_labels(labels, options, "`labels`")
+    if isinstance(labels, list | tuple) or (isinstance(labels, pd.Series) and _counts_rows(labels.index)):
+        return _by_row(pd.Series(list(labels), dtype=object), len(labels), options)
     return as_labels(options, group=labels)
 
 
@@ -110,14 +106,10 @@ def _table_labels(
 ) -> pd.DataFrame:
     source, names = str(table.path), table.bare_names
     if table.width == 1:
-        rows = read_table([table, *others], options, text={"group": 0}, lists=["group"])
-        if table.unit == "line" and 2 * rows["group"].nunique() > len(rows) + 1:
-            raise InputError(
-                f"{source} was read as one column, whose values seldom repeat. Check `separator`. {_OR_LINES}"
-            )
-        return _by_row(
-            labels_from_rows(rows.assign(id=_ids(len(rows), options)), options, source), len(rows), options
-        )
+        cells = read_table([table, *others], options, text={"group": 0}, lists=["group"])["group"]
+        if table.unit == "line" and 2 * cells.nunique() > len(cells) + 1:
+            raise InputError(f"{source} was read as one column of ids. Check `separator`. {_OR_LINES}")
+        return _by_row(cells, len(cells), options)
     if options.one_based:
         raise InputError(f"{source} names its nodes. `one_based` is for a matrix of labels; leave it out.")
     item = "item" if item is None and table.has("item") else item
@@ -151,13 +143,8 @@ def _label_position(table: RawTable, names: list[str], item: ColumnKey | None, s
     left = left or [
         i for i, name in enumerate(names) if i not in (ids, split) and (i or name not in INDEX_NAMES)
     ]
-    if (
-        len(left) > 1
-        and (group := label_columns(table, None).get("group"))
-        and not table.names
-        and len(left) == 2
-    ):
-        return group
+    if not table.names and len(left) == 2 and (group := label_columns(table, None).get("group")):
+        return group  # as in MovieLens's movies.dat
     if len(left) != 1:
         found = f": {listed([table.names[i] for i in left], 10)}" if table.names else ""
         raise InputError(
@@ -180,14 +167,11 @@ def _row_labels(matrix: Any, options: LabelOptions, source: str) -> pd.DataFrame
             f"{source} is not a matrix of labels, which has a row for each node, a column for each label, "
             "and only 0 and 1. Give pairs of an id and a label as a table."
         )
-    (rows, columns), count = entries.nonzero(), matrix.shape[0]
-    return _by_row(as_labels(options, group=pd.Series(columns, _ids(count, options)[rows])), count, options)
+    rows, columns = entries.nonzero()
+    return _by_row(pd.Series(columns, rows), matrix.shape[0], options)
 
 
-def _ids(count: int, options: LabelOptions) -> np.ndarray:
-    return id_array(np.arange(count) + options.one_based)
-
-
-def _by_row(labels: pd.DataFrame, count: int, options: LabelOptions) -> pd.DataFrame:
-    """Labels that had no ids keep how many rows they had, which must be the number of nodes."""
+def _by_row(groups: pd.Series, count: int, options: LabelOptions) -> pd.DataFrame:
+    """Labels by their row from 0. They keep the `count` of rows, which must be the number of nodes."""
+    labels = as_labels(options, group=groups.set_axis(groups.index + options.one_based))
     return labels if options.trust_ids else labels.assign(rows=count)

@@ -1,6 +1,6 @@
 """Graphs that are already in memory."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -25,7 +25,9 @@ from hopscope.io.graphs.matrices import (
     matrix_network,
     two_sided,
 )
+from hopscope.io.tables.cells import as_array
 from hopscope.io.tables.frames import frame_table
+from hopscope.io.tables.numbers import parse_numbers
 from hopscope.io.tables.raw import RawTable
 from hopscope.io.tables.where import refuse_where
 
@@ -102,7 +104,12 @@ def networkx_network(
     lacking = sum(key not in data for _, _, data in listing) if key and key not in defaults else 0
     if lacking:
         notes.append(f"{counted(lacking, 'edge has', 'edges have')} no {key!r}, and got weight 1.")
-    weights = _weights(pd.Series(values, dtype=object), lambda i: (ids[sources[i]], ids[targets[i]]), origin)
+
+    def place(edge: int) -> str:
+        return f"{origin}, edge {edge + 1} from {ids[sources[edge]]!r} to {ids[targets[edge]]!r}"
+
+    weights = parse_numbers(as_array(values, None), ".", place) if values else np.zeros(0)
+    check_weights(weights, place)
     edges = Edges(sources, targets, weights, origin, graph.is_directed(), notes)
     return replace(named_network(ids, edges, repeated), listed_ids=ids, as_listed=None)
 
@@ -164,17 +171,3 @@ def _adjacency_frame_network(
     require_distinct(ids, origin)
     matrix = frame.iloc[:, pd.Index(names).get_indexer(ids)].to_numpy(dtype=np.float64, na_value=np.nan)
     return matrix_network(matrix, ids, repeated, origin)
-
-
-def _weights(values: pd.Series, ends: Callable[[int], tuple[str, str]], origin: str) -> np.ndarray:
-    def place(index: int) -> str:
-        return f"{origin}, edge {index + 1} from {ends(index)[0]!r} to {ends(index)[1]!r}"
-
-    numbers = pd.to_numeric(values, errors="coerce")
-    junk = (numbers.isna() & values.notna()).to_numpy() | (numbers.dtype.kind == "c")
-    if junk.any():
-        index = int(np.argmax(junk))
-        raise InputError(f"{place(index)}: the weight {values.iloc[index]!r} is not a number. Correct it.")
-    weights = numbers.to_numpy(dtype=np.float64, na_value=np.nan)
-    check_weights(weights, place)
-    return weights

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import id_array, is_numbering, listed
+from hopscope.core.ids import id_array, listed
 from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.io.arrays import load_arrays
 from hopscope.io.columns import ID_NAMES, ROW_NAMES, bare_name, is_usual_name, kind_of_thing
@@ -41,19 +41,64 @@ def read_ids(
         rows = _json_rows(path, encoding) or _table_rows(
             path, options.model_copy(update={"header": False}), count
         )
-    if (partial := _partial_map(rows, count, column, path)) is not None:
-        return partial
     is_plain = all(len(row) == 1 for row in rows)
-    has_header = len(rows) == count + 1 and _could_be_header(rows[0], rows[1:], column)
-    if len(rows) == count + 1 and not has_header:
+    may_have_header = len(rows) == count + 1 or (not is_plain and 1 < len(rows) <= count)
+    names = rows.pop(0) if may_have_header and _could_be_header(rows[0], rows[1:], column) else None
+    if len(rows) == count + 1:
         raise InputError(
             f"{path} has {len(rows):,} ids, but there are {count:,} vectors. Give one id for each row.\n"
             f"If {listed(rows[0])} is a header, set `ids_column` (--ids-column) to the name of the ids."
         )
-    names, rows = (rows[0], rows[1:]) if has_header else (None, rows)
-    if (is_plain and column is None) or len(rows) != count:
+    if is_plain or len(rows) > count:
         return [row[0] for row in rows]
-    return _from_columns([list(cells) for cells in zip(*rows, strict=True)], names, column, path)
+    return _from_columns([id_array(cells) for cells in zip(*rows, strict=True)], names, count, column, path)
+
+
+def _from_columns(
+    columns: list[np.ndarray], names: list[str] | None, count: int, column: ColumnKey | None, path: Path
+) -> np.ndarray | RowMap:
+    """The column of ids, with the column of their row numbers if there is one."""
+    labels: Sequence[object] = names or range(len(columns))
+    bare, is_whole = (
+        [bare_name(name) for name in names] if names else ["?"] * len(columns),
+        len(columns[0]) == count,
+    )
+    chosen = None if column is None else column_position(column, names, len(columns), str(path))
+    numbers = {i: row_numbers(cells, count) for i, cells in enumerate(columns) if i != chosen}
+    for i in numbers:
+        if numbers[i] is None and bare[i] in _SURELY_ROWS and (chosen is None or not is_whole):
+            raise InputError(
+                f"{path}: the column {labels[i]!r} must give each id a different one of the "
+                f"{count:,} row numbers. Correct it, or remove it if the lines follow the rows."
+            )
+    counting = {i: rows for i, rows in numbers.items() if rows is not None}
+    # A column without a name counts the file's own lines, which says nothing of the vectors' rows.
+    named = [i for i in counting if bare[i] in ROW_NAMES or bare[i].endswith("idx")]
+    counters = [i for i in named or counting if bare[i] not in ("", "unnamed0")]
+    if not (is_whole or counters):
+        if names:
+            raise _too_few(path, len(columns[0]), count)
+        return columns[0]
+    distinct = [
+        i for i in numbers if i not in (named or counting) and len(set(columns[i])) == len(columns[i])
+    ]
+    usual = [i for i in distinct if re.sub("(?<=.)id$", "", bare[i]) in ID_NAMES]
+    found = usual or distinct if chosen is None else [chosen]
+    if len(found) != 1 or (len(counters) > 1 and not is_whole):
+        raise InputError(
+            f"{path}: cannot tell which of the columns {listed(labels, 10)} holds the ids.\n"
+            "Set `ids_column` (--ids-column) to its name, or position from 0. In JSON, the keys are column 0."
+        )
+    if len(counters) == 1 and (named or not is_whole or (not names and len(columns) == 2)):
+        return RowMap(columns[found[0]], counting[counters[0]])
+    if chosen is None and (
+        shuffled := [i for i in counting if i != found[0] and (np.diff(counting[i]) < 0).any()]
+    ):
+        raise InputError(
+            f"{path}: column {labels[shuffled[0]]!r} could number the vectors' rows, but is out of order.\n"
+            "If it does, name it row. If the lines follow the rows, set `ids_column` (--ids-column)."
+        )
+    return columns[found[0]]
 
 
 def _sheet_rows(path: Path, options: TableOptions, count: int, lines: Rows) -> Rows:
@@ -79,52 +124,6 @@ def _too_few(path: Path, ids: int, count: int) -> InputError:
     )
 
 
-def _partial_map(rows: Rows, count: int, column: ColumnKey | None, path: Path) -> RowMap | None:
-    """The map in a table with fewer lines than there are vectors, one of whose columns is row numbers."""
-    if len(rows) < 2 or len(rows[0]) < 2:
-        return None
-    names = rows[0] if _could_be_header(rows[0], rows[1:], column) else None
-    columns = [id_array(cells) for cells in zip(*(rows[1:] if names else rows), strict=True)]
-    for name, cells in zip(names or (), columns, strict=False):
-        must_number = bare_name(name) in _SURELY_ROWS and (column is None or len(cells) < count)
-        if must_number and name != column and row_numbers(cells, count) is None:
-            raise InputError(
-                f"{path}: the column {name!r} must give each id a different one of the vectors' {count:,} "
-                "row numbers. Correct it, or remove it if the lines follow the rows."
-            )
-    if len(columns[0]) >= count:
-        return None
-    chosen = None if column is None else column_position(column, names, len(columns), str(path))
-    numbered = {
-        i: found for i, cells in enumerate(columns) if (found := row_numbers(cells, count)) is not None
-    }
-    numbered.pop(-1 if chosen is None else chosen, None)
-    bare = [bare_name(name) for name in names] if names else ["?"] * len(columns)
-    # A column without a name counts the file's own lines, which says nothing of reserved rows.
-    counters = [i for i in numbered if bare[i] not in ("", "unnamed0")]
-    counters = [i for i in counters if bare[i] in ROW_NAMES or bare[i].endswith("idx")] or counters
-    if not counters and names:
-        raise _too_few(path, len(columns[0]), count)
-    if not counters:
-        return None
-    others = [i for i, cells in enumerate(columns) if i not in counters and bare[i] not in ROW_NAMES]
-    named = [chosen] if chosen is not None else _likeliest_ids(others, bare)
-    if len(counters) > 1 or len(named) != 1:
-        raise _unclear_ids(path, names or range(len(columns)))
-    return RowMap(columns[named[0]], numbered[counters[0]])
-
-
-def _likeliest_ids(positions: list[int], bare: list[str]) -> list[int]:
-    return [i for i in positions if re.sub("(?<=.)id$", "", bare[i]) in ID_NAMES] or positions
-
-
-def _unclear_ids(path: Path, labels: Sequence[object]) -> InputError:
-    return InputError(
-        f"{path}: cannot tell which of the columns {listed(labels, 10)} holds the ids.\n"
-        "Set `ids_column` (--ids-column) to its name, or its position from 0. In JSON, the keys are column 0."
-    )
-
-
 def _could_be_header(row: list[str], below: Rows, column: ColumnKey | None) -> bool:
     above_numbers = [
         not cell.isdecimal() for i, cell in enumerate(row) if all(other[i].isdecimal() for other in below)
@@ -143,12 +142,9 @@ def _text_rows(path: Path, encoding: str, count: int, is_table: bool) -> Rows:
         if len(set(map(len, rows))) != 1 or len(rows[0]) == 1:
             continue
         # Whole ids hold commas and spaces too, as "Smith, Ann" and "Node 7" do.
-        columns = list(zip(*rows[-count:], strict=True))
-        numbered = any(map(_counts_rows, columns)) and sum(len(set(cells)) == count for cells in columns) > 1
-        if 1 < len(rows) <= count:  # as in a map that leaves rows unused, below any header
-            below = [cells[1:] for cells in columns]
-            is_varied = sum(len(set(cells)) == len(cells) for cells in below) > 1
-            numbered |= is_varied and any(row_numbers(cells, count) is not None for cells in below)
+        columns = list(zip(*rows[1:], strict=True))  # below any header
+        is_varied = sum(len(set(cells)) == len(cells) for cells in columns) > 1
+        numbered = is_varied and any(row_numbers(cells, count + 1) is not None for cells in columns)
         has_header = len(rows) == count + 1 and separator != WHITESPACE
         if is_table or separator == "\t" or numbered or has_header:
             return rows
@@ -182,32 +178,3 @@ def _table_rows(path: Path, options: TableOptions, count: int) -> Rows:
         if table.names and (table.width > 1 or options.header) and len(rows) <= count
         else rows
     )
-
-
-def _from_columns(columns: Rows, names: list[str] | None, column: ColumnKey | None, path: Path) -> list[str]:
-    labels: Sequence[object] = names or range(len(columns))
-    bare = [bare_name(name) for name in names] if names else ["?"] * len(columns)
-    counters = [i for i, cells in enumerate(columns) if _counts_rows(cells)]
-    distinct = [i for i, cells in enumerate(columns) if len(set(cells)) == len(cells)]
-    if column is not None:
-        found = [column_position(column, names, len(columns), str(path))]
-    else:
-        numbering = [i for i in counters if names and bare[i] in ROW_NAMES] or counters
-        found = _likeliest_ids([i for i in distinct if i not in numbering], bare)
-    if len(found) != 1:
-        raise _unclear_ids(path, labels)
-    ids = columns[found[0]]
-    shuffled = [i for i in counters if i != found[0] and columns[i] != sorted(columns[i], key=float)]
-    numbering = [i for i in shuffled if (bare[i] in ROW_NAMES if names else len(columns) == 2)]
-    if len(numbering) == 1 and bare[numbering[0]] not in ("", "unnamed0"):
-        return [text for _, text in sorted(zip(map(float, columns[numbering[0]]), ids, strict=True))]
-    if shuffled and column is None:
-        raise InputError(
-            f"{path}: column {labels[shuffled[0]]!r} could number the vectors' rows, but is out of order.\n"
-            "If it does, name it row. If the lines follow the rows, set `ids_column` (--ids-column)."
-        )
-    return ids
-
-
-def _counts_rows(cells: Sequence[str]) -> bool:
-    return is_numbering(cells) or is_numbering(cells, start=1)

@@ -23,9 +23,9 @@ from hopscope.io.vectors.sides import model_sides
 from hopscope.measures.retrieval.queries import Queries
 
 
-def as_side(vectors: object, side: str, source: str) -> Vectors:
-    """Vectors in memory, or the `user` or `item` side of a model such as implicit's."""
-    return replace(as_vectors(vectors, source=source, side=side), side=None)
+def as_users(vectors: object, options: VectorOptions, source: str) -> Vectors:
+    """User vectors in memory. `options` are those of the item vectors."""
+    return as_vectors(vectors, source=source, options=options.model_copy(update={"array": None}))
 
 
 def read_item_vectors(path: str | Path, options: VectorOptions, **naming: Any) -> Vectors:
@@ -54,7 +54,7 @@ def own_users(model: object, options: VectorOptions, source: str) -> Vectors | N
         users = getattr(
             model, "user_factors", None if isinstance(model, pd.DataFrame) else getattr(model, "users", None)
         )
-        return None if users is None else as_vectors(users, source=source)
+        return None if users is None else as_users(users, options, source)
     if not Path(model).is_file() or format_suffix(Path(model)) not in (".npz", ".safetensors"):
         return None
     arrays = load_arrays(Path(model))
