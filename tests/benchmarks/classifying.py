@@ -11,10 +11,6 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import normalize
 
 import hopscope
-from hopscope.io.graphs.readers import read_graph
-from hopscope.models import registry
-from hopscope.models.base import Training
-from hopscope.models.walks.sampling import write_walks
 from tests.datasets import SHARED
 from tests.workflows import Project
 
@@ -28,7 +24,7 @@ def blogcatalog_published():
     path = str(DATA / "formats" / "blogcatalog.mat")
     dataset = {"kind": "edges", "path": path, "labels": {"path": path}, "classification": True}
     models = {method: {"method": method} for method in (*PUBLISHED, "fastrp")}
-    config = {"targets": 100, "datasets": {"blogcatalog": dataset}, "models": models}
+    config = {"targets": 100, "seeds": [0], "datasets": {"blogcatalog": dataset}, "models": models}
     with tempfile.TemporaryDirectory() as scratch:
         project = Project(Path(scratch))
         project.run(config, "--until", "summarise")
@@ -62,8 +58,10 @@ def classifying_seeds():
     }
     figures = {}
     for trial, (name, method, keys) in trials.items():
-        network = read_graph([DATA / "labelled" / f"{name}_edges.csv"])
-        seeds = {f"seed {seed}": _trained(network, method, keys, seed) for seed in range(SEEDS)}
+        edges = DATA / "labelled" / f"{name}_edges.csv"
+        seeds = {
+            str(seed): hopscope.embed(edges, method, graph=True, seed=seed, **keys) for seed in range(SEEDS)
+        }
         pairs = _classify(_labels(name), seeds).differences
         pairs = pairs[pairs["model"].isin(seeds) & pairs["other"].isin(seeds)]
         figures[f"{trial}_different"] = (pairs["result"] == "better").sum()
@@ -108,12 +106,3 @@ def _labels(name):
 def _classify(labels, embeddings):
     with warnings.catch_warnings(action="ignore"):
         return hopscope.classify(labels, embeddings)
-
-
-def _trained(network, method, keys, seed):
-    model, walks = registry.load(method), None
-    params = model.Params(**keys)
-    if settings := params.walk_settings():
-        walks = np.empty((len(network.ids) * settings.walks_per_node, settings.walk_length), np.uint32)
-        write_walks(network, settings, seed, walks)
-    return dict(zip(network.ids, model.embed(Training(network, seed, walks), params).vectors, strict=True))

@@ -9,7 +9,6 @@ from scipy import stats
 
 from tests.datasets import ROOT
 
-RESULTS = ROOT / "results" / "study"
 CO_OCCURRENCE = ("radio", "movies", "movielens", "citeulike")
 PAPERS_MODELS = ("deepwalk", "node2vec", "sdne")
 
@@ -18,38 +17,84 @@ def study():
     """Runs config/study.yaml, which does nothing where its results are up to date."""
     command = [Path(sys.executable).with_name("hopscope"), "run", "config/study.yaml"]
     subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    return _figures(ROOT / "results" / "study")
+
+
+def _figures(results):
     summary, comparisons, labels = (
-        pd.read_parquet(RESULTS / f"{name}.parquet").query("model != 'random'")
+        pd.read_parquet(results / f"{name}.parquet").query("model != 'random'")
         for name in ("summary", "comparisons", "classification")
     )
-    return _leads_of_svd(summary, comparisons) | _agreement_with_labels(summary, labels)
+    pairs = comparisons.query("model == 'svd' and other_model != 'random' and distance == other_distance")
+    pairs = pairs.assign(kind=pairs["dataset"].isin(CO_OCCURRENCE).map({True: "baskets", False: "graphs"}))
+    by_i = pairs.merge(
+        summary.query("model == 'svd' and decided_by == 'I'")[["dataset", "distance", "order"]]
+    )
+    on_baskets = pairs.query("distance == 'cosine'").dropna(subset="merit_fresh_difference")
+    cosine = summary.query("distance == 'cosine'")
+    return (
+        _leads_of_svd(by_i, "verdict", "I")
+        | _leads_of_svd(on_baskets, "merit_verdict", "own")
+        | _leads_of_svd(on_baskets, "merit_fresh_verdict", "fresh")
+        | _own_and_fresh(cosine)
+        | _by_distance(summary)
+        | _agreement_with_labels(cosine, labels)
+    )
 
 
-def _leads_of_svd(summary, comparisons):
-    """Where I can rank the models: how often SVD's I clearly beats every rival's, and how often it loses."""
-    told = summary.query("model == 'svd' and decided_by == 'I'")[["dataset", "order"]]
-    pairs = comparisons.query("model == 'svd' and other_model != 'random'").merge(told)
-    pairs["kind"] = pairs["dataset"].isin(CO_OCCURRENCE).map({True: "co_occurrence", False: "graphs"})
+def _leads_of_svd(pairs, column, name):
+    """On how many networks SVD clearly beats every rival, and on how many it clearly loses to one."""
     figures = {}
-    for name, rivals in {"paper": pairs[pairs["other_model"].isin(PAPERS_MODELS)], "all": pairs}.items():
-        for (kind, order), own in rivals.groupby(["kind", "order"]):
-            results = own.groupby("dataset")["verdict"].agg(set)
+    for rivals, rows in {"paper": pairs[pairs["other_model"].isin(PAPERS_MODELS)], "all": pairs}.items():
+        for keys, own in rows.groupby(["distance", "kind", "order"]):
+            results, stem = own.groupby("dataset")[column].agg(set), "_".join([name, rivals, *keys])
             figures |= {
-                f"{name}_{kind}_{order}_networks": len(results),
-                f"{name}_{kind}_{order}_svd_leads": sum(found == {"better"} for found in results),
-                f"{name}_{kind}_{order}_svd_beaten": sum("worse" in found for found in results),
+                f"{stem}_networks": len(results),
+                f"{stem}_svd_leads": sum(found == {"better"} for found in results),
+                f"{stem}_svd_beaten": sum("worse" in found for found in results),
             }
     return figures
 
 
+def _own_and_fresh(summary):
+    """For each dataset of baskets, SVD's merit and the best model's, on the own network and a fresh one."""
+    figures = {}
+    for dataset, rows in summary.dropna(subset="overall_fresh").groupby("dataset"):
+        merits = rows.groupby("model")[["overall", "overall_fresh"]].first()
+        for name, column in {"own": merits["overall"], "fresh": merits["overall_fresh"]}.items():
+            figures |= {
+                f"{dataset}_{name}_svd": column["svd"],
+                f"{dataset}_{name}_best_{column.idxmax()}": column.max(),
+            }
+        figures[f"{dataset}_tau_own_fresh"] = stats.kendalltau(*merits.to_numpy().T)[0]
+    return figures
+
+
+def _by_distance(summary):
+    """Each distance's mean merit, how often it is a model's best, and how it orders the models."""
+    merits = summary.pivot_table("overall", ["dataset", "model"], "distance").dropna()
+    figures = {}
+    for distance, own in merits.items():
+        taus = [stats.kendalltau(rows[distance], rows["cosine"])[0] for _, rows in merits.groupby("dataset")]
+        figures |= {
+            f"{distance}_mean_merit": own.mean(),
+            f"{distance}_best_share": (merits.idxmax(axis=1) == distance).mean(),
+            f"{distance}_mean_tau_with_cosine": sum(taus) / len(taus),
+        }
+    return figures
+
+
 def _agreement_with_labels(summary, labels):
-    """Kendall's tau between the models' order by a score and by micro-F1, over the labelled networks."""
-    rows = summary.merge(labels[["dataset", "model", "micro_f1"]])
+    """Kendall's tau between the models' order by a score and in classifying, over the labelled networks."""
+    rows = summary.merge(
+        labels.assign(figure=labels["roc_auc"].fillna(labels["micro_f1"]))[["dataset", "model", "figure"]]
+    )
     scores = {f"I_{order}": (own, "I") for order, own in rows.query("decided_by == 'I'").groupby("order")}
-    scores["verdict"] = rows.query("order == 'P'"), "overall"
+    deciding = rows.assign(merit=rows["overall_fresh"].fillna(rows["overall"]))
+    scores["verdict"] = deciding.query("order == 'P'"), "merit"
     figures = {}
     for name, (own, column) in scores.items():
-        taus = [stats.kendalltau(part[column], part["micro_f1"])[0] for _, part in own.groupby("dataset")]
+        taus = [stats.kendalltau(part[column], part["figure"])[0] for _, part in own.groupby("dataset")]
         low, high = stats.ttest_1samp(taus, 0).confidence_interval()
         found = {"networks": len(taus), "mean": sum(taus) / len(taus), "low": low, "high": high}
         found |= {"least": min(taus), "most": max(taus)}

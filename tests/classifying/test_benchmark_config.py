@@ -54,7 +54,9 @@ def reduced(config):
     datasets = {name: config["datasets"][name] | {"holdout": False} for name in ("ppi", "twitch")}
     models = {name: config["models"][name] | {"datasets": ["ppi"]} for name in PUBLISHED}
     models |= {"fastrp": {"method": "fastrp", "dimensions": 16}}
-    return config | {"datasets": datasets, "models": models, "targets": 100, "bootstrap": 20}
+    del models["prone"]["datasets"]
+    models["prone_grid"] = models["prone"] | {"grid": {"dimensions": [32, 128]}, "datasets": ["twitch"]}
+    return config | {"datasets": datasets, "models": models, "seeds": [0], "targets": 100, "bootstrap": 20}
 
 
 @pytest.fixture(scope="module")
@@ -88,14 +90,21 @@ def test_ppi_gives_the_published_figures(project):
     assert found[list(PUBLISHED)].to_dict() == pytest.approx(PUBLISHED, abs=0.015)
 
 
+def test_a_grid_does_not_make_prone_classify_worse(project):
+    found = project.table("classification").query("dataset == 'twitch'").set_index("model")
+    assert found["point"]["prone_grid"] == "dimensions=32"
+    assert found["micro_f1"]["prone_grid"] >= found["micro_f1"]["prone"]
+    assert project.table("summary").query("model == 'prone_grid'")["point"].iloc[0] == "dimensions=128"
+
+
 def test_the_run_is_summed_up_across_its_datasets(project):
     board = project.table("leaderboard").query("use == 'classifying'").set_index("model")
-    assert board["datasets"].to_dict() == dict.fromkeys(PUBLISHED, 1) | dict.fromkeys(
-        ["fastrp", "majority", "degree", "propagation"], 2
+    assert board["datasets"].to_dict() == dict.fromkeys(["deepwalk_mf", "prone_grid"], 1) | dict.fromkeys(
+        ["prone", "fastrp", "majority", "degree", "propagation"], 2
     )
     assert set(board["kind"]) == {"graphs"}
     cost = project.table("cost").set_index(["dataset", "model"])
-    assert len(cost) == 4
+    assert len(cost) == 6
     assert (cost[["cpu_seconds", "peak_megabytes"]] > 0).all(axis=None)
     assert not cost["estimated"].any()
     results = project.folder / "results"

@@ -13,6 +13,7 @@ from hopscope.cli.main import main
 from hopscope.data.labels import training_labels
 from hopscope.io.node_labels import as_node_labels
 from tests.classifying.test_classify import CLASSES, NODES, by_model, classified_grid, noise, telling
+from tests.workflows import Project
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -71,6 +72,31 @@ def test_vectors_that_only_memorise_the_training_labels_are_at_chance():
     }
     assert hopscope.classify(CLASSES, memorised).table.query("not baseline")["above_chance"].all()
     assert "at_chance" in hopscope.classify(CLASSES, memorised, split=PARTS).verdict.decision.codes
+
+
+MEMORISER = """
+import numpy as np
+
+def embed(graph, ids, labels):
+    known = labels.set_index("id")["label"].astype(int).reindex(ids).to_numpy()
+    return np.random.default_rng(0).normal(size=(len(ids), 4)) + 20 * np.nan_to_num(known - 0.5)[:, None]
+"""
+
+
+def test_a_python_model_that_memorises_its_labels_gains_nothing_in_the_workflow(tmp_path):
+    edges = np.random.default_rng(0).integers(NODES, size=(1500, 2))
+    pd.DataFrame(edges, columns=["source", "target"]).to_csv(tmp_path / "edges.csv", index=False)
+    TABLE.rename(columns={"split": "fold"}).to_csv(tmp_path / "labels.csv", index=False)
+    (tmp_path / "memoriser.py").write_text(MEMORISER)
+    labels = {"path": "labels.csv", "columns": {"split": "fold"}}
+    dataset = {"kind": "edges", "path": "edges.csv", "labels": labels, "classification": True}
+    config = {
+        "datasets": {"g": dataset},
+        "models": {"gnn": {"method": "python", "function": "memoriser:embed"}},
+    }
+    Project(tmp_path).run(config, "--until", "compare_classifying")
+    found = pd.read_parquet(tmp_path / "results/outcomes/g/classifying/table.parquet").set_index("model")
+    assert found.loc["gnn", ["share", "above_chance"]].tolist() == [0.4, False]
 
 
 def test_equally_good_vectors_are_rarely_called_different_on_one_split():

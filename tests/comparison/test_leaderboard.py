@@ -80,13 +80,13 @@ def test_equal_models_are_rarely_told_apart():
     assert leaderboard(standings(a=[1] * 8, b=[1] * 8, c=[1] * 8))["tied"].all()
 
 
-def test_a_model_that_ran_on_some_datasets_changes_no_rank_and_does_not_lead():
+def test_a_model_that_ran_on_some_datasets_takes_its_place_there_and_does_not_lead():
     board = board_of(standings(**ladder(3, "a", "b"), lucky=[5, None, None], middling=[None, -0.5, -0.5]))
-    assert board["mean_rank"].to_dict() == {"a": 1, "b": 2, "lucky": 1, "middling": 2}
+    assert board["mean_rank"].to_dict() == pytest.approx({"a": 4 / 3, "b": 3, "lucky": 1, "middling": 2})
     assert board["datasets"].to_dict() == {"a": 3, "b": 3, "lucky": 1, "middling": 2}
     assert list(board["complete"]) == [True, True, False, False]
     assert "lucky won 1 of 1" in summary_sentences(board.reset_index())
-    assert "none is ranked" in summary_sentences(leaderboard(standings(a=[1, None], b=[None, 1])))
+    assert "none is tested" in summary_sentences(leaderboard(standings(a=[1, None], b=[None, 1])))
 
 
 def test_a_leak_or_a_missing_figure_ranks_last():

@@ -18,9 +18,8 @@ _COLUMNS += ["tied_with", "members"]
 def leaderboard(standings: pd.DataFrame, graphs: Collection[str] = ()) -> pd.DataFrame:
     """A row for each use, kind of dataset and model, from the stored decisions of every `dataset` and `use`.
 
-    The `graphs` are ranked apart from the baskets, and each ranking takes two datasets. Only the models that
-    are `complete`, with a figure on each of them, are ranked against each other and tested. Any other model
-    gets the mean place that it would take among those.
+    The `graphs` are ranked apart from the baskets, and each ranking takes two datasets. A rank is a place
+    among all that ran on that dataset. Only the models that are `complete`, having run on each, are tested.
     """
     boards, kinds = [], standings["dataset"].isin(graphs).map({True: "graphs", False: "baskets"})
     for (use, kind), rows in standings.groupby(["use", kinds], sort=False):
@@ -45,11 +44,7 @@ def datasets_needed(models: int) -> int:
 
 def _board(rows: pd.DataFrame) -> pd.DataFrame:
     places, values = _places(rows)
-    complete = places.columns[places.notna().all()]
-    ranks = places[complete].rank(axis=1)
-    for model in places.columns.difference(complete):
-        ahead = places[complete].lt(places[model], axis=0).sum(axis=1)
-        ranks[model] = (ahead + 1).where(places[model].notna() & (len(complete) > 0))
+    ranks = places.rank(axis=1)
     board = pd.DataFrame(
         {
             "baseline": rows.groupby("model")["baseline"].any(),

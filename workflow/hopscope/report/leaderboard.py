@@ -46,7 +46,7 @@ def summary_sentences(rows: pd.DataFrame) -> str:
     wins = [f"{row.model} won {row.wins} of {row.datasets}" for row in others.itertuples() if row.wins]
     elsewhere = f" Of the models that ran on only some, {with_and(wins)}." if wins else ""
     if len(ranked) < 2:
-        return f"Fewer than two models ran on every dataset, so none is ranked.{elsewhere}"
+        return f"Fewer than two models ran on every dataset, so none is tested.{elsewhere}"
     leader: Any = next(ranked.itertuples())
     firsts, needed = (
         ranked.loc[ranked["mean_rank"] == leader.mean_rank, "model"],
@@ -84,9 +84,7 @@ def _board_table(rows: pd.DataFrame, title: str) -> Table:
         "Friedman's test and Wilcoxon's, with Holm's correction, at the 5% level."
     ]
     if not rows["complete"].all():
-        notes.append(
-            "Brackets mark a model that ran on only some datasets, placed among those that ran on all."
-        )
+        notes.append("Brackets mark a model that ran on only some datasets.")
     return Table(f"{title}: mean ranks", columns, notes)
 
 

@@ -29,6 +29,7 @@ def tied_runs(models: Sequence[str], tied_with: Sequence[Collection[str]]) -> li
 def critical_difference_figure(ranked: pd.DataFrame, *, narrow: bool = False) -> Figure:
     """The figure of one use's ranked models, best first. If `narrow`, all names are on one side."""
     models, ranks = list(ranked["model"]), list(ranked["mean_rank"])
+    last_rank = max(len(models), *ranks)
     runs = tied_runs(models, list(ranked["tied_with"]))
     on_left = len(models) if narrow else (len(models) + 1) // 2
     first_line = _BAR * (len(runs) + 1) + 0.4
@@ -38,17 +39,17 @@ def critical_difference_figure(ranked: pd.DataFrame, *, narrow: bool = False) ->
         figure, left=1.5 if narrow else 1.9, right=0.12 if narrow else 1.9, top=0.45, bottom=0.05
     )
     panel = figure.subplots(gridspec_kw=room)
-    panel.set(xlim=(1, len(models)), ylim=(depth, 0), yticks=[])
+    panel.set(xlim=(1, last_rank), ylim=(depth, 0), yticks=[])
     panel.spines[["left", "bottom"]].set_visible(False)
     panel.spines["top"].set_visible(True)
     panel.xaxis.set(ticks_position="top", label_position="top", major_locator=MaxNLocator(integer=True))
     panel.set_xlabel(f"mean rank on {ranked['datasets'].iloc[0]} datasets")
 
-    labels, overhang = distinct_labels(models, 16 if narrow else 22), 0.03 * (len(models) - 1)
+    labels, overhang = distinct_labels(models, 16 if narrow else 22), 0.03 * (last_rank - 1)
     for place, (model, rank, baseline) in enumerate(zip(models, ranks, ranked["baseline"], strict=True)):
         left = place < on_left
         line = first_line + (place if left else len(models) - 1 - place)
-        end = 1 - overhang if left else len(models) + overhang
+        end = 1 - overhang if left else last_rank + overhang
         colour = style.MUTED if baseline else style.INK
         panel.plot(
             [rank, rank, end],
