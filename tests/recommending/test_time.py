@@ -5,13 +5,18 @@ import pandas as pd
 import pytest
 
 import hopscope
+from hopscope.cli.main import main
+from hopscope.config.datasets import KINDS
 from hopscope.data.baskets import all_baskets
+from hopscope.data.funnel import Funnel
 from hopscope.data.holdout import Holdout
 from hopscope.data.recency import decayed_counts, half_lives
 from hopscope.data.splits import split_baskets
 from hopscope.io.interactions import as_interactions
 from hopscope.io.store.interactions import save_interactions
 from hopscope.io.store.networks import load_baskets, save_baskets
+from hopscope.pipeline.holdouts import held_out_rows
+from hopscope.pipeline.inputs import read_interactions
 from tests.recommending import dense
 from tests.recommending.test_ranking import Case, retrieved, some_vectors
 
@@ -167,3 +172,32 @@ def test_equal_times_are_ordered_by_the_seed_and_not_by_the_rows():
     assert first == backwards != other
     assert pd.Series(first).value_counts().between(25, 55).all()
     assert hopscope.split(table).by == "random"
+
+
+def test_the_workflow_and_the_command_split_by_time_with_no_option(tmp_path, capsys):
+    log = fashions(fading=False, baskets=50)
+    log.to_csv(path := tmp_path / "log.csv", index=False)
+    dataset = KINDS["baskets"](kind="baskets", path="-", columns={"basket": "user"}, holdout=True)
+    split = held_out_rows(
+        read_interactions([path], dataset, None, Funnel()), [], dataset, dataset.holdout, None
+    )
+    assert split.train.rows["time"].max() < split.wanted.rows["time"].min()
+    assert main(["split", str(path), str(tmp_path / "parts")]) == 0
+    assert capsys.readouterr().out.split()[-1] == "--time=time"
+    assert pd.read_csv(tmp_path / "parts/train.csv")["time"].tolist() == split.train.rows["time"].tolist()
+
+
+def test_times_that_cannot_be_read_are_refused_with_a_way_round():
+    table = pd.DataFrame({"user": list("aabb"), "item": list("xyxy"), "date": "01/02/2024"})
+    with pytest.raises(hopscope.InputError, match=r"(?s)date_order.*none"):
+        hopscope.split(table)
+
+
+def test_new_items_are_a_slice_in_which_a_model_that_lacks_them_scores_0():
+    rows, places = dense.tastes(400, 100, skew=0)
+    is_new = rows["item"].isin(new := places.index[:30])
+    models = {"text": places, "old": places.drop(new)}
+    result = hopscope.evaluate(rows[~is_new], rows[is_new], models, catalogue=new, k=5, baselines={})
+    ndcg = result.slices.query("by == 'among' and slice == 'new'").groupby("model")["ndcg"].max()
+    assert ndcg["old"] == 0 < 0.3 < ndcg["text"]
+    assert result.verdict.model == "text"
