@@ -34,6 +34,7 @@ def read(path, group=None, **options):
         ("a.csv", ",id,label\n0,2,2\n1,0,1\n2,1,1|2\n", {}),
         ("a.csv", "title,kind,movieId\nx,1,0\ny,1|2,1\nz,2,2\n", {"group": "kind"}),
         ("a.csv", "id,label\n0,1\n1,1\n1,2\n2,2\n3,-1\n", {"missing": [-1]}),
+        ("a.csv", "id,label\n0,1.0\n1,1\n1,2.0\n2,2.0\n3,-1.0\n", {"missing": [-1]}),
         ("a.cmty", "0\t1\n1\t2\n", {}),
         ("a.txt", "2: 1 2\n1: 0 1\n", {"format": "lines", "first_field": "key"}),
     ],

@@ -14,6 +14,7 @@ from hopscope.core.notes import tell
 from hopscope.core.table_options import ColumnKey, TableOptions
 from hopscope.io.columns import ID_NAMES, INDEX_NAMES, bare_name, kind_of_thing
 from hopscope.io.files import existing_files
+from hopscope.io.placeholders import placeholder_rows
 from hopscope.io.tables.delimited import first_lines
 from hopscope.io.tables.readers import open_layout, read_table, table_format
 
@@ -43,8 +44,9 @@ def read_catalogue(paths: Sequence[str | Path], options: TableOptions, item: Col
         options = options.model_copy(update={"header": named if named or len(names) == 1 else None})
         table = table if named else open_layout(files[0], options)
     column = _id_column(table.names or [""] * table.width, item, str(files[0]))
+    items = read_table([table, *files[1:]], options, text={"item": column})["item"].array
     return _distinct(
-        read_table([table, *files[1:]], options, text={"item": column})["item"].array, str(files[0])
+        items[~placeholder_rows([items], options, str(files[0]))].remove_unused_categories(), str(files[0])
     )
 
 

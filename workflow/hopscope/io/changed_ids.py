@@ -13,7 +13,7 @@ from hopscope.core.notes import tell
 
 TRUST_IDS = "If the ids are right as they stand, set `trust_ids`."
 _REFORMATTED = {
-    r"\d[.,]\d{1,5}E\+\d\d|\d\.\d{6,8}e\+\d\d": "were rounded as floats",
+    r"\d[.,]\d{1,5}E\+(0[6-9]|[1-9]\d)|\d\.\d{6,8}e\+\d\d": "were rounded as floats",
     "[1-9]\\d{0,2}([,.' \u00a0\u202f]\\d{3})+": "got thousands separators",
 }
 _INVISIBLE = "[\u200b\u200e\u200f\u2060\u00ad]"

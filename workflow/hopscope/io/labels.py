@@ -10,7 +10,7 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
-from hopscope.core.ids import id_array, listed
+from hopscope.core.ids import id_array, listed, without_float_spelling
 from hopscope.core.label_options import LabelOptions
 from hopscope.core.notes import tell
 from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, TableOptions
@@ -112,6 +112,7 @@ def _groups_in(cells: pd.Index, uses: np.ndarray, options: LabelOptions, source:
     if options.group_separator is None:
         cells = cells.str.replace(GROUP_JOINT, LIST_JOINT, regex=False)
     entries = split_cells(cells, options.group_separator, source, "group_separator") or [[c] for c in cells]
+    entries = [list(map(without_float_spelling, own)) for own in entries]
     absent = {"", _NO_GENRE, *placeholders(options.missing)}
     counts = Counter[str]()
     for own, count in zip(entries, uses.tolist(), strict=True):
