@@ -59,7 +59,9 @@ def run(arguments: Namespace) -> int:
 
 def _as_json(result: Any) -> str:
     record = {"passed": result.passed, "outcome": result.outcome, "verdict": result.verdict.sentence}
-    record |= {key: getattr(result, key) for key in ("worst_slice", "culprits", "lost", "missing", "notes")}
+    record |= {
+        key: getattr(result, key) for key in ("moved", "worst_slice", "culprits", "lost", "missing", "notes")
+    }
     tables = {"slices": result.table, "most_changed": result.nodes.head(_MOST_CHANGED)}
     record |= {key: json.loads(table.to_json(orient="records")) for key, table in tables.items()}
     return json.dumps(record, indent=1, ensure_ascii=False)

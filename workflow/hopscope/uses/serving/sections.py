@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hopscope.comparison.verdicts import Verdict
+from hopscope.core.ids import counted
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import count, decimal
 from hopscope.io.provenance import Provenance
@@ -39,8 +40,8 @@ class ShrinkReport:
             certainty = f"{measure} is {original['ndcg']:.3f}."
         else:
             answer = (
-                f"Use the faiss index {chosen['recipe']}, with {count(chosen['bytes'])} bytes for each "
-                f"{nouns.item} instead of {count(original['bytes'])}."
+                f"Use the faiss index {chosen['recipe']}, with {counted(chosen['bytes'], 'byte', 'bytes')} "
+                f"for each {nouns.item} instead of {count(original['bytes'])}."
             )
             worst = _rounded_down(chosen["ratio_low"])
             loss = "loses nothing" if worst >= 1 else f"loses {1 - worst:.1%} at most"
@@ -51,9 +52,7 @@ class ShrinkReport:
                 f"With 95% confidence it {loss}."
             )
         for reason in trial.decision.reasons:
-            certainty += " More test rows may show that {recipe}, at {size:,} bytes, is enough.".format(
-                **reason.figures
-            )
+            certainty += f" More test rows may show that {reason.figures['recipe']} is enough."
         coverage = (
             f"This is a test of {count(trial.queries)} {nouns.basket}s, ranked "
             f"{way_of_ranking(settings, nouns)}. Search speed was not measured."

@@ -87,6 +87,7 @@ def _decided(table: pd.DataFrame, settings: ShrinkSettings) -> Decision:
     """The pick is the smallest recipe that is shown to keep enough, which may be the original."""
     least, original = 1 - settings.max_loss, table["ndcg"][0]
     chosen, best = table[table["ratio_low"] >= least].iloc[-1], table.drop_duplicates("bytes", keep="last")
+    best = best[best["bytes"] >= chosen["bytes"] / _SMALLER]
     ranked = (
         Standing(
             row.recipe,
@@ -98,12 +99,10 @@ def _decided(table: pd.DataFrame, settings: ShrinkSettings) -> Decision:
             row=row.Index,
             lead="best" if row.Index == chosen.name else "",
         )
-        for row in best[best["bytes"] >= chosen["bytes"] / _SMALLER].itertuples()
+        for row in best.itertuples()
     )
-    promising = (
-        table[(table["bytes"] < chosen["bytes"]) & (_without_luck(table) >= least)].tail(1).itertuples()
-    )
-    reasons = (Reason("promising", "limits", {"recipe": row.recipe, "size": row.bytes}) for row in promising)
+    promising = best[(best["bytes"] < chosen["bytes"]) & (_without_luck(table)[best.index] >= least)]
+    reasons = (Reason("promising", "limits", {"recipe": recipe}) for recipe in promising["recipe"].tail(1))
     return Decision(f"NDCG@{settings.k}", tuple(ranked), tuple(reasons))
 
 
