@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -149,6 +150,14 @@ class Plan:
         if not all(self.trained_without_fresh(dataset, *part) for part in self._parts(params)):
             return None
         return dataset + TRAINED_HALF if params.learns_from_rows else dataset
+
+    def partial_embeddings(self, dataset: str) -> list[str]:
+        """The users' vectors that may lack nodes. Where they compete, all are read on the nodes of these."""
+        runs = [(one["model"], one["point"]) for one in self.candidates(dataset)]
+        if dataset != origin_of(dataset) or any(self.trained_without_fresh(dataset, *run) for run in runs):
+            return []
+        partial = (getattr(self.point(*run).params, "allow_missing", False) for run in runs)
+        return list(compress(self.embeddings(dataset), partial))
 
     def rows_files(self, dataset: str) -> list[str]:
         """A dataset's rows, and the steps that led to them."""

@@ -86,6 +86,7 @@ class StageRule:
                 inputs["trained_on"] = lambda one: basket_file(self.plan, self._trained_on(one))
             if "fresh" in self.stage.needs:
                 inputs["half"] = self._half
+                inputs["partial"] = lambda one: self.plan.partial_embeddings(one.dataset)
             if self.use.held_out:
                 inputs["train_path"] = self._train_path
             inputs["code"] = lambda one: self.use.code_files(

@@ -74,6 +74,15 @@ def load_items(embedding: str | Path, method: str, baskets: Sequence[str]) -> Ve
     return with_every_item(vectors, load_baskets(baskets[0]), method) if baskets else vectors
 
 
+def load_shared(embedding: str | Path, others: Sequence[str]) -> Vectors:
+    """A stored embedding, less the ids that any of the `others` has no vector for."""
+    vectors = load_all_vectors(embedding)
+    for other in others:
+        kept = are_among(np.asarray(vectors.ids), np.asarray(load_all_vectors(other).ids))
+        vectors = Vectors(vectors.values[kept], np.asarray(vectors.ids)[kept], vectors.source, vectors.notes)
+    return vectors
+
+
 def selected(keys: Iterable[Key], grid: pd.DataFrame) -> list[Key]:
     """The candidates at a selected grid point. One without a distance goes by the first distance's choice."""
     chosen = grid[grid["selected"]].sort_values("distance")

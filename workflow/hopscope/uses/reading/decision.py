@@ -103,6 +103,8 @@ def _limits(summary: pd.DataFrame) -> Iterator[Reason]:
     compared = summary[summary["comparable"] & (summary["decided_by"] != "")]
     for first in compared.head(1).to_dict("records"):
         if left_out := json.loads(first["caution_figures"]).get("incomplete"):
-            yield Reason("incomplete", "limits", left_out)
+            yield Reason(
+                "incomplete", "voids" if left_out["missing"] > first["nodes"] / 4 else "limits", left_out
+            )
         if first["sampled"]:
             yield Reason("sampled", "limits", {"targets": first["targets"]})

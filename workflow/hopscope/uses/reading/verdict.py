@@ -10,14 +10,11 @@ from hopscope.report.advice import Sentences, verdict_on
 from hopscope.uses.reading.remarks import order_words
 
 _CANNOT_TELL = "This data cannot tell which embedding to use"
-_COMPARE_ON_SHARED = "To compare all on the {noun}s that they share, give their files to `hopscope score`."
 _MORE_ROWS = "More rows, or a higher `min_count`, would make the network more replicable."
 _TEST_FRESH = "To see what holds, run `hopscope score --fresh` with baskets that the vectors never saw."
 _NEXT_STEPS = {
     "not_replicable": _MORE_ROWS,
     "all_faulty": "Check that the vectors belong to these ids.",
-    "different_nodes": _COMPARE_ON_SHARED,
-    "fewer_nodes": _COMPARE_ON_SHARED,
     "not_fresh": _TEST_FRESH,
 }
 _WITH_A_PICK = "Run `hopscope explain` for one {noun}, or `hopscope threshold` for a cut-off."
