@@ -7,7 +7,9 @@ import pandas as pd
 import polars as pl
 import pytest
 
+import hopscope
 from hopscope.core.errors import InputError
+from hopscope.core.notes import listening
 from hopscope.core.table_options import TableOptions
 from hopscope.io.attributes import read_attributes
 from hopscope.io.graphs.objects import as_network
@@ -71,9 +73,25 @@ def test_lost_zeros_are_named_for_items_and_for_nodes():
         match_items(pd.Index(["071", "072"]), vectors)
     with pytest.raises(InputError, match=r"leading zeros"):
         match(as_network(pd.DataFrame({"source": ["071", "072"], "target": "173"})), vectors)
-    with pytest.raises(InputError, match="leading zeros"):
+    with listening() as notes:
         match_items(pd.Index(["071", "72", "173"]), vectors)
-    assert np.isnan(match_items(pd.Index(["071", "72", "173"]), replace(vectors, trusted=True))[0]).all()
+    assert "leading zeros" in notes[0]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_zeros_that_some_ids_lost_are_refused_in_vectors_lists_and_the_test():
+    films = ["071", "072", "073", "174", "175"]
+    train, numbers = {"u": films[3:], "v": films, "w": films[:1]}, list(map(int, films))
+    vectors = dict(zip(numbers, np.eye(5) + 1, strict=True))
+    for keywords in (
+        {"test": {"u": films[:3]}, "embeddings": {"m": vectors}},
+        {"test": {"u": films[:3]}, "lists": {"m": {"u": numbers}}},
+        {"test": {"w": numbers}, "baselines": {"popularity": {}}},
+    ):
+        with pytest.raises(InputError, match="leading zeros"):
+            hopscope.evaluate(train, **keywords)
+    trusted = replace(as_vectors(vectors), trusted=True)
+    assert np.isnan(match_items(pd.Index(films), trusted)[:, 0]).tolist() == [True] * 3 + [False] * 2
 
 
 @pytest.mark.parametrize(

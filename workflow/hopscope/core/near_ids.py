@@ -5,10 +5,12 @@ from collections.abc import Callable, Collection
 import numpy as np
 import pandas as pd
 
+from hopscope.core.errors import InputError
 from hopscope.core.ids import counted, places_among
 
 _MOST_IDS = 2_000_000
-LOST_DIGITS = (
+_FEWEST_DAMAGED = 3  # one or two such pairs may be different ids
+_LOST_DIGITS = (
     "leading zeros, which are lost when ids are read as numbers",
     "the last digits, which are rounded when ids are read as floats",
 )
@@ -24,9 +26,9 @@ def _without(pattern: str) -> Callable[[pd.Index], pd.Index]:
 
 
 _DIFFERENCES: dict[str, Callable[[pd.Index], pd.Index]] = {
-    LOST_DIGITS[0]: _without(r"^0+|\.0+$"),
+    _LOST_DIGITS[0]: _without(r"^0+|\.0+$"),
     "upper and lower case": lambda ids: ids.str.lower(),
-    LOST_DIGITS[1]: _as_float,
+    _LOST_DIGITS[1]: _as_float,
     "spaces, punctuation or quotation marks": lambda ids: _without(r"[\s!-/:-@\[-`{-~]")(
         _without("^b['\"]")(ids).str.lower()
     ),
@@ -39,6 +41,7 @@ def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, s
     """A sentence to append, on how many unmatched `ids` differ from unmatched `others` in one way, or "".
 
     `sides` says where each of the two are, as in "in the rows". Without it, no id is given as an example.
+    Digits that one side has lost are refused, since every figure would be of the other ids alone.
     """
     own, other = (pd.Index(texts, dtype="str")[:_MOST_IDS] for texts in (ids, others))
     for difference, plain in _DIFFERENCES.items() if len(own) and len(other) else ():
@@ -53,8 +56,8 @@ def near_miss(ids: Collection[str], others: Collection[str], sides: tuple[str, s
         if len(met) * 4 >= min(len(own), len(other)) and len(met):
             first, second = own[met[0]], other[partners[met[0]]]
             example = f": {first!r} {sides[0]} is {second!r} {sides[1]}" if sides else ""
-            return (
-                f" {counted(len(met), 'id', 'ids')} would match but for {difference}{example}. "
-                "Spell them alike on both sides."
-            )
+            found = f"{counted(len(met), 'id', 'ids')} would match but for {difference}{example}."
+            if difference in _LOST_DIGITS and len(met) >= _FEWEST_DAMAGED:
+                raise InputError(f"{found}\nRead and save the ids as text, as with pandas' `dtype=str`.")
+            return f" {found} Spell them alike on both sides."
     return ""

@@ -5,7 +5,7 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import is_numbering, listed, whole_numbers
-from hopscope.core.near_ids import LOST_DIGITS, near_miss
+from hopscope.core.near_ids import near_miss
 from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
 from hopscope.io.changed_ids import TRUST_IDS
@@ -26,7 +26,7 @@ def match_items(items: pd.Index, vectors: Vectors, baskets: int = 0) -> np.ndarr
     values, rows, extra = align(ids, vectors)
     missing, other_fit = ids[rows < 0], _other_fit(vectors, ids, baskets)
     spelling = ""
-    if own is not None and len(missing):
+    if own is not None and len(missing) and not vectors.trusted:
         spelling = near_miss(missing, np.delete(own, rows[rows >= 0]), ("in the rows", "among the vectors"))
     if own is None:
         if len(missing):
@@ -53,8 +53,6 @@ def match_items(items: pd.Index, vectors: Vectors, baskets: int = 0) -> np.ndarr
             "Renumber one of them."
         )
     elif len(missing):
-        if not vectors.trusted and any(damage in spelling for damage in LOST_DIGITS):
-            raise InputError(f"{vectors.source}:{spelling} {TRUST_IDS}")
         tell(
             f"There is no vector for {len(missing):,} of the {len(ids):,} items: {listed(missing)}.{spelling}"
         )

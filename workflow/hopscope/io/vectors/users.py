@@ -79,11 +79,16 @@ def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
             "or set `directed` (--directed) if they are the vectors of the arcs' sources."
         )
     values, rows, _ = align(queries.keys, users)
+    spelling = ""
+    if users.ids is not None and not users.trusted:
+        sides = ("in the rows", "among the vectors") if (rows < 0).all() else None
+        spelling = near_miss(queries.keys[rows < 0], np.delete(users.ids, rows[rows >= 0]), sides)
     if (rows < 0).all():
-        found = "The rows have no ids."
-        if users.ids is not None:
-            spelling = near_miss(queries.keys, users.ids, ("in the rows", "among the vectors"))
-            found = f"Ids of vectors: {listed(users.ids)}.{spelling}"
+        found = (
+            "The rows have no ids."
+            if users.ids is None
+            else f"Ids of vectors: {listed(users.ids)}.{spelling}"
+        )
         raise InputError(
             f"{users.source}: no test basket has a user vector.\nTest baskets: {listed(queries.keys)}\n"
             f"{found}\nGive each row's basket (--user-ids FILE, or a DataFrame's index), spelled alike."
@@ -92,5 +97,5 @@ def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
     if users.ids is None:
         tell("The user vectors have no ids, so row i was taken for the user named i.")
     if missing := np.count_nonzero(rows < 0):
-        tell(f"{counted(missing, 'test user has', 'test users have')} no vector, which scores 0.")
+        tell(f"{counted(missing, 'test user has', 'test users have')} no vector, which scores 0.{spelling}")
     return values
