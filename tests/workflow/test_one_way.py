@@ -11,6 +11,7 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
+from hopscope.comparison.verdicts import verdict_table
 from hopscope.io.store.files import load_table
 from hopscope.uses.store import load_outcomes
 from tests.datasets import ROOT
@@ -149,7 +150,7 @@ def inputs(project, monkeypatch):
 
 def assert_alike(project, capsys, use, stem, words, result, table):
     """The command's and Python's `table` and verdict are those that the workflow stored."""
-    assert main([*words, "--format", "csv"]) == 0
+    assert main([*words, "--format", "csv", "--verbose"]) == 0
     printed, stored = capsys.readouterr(), load_outcomes(project.folder / "results")["shop"][use]
     expected = load_table(project.folder / f"results/{stem}.parquet").query("dataset == 'shop'")
     borrowed = ["ndcg", "recall"] if use == "reading" else []  # from the run's `holdout`
@@ -158,7 +159,7 @@ def assert_alike(project, capsys, use, stem, words, result, table):
     for found in (table, pd.read_csv(io.StringIO(printed.out))):
         assert list(found["model"]) == list(expected["model"])
         np.testing.assert_allclose(found[numbers].astype(float), expected[numbers].astype(float), atol=1e-6)
-    assert result._outcome.verdict == stored.verdict
+    assert verdict_table([result.verdict]).equals(verdict_table([stored.verdict]))
     assert "".join(stored.verdict.answer.split()) in "".join(printed.err.split())
     assert "".join(stored.verdict.coverage.split()) in "".join(printed.err.split())
     on_vectors = [note for note in stored.notes if "no vector" in note]

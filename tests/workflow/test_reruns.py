@@ -145,6 +145,7 @@ def test_defaults_written_out_and_reordered_keys_rerun_nothing(project):
             {
                 "labels": 1,
                 "interactions": 1,
+                "halves": 1,
                 "baskets": 1,
                 "network": 1,
                 "classes": 1,
@@ -156,8 +157,12 @@ def test_defaults_written_out_and_reordered_keys_rerun_nothing(project):
         ("min_neighbours", 2, {"score": 4} | OF_BOTH),
         ("exclusive", True, {"classes": 2, "score": 4} | OF_BOTH),
         ("select_by", "I_adjusted", OF_BOTH),
-        ("datasets.two.min_items", 3, {"baskets": 1, "network": 1, "classes": 1, "embed": 1, "score": 1}),
-        ("datasets.two.min_count", 3, {"network": 1, "classes": 1, "embed": 1, "score": 1}),
+        (
+            "datasets.two.min_items",
+            3,
+            {"halves": 1, "baskets": 1, "network": 1, "classes": 1, "embed": 1, "score": 1},
+        ),
+        ("datasets.two.min_count", 3, {"halves": 1, "network": 1, "classes": 1, "embed": 1, "score": 1}),
         (
             "datasets.two.labels",
             {"path": "two.csv", "columns": {"item": "artist", "name": "artist"}},
@@ -232,7 +237,7 @@ def test_a_job_that_ended_after_snakemake_was_killed_is_not_redone(project, tmp_
     "flags", ["--cache", "--rerun-triggers mtime", "--rerun-triggers params", "--consider-ancient embed=0"]
 )
 def test_snakemakes_own_flags_leave_the_plan_as_it_is(project, flags):
-    jobs = {"network": 1, "classes": 1, "embed": 1, "score": 1} | SUMMARIES
+    jobs = {"halves": 1, "network": 1, "classes": 1, "embed": 1, "score": 1} | SUMMARIES
     assert project.planned(changed("datasets.two.min_count", 3), *flags.split()) == jobs
 
 
@@ -250,9 +255,11 @@ def test_a_disk_whose_clock_is_off_reruns_the_same_jobs(project, tmp_path, year)
         os.utime(path, ((year - 1970) * 365 * 86400,) * 2)
     assert later.planned(CONFIG) == {}
     config = changed("datasets.two.min_count", 3)
-    assert later.planned(config) == {"network": 1, "classes": 1, "embed": 1, "score": 1} | SUMMARIES
+    assert (
+        later.planned(config) == {"halves": 1, "network": 1, "classes": 1, "embed": 1, "score": 1} | SUMMARIES
+    )
     later.run(config, EMBEDDING)
-    assert later.planned(config) == {"classes": 1, "score": 1} | SUMMARIES
+    assert later.planned(config) == {"halves": 1, "classes": 1, "score": 1} | SUMMARIES
 
 
 def test_a_new_install_reruns_nothing(project):
@@ -339,7 +346,8 @@ def test_an_input_swapped_for_an_older_file_is_read_again(project, tmp_path):
     os.utime(later.folder / "two.csv", (1e9, 1e9))
     assert (
         later.planned(CONFIG)
-        == {"interactions": 1, "baskets": 1, "network": 1, "classes": 1, "embed": 1, "score": 1} | SUMMARIES
+        == {"interactions": 1, "halves": 1, "baskets": 1, "network": 1, "classes": 1, "embed": 1, "score": 1}
+        | SUMMARIES
     )
 
 
