@@ -37,7 +37,9 @@ def test_few_tastes_get_the_least_width():
 
 def test_a_long_tail_gets_more_width_and_gains_by_it(shared):
     rows = pd.read_csv(shared / "data/citeulike/test.csv.gz")
-    train, test, _ = hopscope.split(rows[rows["article"].str[-1] < "3"])
+    train, test, _ = hopscope.split(
+        rows[(rows["user"].str[-1] < "3") & (rows["article"].str[-1] < "5")], share=1
+    )
     tuned, narrow = hopscope.embed(train), hopscope.embed(train, dimensions=128)
     assert tuned.params["dimensions"] > 256
     assert served_ndcg(train, test, tuned) > 1.1 * served_ndcg(train, test, narrow)

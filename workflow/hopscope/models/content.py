@@ -29,6 +29,7 @@ class Params(DeviceParams):
 
 def embed(training: Training, params: Params) -> Embedding:
     from sentence_transformers import SentenceTransformer
+    from transformers.utils.logging import disable_progress_bar
 
     from hopscope.models.devices import choose_device, cpu_settings
     from hopscope.models.matrices.solvers import scale_rows_to_unit_length
@@ -36,6 +37,7 @@ def embed(training: Training, params: Params) -> Embedding:
     texts, device = training.texts, str(choose_device(params.device))
     if texts is None or texts.nunique() < 2:
         raise InputError("`content` needs two items with different texts. Check the `labels` and `columns`.")
+    disable_progress_bar()
     try:
         encoder = SentenceTransformer(params.model, device=device)
     except (OSError, ValueError) as error:
