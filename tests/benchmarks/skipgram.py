@@ -57,6 +57,20 @@ def skipgram_quality():
     return figures
 
 
+def skipgram_long_training():
+    """I by each trainer on `radio` at the paper's 100 epochs, where a slight bias has time to add up."""
+    network = golden_network("radio")
+    classes = hopscope.proximities(network.adjacency)
+    training = with_walks(network, deepwalk.Params(), seed=0)
+    figures = {}
+    for trainer in ("gensim", "compiled"):
+        values = scores(
+            classes, deepwalk.embed(training, deepwalk.Params(epochs=100, trainer=trainer)).vectors
+        )
+        figures |= {f"{trainer}_I_{order}": float(value) for order, value in zip("SPH", values, strict=True)}
+    return figures
+
+
 def skipgram_epochs():
     """DeepWalk's mean I, its NDCG of held-out edges, and its micro-F1, by the number of epochs."""
     data = SHARED / "data"
