@@ -28,7 +28,9 @@ _NO_NUMBER = ("na", "n/a", "nan", "null", "none", "-", ".")  # among groups, NA 
 _FEW_VALUES = 12  # such as 1, 2 and 3+, which are groups
 
 
-def read_attributes(paths: Sequence[str | Path], options: TableOptions, owners: pd.Index) -> pd.DataFrame:
+def read_attributes(
+    paths: Sequence[str | Path], options: TableOptions, owners: pd.Index, noun: str = "owner"
+) -> pd.DataFrame:
     """What `as_attributes` gives, from files. Without a header, the columns are `column_1` and so on."""
     files = existing_files(paths)
 
@@ -38,13 +40,13 @@ def read_attributes(paths: Sequence[str | Path], options: TableOptions, owners: 
         named = [name for name in opened.names or () if names.count(name) == 1 and name[:1].isalpha()]
         places = {str(i): name if name in named else i for i, name in enumerate(names)}
         table = read_table([opened, *files[1:]], settled, text=places).set_axis(names, axis=1)
-        return as_attributes(table, owners, str(files[0]), settled)
+        return as_attributes(table, owners, str(files[0]), settled, noun)
 
     return read_side_table(files[0], options, read, owners)
 
 
 def as_attributes(
-    table: object, owners: pd.Index, source: str, options: TableOptions | None = None
+    table: object, owners: pd.Index, source: str, options: TableOptions | None = None, noun: str = "owner"
 ) -> pd.DataFrame:
     """A row per owner, with columns of floats or categories. `options` are those of a file."""
     table = as_pandas(table)
@@ -53,7 +55,7 @@ def as_attributes(
     elif isinstance(table, pd.DataFrame) and (table.index.name is not None or table.index.dtype.kind == "O"):
         table = table.reset_index(drop=table.index.name in table.columns)
     if not isinstance(table, pd.DataFrame) or table.shape[1] < 2:
-        raise InputError(f"{source} must be a table with the owners first, and then a column per attribute.")
+        raise InputError(f"{source} must be a table with the {noun}s first, and then a column per attribute.")
     key, bare = id_position(frame_table(table, source), owners), bare_name(str(table.columns[0]))
     others = [i for i in range(bare in INDEX_NAMES, table.shape[1]) if i != key]
     frame = table.iloc[:, [key, *others]].drop_duplicates().dropna(how="all")
@@ -63,19 +65,19 @@ def as_attributes(
     rows = positions(owners.to_numpy(object), ids)
     if (rows < 0).all():
         raise InputError(
-            f"{source}: none of the ids in its first column is an owner's. The owners must come first.\n"
-            f"Its ids: {listed(ids)}\nOwners: {listed(owners)}."
+            f"{source}: none of the ids in its first column is a {noun}'s. The {noun}s must come first.\n"
+            f"Its ids: {listed(ids)}\nIn the rows: {listed(owners)}."
             + near_miss(owners, ids, ("in the rows", "in this table"))
         )
     columns = {}
     if (rows < 0).any():
-        lacking = counted((rows < 0).sum(), "owner has", "owners have")
+        lacking = counted((rows < 0).sum(), f"{noun} has", f"{noun}s have")
         tell(
             f"{source}: {lacking} no row there, and went uncompared."
             + near_miss(owners[rows < 0], np.delete(ids, rows[rows >= 0]), None)
         )
     if strangers := len(ids) - np.count_nonzero(rows >= 0):
-        tell(f"{source}: {counted(strangers, 'id is', 'ids are')} no owner's.")
+        tell(f"{source}: {counted(strangers, 'id is', 'ids are')} no {noun}'s.")
     for place, name in enumerate(names, start=1):
         values = _typed(frame.iloc[:, place], f"{source}, column {name!r}", options)
         if name in columns:
@@ -83,10 +85,10 @@ def as_attributes(
         if (taken := pd.Series(values.take(rows, allow_fill=True))).nunique() > 1:
             columns[name] = taken
         elif name:
-            tell(f"{source}: the owners do not differ in {name!r}.")
+            tell(f"{source}: the {noun}s do not differ in {name!r}.")
     if not columns:
         raise InputError(
-            f"{source}: the owners differ in none of its columns, so there is nothing to compare."
+            f"{source}: the {noun}s differ in none of its columns, so there is nothing to compare."
         )
     return pd.DataFrame(columns)
 

@@ -136,7 +136,7 @@ def cost_section(
         description = "For each use, each model's quality against the CPU seconds of its training."
         caption = (
             "Higher is better, and further left is cheaper. A filled point is a model that no cheaper model "
-            "beats. A dotted line marks the best baseline, which needs no embedding."
+            "beats. A dotted line marks the best baseline."
         )
         parts.insert(0, Picture("cost", draw, description, caption, partial(draw, narrow=True)))
     return Section("What each model costs", parts)
@@ -168,23 +168,14 @@ def _quality_and_cost(
     cost: pd.DataFrame, standings: pd.DataFrame, board: pd.DataFrame, titles: Mapping[str, str]
 ) -> dict[str, pd.DataFrame]:
     """By a panel's title, each model's `quality` and `seconds`. Across datasets, quality is the mean rank."""
-    found = [
-        (
-            title,
-            rows["members"].iloc[0],
-            rows[rows["complete"]].assign(quality=rows["mean_rank"], measure="mean rank", rises=False),
-        )
-        for title, _, rows in rankings(board, titles)
-    ]
+    found = []
+    for title, _, rows in rankings(board, titles):
+        points = rows[rows["complete"]].assign(quality=rows["mean_rank"], measure="mean rank", rises=False)
+        found.append((title, rows["members"].iloc[0], points))
     for use, rows in standings.dropna(subset="value").groupby("use", sort=False):
         if rows["dataset"].nunique() == 1:
-            found.append(
-                (
-                    titles[str(use)],
-                    rows["dataset"],
-                    model_rows(rows).assign(quality=rows["value"], rises=True),
-                )
-            )
+            points = model_rows(rows).assign(quality=rows["value"], rises=True)
+            found.append((titles[str(use)], rows["dataset"], points))
     panels = {}
     for title, datasets, points in found:
         seconds = cost[cost["dataset"].isin(datasets)].groupby("model")["cpu_seconds"].sum()

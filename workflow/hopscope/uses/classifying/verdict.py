@@ -14,7 +14,7 @@ from hopscope.uses.classifying import USE
 
 _MEASURE_NAMES = {"micro_f1": "Micro-F1", "roc_auc": "ROC-AUC"}
 FEWEST_NODES = 50  # with fewer, a failure to beat guessing says nothing of the vectors
-_MANY_LEFT_OUT = 0.05
+_UNEVEN_COVERAGE = 0.05
 _MEANINGS = {
     "majority": "always guesses the commonest labels",
     "degree": "predicts from each {item}'s number of neighbours",
@@ -93,8 +93,10 @@ def _reasons(table: pd.DataFrame, measure: str, nouns: Nouns, fixed: Reason | No
         yield Reason(code, "blocks", facts | figures | {"guess": majority[measure]})
     if others := best["left_out"]:
         lacking = {"others": others, "models": with_and(embeddings["model"][embeddings["with_vector"] < 1])}
-        is_many = others > _MANY_LEFT_OUT * (others + best["nodes"])
-        yield Reason("left_out", "voids" if is_many else "limits", facts | lacking)
+        # The pick may be no use if it covers few nodes, or fewer than a rival.
+        shares = embeddings["with_vector"]
+        matters = shares.min() < 0.5 or shares.max() - shares.min() > _UNEVEN_COVERAGE
+        yield Reason("left_out", "voids" if matters else "limits", facts | lacking)
     if measure == "roc_auc":
         yield Reason("rare_class", "limits", {"guess": majority["micro_f1"]})
     yield fixed or Reason("random_splits", "limits", facts | {"share": best["share"], "splits": SPLITS})

@@ -170,5 +170,5 @@ def _by(data: Dataset) -> tuple[pd.DataFrame | None, list[str]]:
         return None, []
     with listening(lambda note: None) as notes:
         if isinstance(by, Files):
-            return read_attributes(by.paths, by.options, owners), notes
-        return as_attributes(by, owners, "`by`"), notes
+            return read_attributes(by.paths, by.options, owners, data.nouns.owner), notes
+        return as_attributes(by, owners, "`by`", noun=data.nouns.owner), notes
