@@ -182,6 +182,8 @@ def _texts(door: Door, params: Any) -> pd.Series | None:
         return read_texts(list(map(Path, door.files_of(labels))), door.side_layout(), 0, params.columns)
     if isinstance(table := as_pandas(labels), Mapping | pd.Series):
         table = pd.Series(table).reset_index()
+    elif not isinstance(table, pd.DataFrame):
+        raise InputError("`labels` must be a file, a DataFrame, or a dict from each id to its text.")
     elif table.index.name is not None:
         table = table.reset_index()
     columns = [table.columns[key] if key in range(table.shape[1]) else key for key in params.columns]

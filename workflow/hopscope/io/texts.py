@@ -24,6 +24,6 @@ def label_texts(labels: pd.DataFrame) -> pd.Series:
 
 def joined_texts(rows: pd.DataFrame) -> pd.Series:
     """By `id`, the other cells of its rows as sentences, with commas between the entries of a list."""
-    cells = rows.astype("str").melt("id").dropna().drop_duplicates(["id", "value"])
+    cells = rows.astype("str").melt("id").astype("str").dropna().drop_duplicates(["id", "value"])
     words = cells["value"].str.replace(LIST_JOINT, ", ").str.replace(GROUP_JOINT, ", ").str.strip()
     return words[words != ""].groupby(cells["id"]).agg(". ".join)

@@ -31,12 +31,17 @@ def embed(training: Training, params: Params) -> Embedding:
     from sentence_transformers import SentenceTransformer
     from transformers.utils.logging import disable_progress_bar
 
+    from hopscope.core.ids import listed
     from hopscope.models.devices import choose_device, cpu_settings
     from hopscope.models.matrices.solvers import scale_rows_to_unit_length
 
     texts, device = training.texts, str(choose_device(params.device))
-    if texts is None or texts.nunique() < 2:
-        raise InputError("`content` needs two items with different texts. Check the `labels` and `columns`.")
+    items = training.baskets.items if training.baskets else training.network.ids
+    if texts is None or texts[texts.index.isin(items)].nunique() < 2:
+        raise InputError(
+            "`content` needs different texts for two of the items at least. Check the `columns`, and that "
+            f"the `labels` have ids like {listed(items)}."
+        )
     disable_progress_bar()
     try:
         encoder = SentenceTransformer(params.model, device=device)
