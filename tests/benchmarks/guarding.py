@@ -11,9 +11,9 @@ from scipy.stats import ortho_group
 
 import hopscope
 from hopscope.io.graphs.readers import read_graph
-from hopscope.measures.changes import placements
 from hopscope.models.base import Training
 from hopscope.models.ordinal import model as ordinal
+from hopscope.uses.guarding.changes import placements
 from hopscope.uses.guarding.regressions import STATUSES, Paired, compare_slices, node_slices
 from tests.datasets import SHARED, golden_network, svd_vectors
 from tests.models.graphs import embed

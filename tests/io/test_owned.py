@@ -86,6 +86,9 @@ def test_a_record_cannot_claim_a_file_outside_its_folder(tmp_path):
     record.write_text(json.dumps(dict.fromkeys(["a", "../mine", str(tmp_path / "mine")], checksums)))
     write(tmp_path / "out", {})
     assert seen(tmp_path) == {"mine": "1"}
+    record.write_text("<<<<<<< a merge")
+    with pytest.raises(InputError, match=record.name):
+        write(tmp_path / "out", {})
 
 
 def test_a_single_file_is_replaced_unless_it_is_an_input(tmp_path):

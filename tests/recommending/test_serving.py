@@ -173,7 +173,7 @@ def test_a_two_sided_graph_recommends_items_to_its_users(als):
         ({"users": {"other": np.ones((400, 2))}}, "no embedding has that name"),
         ({"users": {"m": np.ones((400, 3))}}, "3 dimensions, and the item vectors 2"),
         ({"users": {"m": PLACES}}, "item vectors again"),
-        ({"users": {"m": {"ann": [1, 2]}}}, "no test basket has a user vector"),
+        ({"users": {"m": {"ann": [1, 2]}}}, "has a user vector"),
         ({"users": np.ones((400, 2))}, "users by the name"),
         ({"query": "user"}, "needs user vectors"),
         ({"lists": {"m": TEST}}, "name of an embedding"),

@@ -107,3 +107,16 @@ def distances_of(vectors: np.ndarray, distance: Distance) -> Distances:
     if distance == "cosine":
         return Distances(right, expanded=True, squared=False, unit=1.0)
     return Distances(right, expanded=True, squared=True, unit=scale * np.sqrt(2))
+
+
+def nearest_neighbours(distances: Distances, nodes: np.ndarray) -> np.ndarray:
+    """Each node's ten nearest others, nearest first."""
+    count = min(10, len(distances.right) - 1)
+
+    def of_block(block: slice) -> np.ndarray:
+        rows = distances.from_rows(nodes[block])
+        rows[np.arange(len(rows)), nodes[block]] = np.inf
+        near = np.argpartition(rows, count - 1, axis=1)[:, :count]
+        return np.take_along_axis(near, np.take_along_axis(rows, near, axis=1).argsort(axis=1), axis=1)
+
+    return np.concatenate(list(map_in_threads(of_block, distances.blocks(len(nodes)))))

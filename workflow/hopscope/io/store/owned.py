@@ -77,7 +77,10 @@ def require_replaceable_file(path: str | Path, inputs: Iterable[str | Path] = ()
 def owned_files(folder: Path, kind: str) -> dict[str, str]:
     """The checksums, by name, of the files of `kind` that are still as hopscope wrote them."""
     if (record := record_path(folder, kind)).exists():
-        known: dict[str, list[str]] = json.loads(record.read_text(encoding="utf-8"))
+        try:
+            known: dict[str, list[str]] = json.loads(record.read_bytes())
+        except ValueError:
+            raise _foreign(record) from None
         inside = [name for name in known if (folder / name).resolve() == folder.resolve() / name]
         found = {name: _checksum(folder / name) for name in inside if (folder / name).is_file()}
         return {name: checksum for name, checksum in found.items() if checksum in known[name]}

@@ -78,24 +78,26 @@ def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
             "In an undirected graph each node is searched with its own vector. Leave out `users` (--users), "
             "or set `directed` (--directed) if they are the vectors of the arcs' sources."
         )
-    values, rows, _ = align(queries.keys, users)
+    values, spelling = users_of(queries.keys, users)
+    if missing := np.count_nonzero(np.isnan(values[:, 0])):
+        tell(f"{counted(missing, 'test user has', 'test users have')} no vector, which scores 0.{spelling}")
+    return values
+
+
+def users_of(baskets: np.ndarray, users: Vectors) -> tuple[np.ndarray, str]:
+    """A row for each basket, of NaN where it has no vector, and any sentence on ids that nearly match."""
+    values, rows, _ = align(baskets, users)
     spelling = ""
     if users.ids is not None and not users.trusted:
         sides = ("in the rows", "among the vectors") if (rows < 0).all() else None
-        spelling = near_miss(queries.keys[rows < 0], np.delete(users.ids, rows[rows >= 0]), sides)
+        spelling = near_miss(baskets[rows < 0], np.delete(users.ids, rows[rows >= 0]), sides)
     if (rows < 0).all():
-        found = (
-            "The rows have no ids."
-            if users.ids is None
-            else f"Ids of vectors: {listed(users.ids)}.{spelling}"
-        )
+        found = "The rows have no ids." if users.ids is None else f"Ids of vectors: {listed(users.ids)}."
         raise InputError(
-            f"{users.source}: no test basket has a user vector.\nTest baskets: {listed(queries.keys)}\n"
-            f"{found}\nGive each row's basket (--user-ids FILE, or a DataFrame's index), spelled alike."
+            f"{users.source}: no basket has a user vector.\nBaskets: {listed(baskets)}\n{found}{spelling}\n"
+            "Give each row's basket (--user-ids FILE, or a DataFrame's index), spelled alike."
         )
     tell(*users.notes)
     if users.ids is None:
         tell("The user vectors have no ids, so row i was taken for the user named i.")
-    if missing := np.count_nonzero(rows < 0):
-        tell(f"{counted(missing, 'test user has', 'test users have')} no vector, which scores 0.{spelling}")
-    return values
+    return values, spelling

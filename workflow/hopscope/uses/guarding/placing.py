@@ -8,10 +8,10 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.data.labels import group_members
-from hopscope.measures.changes import nearest_neighbours, overlaps, placements, with_targets
-from hopscope.measures.distances import distances_of
+from hopscope.measures.distances import distances_of, nearest_neighbours
 from hopscope.measures.settings import Distance
 from hopscope.proximity.classes import Proximities
+from hopscope.uses.guarding.changes import overlaps, placements, with_targets
 from hopscope.uses.guarding.regressions import Paired, compare_slices, node_slices, standing_out
 
 NODE_COLUMNS = ["id", "name", "group", "degree", "baseline", "candidate", "change", "overlap"]

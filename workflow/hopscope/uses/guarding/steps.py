@@ -17,13 +17,13 @@ from hopscope.data.build import BuiltNetwork
 from hopscope.data.labels import labels_of
 from hopscope.io.vectors.matching import align, match, on_own_side
 from hopscope.io.vectors.row_order import better_order_notes
+from hopscope.io.vectors.users import users_of
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.classify import classify
 from hopscope.uses.guarding.findings import Findings, Today, check_candidate, check_lists
 from hopscope.uses.guarding.served import Model, Models, compare_lists, fit_queries
 from hopscope.uses.guarding.settings import CheckSettings
-from hopscope.uses.serving.steps import users_of
 
 
 class Entries(NamedTuple):
@@ -101,7 +101,7 @@ def _users(baskets: np.ndarray, users: Vectors, entries: Entries) -> np.ndarray:
     """A candidate whose users match no basket has regressed, where such a baseline is an error."""
     if users is entries.users[-1] and (aligned := align(baskets, users)).rows.max() < 0:
         return aligned.values
-    return users_of(baskets, users)
+    return users_of(baskets, users)[0]
 
 
 def _lined_up(network: Network, items: np.ndarray, embeddings: Sequence[Vectors]) -> list[Model]:

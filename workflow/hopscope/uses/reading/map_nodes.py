@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from hopscope.core.ids import are_among
 from hopscope.data.labels import labels_of
-from hopscope.measures.changes import nearest_neighbours
+from hopscope.measures.distances import nearest_neighbours
 from hopscope.measures.settings import Distance
 from hopscope.measures.subject import Subject
 from hopscope.proximity.classes import Proximities

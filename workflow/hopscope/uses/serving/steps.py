@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hopscope.core.errors import InputError
-from hopscope.core.ids import listed
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
-from hopscope.core.notes import listening, tell
+from hopscope.core.notes import listening
 from hopscope.core.vectors import Vectors
 from hopscope.io.vectors.items import item_vectors, item_weights, vectors_of_users
-from hopscope.io.vectors.matching import align
+from hopscope.io.vectors.users import users_of
 from hopscope.measures.retrieval.embeddings import prepared_points
 from hopscope.measures.retrieval.queries import (
     Queries,
@@ -62,7 +61,7 @@ def export_vectors(
 ) -> Exported:
     """The points that serve these queries. `settings` come from `ServingSettings.serving`."""
     ids, values = item_vectors(queries, items)
-    own = vectors_of_users(queries, items) if users is None else users_of(queries.keys, users)
+    own = vectors_of_users(queries, items) if users is None else users_of(queries.keys, users)[0]
     if own is not None:  # in a two-sided graph, the users may be among the nodes
         settings = settings.model_copy(update={"query": "user"})
     weights = item_weights(queries, items)
@@ -93,18 +92,3 @@ def require_unseen_test(held_out: Queries, items: Vectors) -> None:
             f"{items.source}: the vectors find items that only the test has, so they have seen it. Train "
             "without the test rows, or name in `catalogue` the new items whose vectors come from content."
         )
-
-
-def users_of(baskets: np.ndarray, users: Vectors) -> np.ndarray:
-    """A user vector for each basket, of NaN where it has none."""
-    values, rows, _ = align(baskets, users)
-    if (rows < 0).all():
-        found = "The rows have no ids." if users.ids is None else f"Ids of vectors: {listed(users.ids)}"
-        raise InputError(
-            f"{users.source}: no basket has a user vector.\nBaskets: {listed(baskets)}\n{found}\n"
-            "Give each row's basket with `user_ids`, spelled alike."
-        )
-    tell(*(f"{users.source}: {note}" for note in users.notes))
-    if users.ids is None:
-        tell(f"{users.source}: the user vectors have no ids, so row i was taken for the basket named i.")
-    return values

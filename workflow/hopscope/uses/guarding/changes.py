@@ -5,13 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from hopscope.core.compute import map_in_threads
 from hopscope.measures.attraction import attraction
 from hopscope.measures.distances import Distances, distances_of
 from hopscope.measures.settings import Distance, ScoreSettings
 from hopscope.proximity.classes import Proximities
 
-NEIGHBOURS = 10
 _SAMPLED_COLUMNS = 128
 
 
@@ -39,19 +37,6 @@ def placements(classes: Proximities, vectors: np.ndarray, distance: Distance) ->
         distances, span = _Evened(**vars(distances)), (-1.0, 1.0)
     without_fits = ScoreSettings(min_neighbours=len(classes.network.ids))
     return pd.DataFrame(attraction(classes, distances, span, without_fits).placement).mean(axis=1).to_numpy()
-
-
-def nearest_neighbours(distances: Distances, nodes: np.ndarray) -> np.ndarray:
-    """Each node's ten nearest others, nearest first."""
-    count = min(NEIGHBOURS, len(distances.right) - 1)
-
-    def of_block(block: slice) -> np.ndarray:
-        rows = distances.from_rows(nodes[block])
-        rows[np.arange(len(rows)), nodes[block]] = np.inf
-        near = np.argpartition(rows, count - 1, axis=1)[:, :count]
-        return np.take_along_axis(near, np.take_along_axis(rows, near, axis=1).argsort(axis=1), axis=1)
-
-    return np.concatenate(list(map_in_threads(of_block, distances.blocks(len(nodes)))))
 
 
 def overlaps(first: np.ndarray, second: np.ndarray) -> np.ndarray:
