@@ -1,7 +1,7 @@
 # The quick example: every model family on 300 news stories that come with gensim.
 # Paths are relative to the folder that you run in. docs/config.md lists every key.
 results: results
-seeds: [0] # several seeds give a mean and a spread
+seeds: [0] # left out, a model that varies much with its seed gets three
 distances: [cosine] # also: euclidean, dot
 
 datasets:
@@ -18,7 +18,7 @@ datasets:
   #   columns: {playlist: playlist, item: artist}
   #   holdout: true
 
-# The epochs are few, to be quick; the paper and the default use 100.
+# The walks and SDNE's training are short, to be quick.
 # `dimensions` is 128 unless you set it, and cannot exceed the number of nodes.
 models:
   svd:
@@ -26,12 +26,10 @@ models:
     grid: {dimensions: [32, 128]}
   deepwalk:
     method: deepwalk
-    epochs: 3
     walk_length: 20
     grid: {window: [2, 10]}
   node2vec:
     method: node2vec
-    epochs: 3
     walk_length: 20
     grid: {q: [0.25, 4]}
     search: one-at-a-time # or: full

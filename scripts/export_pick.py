@@ -34,7 +34,7 @@ def main(job: Job) -> None:
 
 def _export(job: Job, folder: Path) -> None:
     if (pick := row_to_export(load_table(job.input.table))) is None:
-        _export_nothing(folder, "the verdict picks no embedding.")
+        _export_nothing(folder, "no embedding was shown to be of use.")
         return
     keys = (Key(**own) for own in job.params.candidates)
     key = next(key for key in keys if (key.model, key.point) == (pick["model"], pick["point"]))

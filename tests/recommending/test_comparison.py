@@ -159,10 +159,11 @@ def test_the_headline_the_chart_the_table_and_the_export_agree(seed):
         assert row_to_export(found.table).name == decision.pick.row
 
 
-def test_only_the_pick_or_an_embedding_that_is_tied_with_it_is_exported():
-    ease = run("ease", NUMBER < 204)
-    assert row_to_export(compared(run("m", NUMBER < 200), ease).table)["model"] == "m"
-    assert row_to_export(compared(run("m", NUMBER < 100), ease).table) is None
+def test_where_a_baseline_is_picked_the_best_embedding_is_exported_unless_popularity_does_better():
+    ease, popularity = run("ease", NUMBER < 204), run("popularity", NUMBER < 80)
+    for found, exported in {200: "m", 120: "m", 60: None}.items():
+        row = row_to_export(compared(run("m", found > NUMBER), ease, popularity).table)
+        assert (None if row is None else row["model"]) == exported
 
 
 def test_a_model_that_saw_the_test_is_set_aside():

@@ -55,7 +55,7 @@ def test_a_run_shows_progress_and_ends_with_verdicts_that_are_up_to_date():
     assert shown.endswith(ending)
     assert "jobs |" in shown
     assert "embed g r" in shown
-    # Once the bar has been overwritten, only the job's warning is left.
+    # Once the bar has been overwritten, only the note is left, which no report holds.
     (warning,) = filter(None, (line.rpartition("\r")[2] for line in shown.removesuffix(ending).split("\n")))
     assert "repeated edge" in warning
     assert "rule embed:" in "".join(log.read_text() for log in Path(".snakemake/log").iterdir())

@@ -98,7 +98,7 @@ def edited(project, module, old, new):
 
 def test_a_run_ends_with_its_verdicts_and_holds_only_what_the_config_names(project):
     assert (project.folder / "results/tables/answer.txt").read_text().strip() in project.printed
-    assert "The results are in results/." in project.printed
+    assert "Open results/report.html" in project.printed
     scores = project.table("scores")
     assert (set(scores["dataset"]), set(scores["model"]), len(scores)) == ({"one", "two"}, {"svd", "dw"}, 12)
     assert scores.groupby(["dataset", "model"])["selected"].sum().tolist() == [3, 3, 3]

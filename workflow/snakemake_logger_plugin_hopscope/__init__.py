@@ -35,11 +35,12 @@ class LogHandler(LogHandlerBase):
         common: Any = self.common_settings
         asks_for_more = common.verbose or common.debug_dag or common.printshellcmds or common.dryrun
         self._brief = getattr(self.settings, "brief", False) and not (asks_for_more or common.quiet)
-        self._progress, self._account = Progress(), Account(self._say)
+        self._progress, self._account = Progress(), Account(self._say, brief=self._brief)
         self._causes: dict[str, list[str]] = {}  # why each of hopscope's jobs is due, by its log
         self._rules: dict[str, set[str]] = defaultdict(set)  # by cause
         self._errors: dict[int, Any] = {}  # by thread, since Snakemake does not say whose error it is
         self._ending: Any = None
+        self._total = 0
         self._answer, self._started, self._failed, self._jobs_left = "", False, False, None
 
     def handle(self, record: Any) -> bool:
@@ -66,7 +67,7 @@ class LogHandler(LogHandlerBase):
         if self._ending and not (self._failed or self._jobs_left or self.common_settings.dryrun):
             if self._jobs_left is None and self._brief:
                 self._say("Everything is up to date.")
-            self._say(self._ending(), sys.stdout)
+            self._say(self._ending(self._account.held), sys.stdout)
         self.__post_init__()  # since `logging` closes every handler again at exit
         super().close()
 
@@ -77,12 +78,14 @@ class LogHandler(LogHandlerBase):
             case LogEvent.WORKFLOW_STARTED:
                 self._started = True
             case LogEvent.RUN_INFO if self._jobs_left is None and hasattr(record, "stats"):
-                self._jobs_left = record.stats["total"]
+                self._jobs_left = self._total = record.stats["total"]
                 if self._brief:
                     self._progress.open(record.stats["total"])
             case LogEvent.PROGRESS:
-                self._jobs_left = record.total - record.done
-                self._progress.advance(record.done, record.total)
+                # Its own total also counts the jobs that --until leaves out.
+                total = max(self._total, record.done)
+                self._jobs_left = total - record.done
+                self._progress.advance(record.done, total)
             case LogEvent.JOB_INFO:
                 if causes := self._causes.get("".join(record.log)):
                     record.reason = "; ".join(causes)

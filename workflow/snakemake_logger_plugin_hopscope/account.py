@@ -1,4 +1,4 @@
-"""What a run tells of its jobs: each note once, when its first job ends, and at the end why any failed."""
+"""What a run tells of its jobs: each note once, and at the end why any failed."""
 
 import re
 from collections.abc import Callable
@@ -23,8 +23,9 @@ _SILENT = "The job failed and left no message. On a cluster, look in the schedul
 
 
 class Account:
-    def __init__(self, say: Callable[[str], None]) -> None:
-        self._say = say
+    def __init__(self, say: Callable[[str], None], *, brief: bool) -> None:
+        self._say, self._brief = say, brief
+        self.held: list[str] = []  # the notes that a brief account leaves to the end of the run
         self._jobs: dict[int, Any] = {}  # the record of its start, for each job that has not succeeded
         self._endings: dict[int, str] = {}  # for each job whose last attempt failed
         self._shown: set[str] = set()
@@ -36,10 +37,10 @@ class Account:
 
     def finish(self, number: int) -> None:
         if job := self._jobs.pop(number, None):
-            self._show_notes(job)
+            self._show_notes(job, self.held.append if self._brief else self._say)
 
     def fail(self, number: int, said: str) -> None:
-        self._show_notes(self._jobs[number])
+        self._show_notes(self._jobs[number], self._say)
         self._endings[number] = said
 
     def is_disk_error(self, message: str) -> bool:
@@ -58,16 +59,18 @@ class Account:
         if len(failures) > 1:  # a group's other jobs fail with it
             failures.pop(_SILENT, None)
         is_stopped = bool(failures.pop(_STOPPED, None)) or (unfinished and not failures)
+        for note in self.held if failures else ():  # one may be the cause
+            self._say(note)
         for message, jobs in failures.items():
             self._say(f"\n{ERROR_MARK}{_about(jobs, message) if jobs else message}")
         if is_stopped:
             self._say(f"\n{_STOPPED}")
 
-    def _show_notes(self, job: Any) -> None:
+    def _show_notes(self, job: Any, show: Callable[[str], None]) -> None:
         for line in _read(job.log).splitlines():
             if (note := line.partition(NOTE_MARK)[2]) and note not in self._shown:
                 self._shown.add(note)
-                self._say(note)
+                show(note)
 
 
 def _about(jobs: list[Any], message: str) -> str:

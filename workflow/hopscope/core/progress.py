@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 Step = TypeVar("Step")
 
+SHOWN = True  # a run has a bar of its own, so its jobs show none
 DELAY_SECONDS = 3.0
 _SECONDS_BETWEEN_LOG_LINES = 20.0
 _LINE = "{desc}: {n_fmt} of {total_fmt} done after {elapsed}"
@@ -25,6 +26,9 @@ _Bar.set_lock(threading.RLock())
 def progress(steps: Iterable[Step], work: str, total: int | None = None) -> Iterator[Step]:
     """Yield the steps, and show how many are done: as a bar on a terminal, and elsewhere as a line now
     and then. `work` says what is being done, such as "Tuning EASE". The clock runs during a long step too."""
+    if not SHOWN:
+        yield from steps
+        return
     terminal, finished = sys.stderr.isatty(), threading.Event()
     bar = _Bar(
         desc=work,

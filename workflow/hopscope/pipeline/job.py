@@ -16,6 +16,7 @@ from typing import Any, Protocol
 
 from snakemake.iocontainers import InputFiles
 
+from hopscope.core import progress
 from hopscope.core.errors import InputError
 from hopscope.core.garbage import collect_rarely
 from hopscope.core.notes import listening
@@ -47,6 +48,7 @@ class _Discreet(logging.Formatter):
 def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None:
     """Run a script's `main`. Progress, notes and errors go to the log, and warnings to the terminal too."""
     collect_rarely()
+    progress.SHOWN = False
     job: Job = script_globals["snakemake"]
     os.environ["NUMBA_NUM_THREADS"] = str(job.threads)  # Snakemake sets only OMP_NUM_THREADS and its kin
     prefix = f"{dataset}: " if (dataset := job.wildcards.get("dataset")) else ""

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -10,6 +10,8 @@ from snakemake.logging import logger
 
 from hopscope.config.parsing import Config, parse_config, refuse_misread_keys
 from hopscope.core.errors import InputError
+from hopscope.io.store import records
+from hopscope.io.store.written import LISTING
 from hopscope.pipeline.forking import fork_jobs, keep_one_timer
 from hopscope.pipeline.plan import Plan
 from hopscope.pipeline.reasons import MOST_LISTED
@@ -53,7 +55,7 @@ def announce(reuse: Any, due: set[Any]) -> None:
     """Tell the logger plugin of the plan, and get ready for the jobs."""
     causes = {step.log: step.causes[:MOST_LISTED] for step in due}
     logger.info(
-        f"Due in hopscope: {len(due)} jobs", extra={"causes": causes, "ending": lambda: _ending(reuse)}
+        f"Due in hopscope: {len(due)} jobs", extra={"causes": causes, "ending": partial(_ending, reuse)}
     )
     if not reuse.workflow.dryrun:
         logging.raiseExceptions = False  # or a full disk gives a traceback for each line of the log
@@ -61,10 +63,21 @@ def announce(reuse: Any, due: set[Any]) -> None:
         fork_jobs(len(due))
 
 
-def _ending(reuse: Any) -> str:
-    """The verdicts and where the results are. Files that are out of date go unmentioned."""
+def _ending(reuse: Any, notes: Sequence[str]) -> str:
+    """The verdicts and where the results are. Files that are out of date go unmentioned.
+
+    `notes` are those that the jobs' progress did not show. A report has them too.
+    """
     name = "verdicts" if reuse.workflow.output_settings.verbose else "answer"
     verdicts, report = f"{reuse.results}/tables/{name}.txt", f"{reuse.results}/report.html"
     text = f"\n{Path(verdicts).read_text(encoding='utf-8').rstrip()}\n" if reuse.is_finished(verdicts) else ""
-    start = f" Start with {Path(report)}." if reuse.is_finished(report) else ""
-    return f"{text}\nThe results are in {reuse.results}/.{start}"
+    if not reuse.is_finished(report):
+        return "\n".join([*notes, text, f"The results are in {reuse.results}/."])
+    exports = [
+        f"The index of {record['model']} is in {path.parent}/."
+        for path in sorted(Path(reuse.results).glob("serving/*/query.json"))
+        if reuse.is_finished(f"{reuse.results}/serving/{path.parent.name}/{LISTING}")
+        and "model" in (record := records.load(str(path)))
+    ]
+    noted = f" and {len(notes)} {'note' if len(notes) == 1 else 'notes'} on the input" if notes else ""
+    return "\n".join([text, *exports, f"Open {Path(report)} for the evidence{noted}."])

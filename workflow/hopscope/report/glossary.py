@@ -19,8 +19,12 @@ class Glossary:
 
         def link(found: re.Match[str]) -> str:
             key = found[0].lower()
-            if key in seen or key not in _entries():
-                return found[0]
+            if (
+                key in seen
+                or key not in _entries()
+                or (key.upper() in _entries()[key][0] and found[0].islower())
+            ):
+                return found[0]  # "map" is no MAP
             seen.add(key)
             anchor = "term-" + re.sub(r"\W+", "-", key)
             self.used[anchor] = _entries()[key]

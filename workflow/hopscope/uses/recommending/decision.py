@@ -32,9 +32,13 @@ def shown_rows(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def row_to_export(table: pd.DataFrame) -> pd.Series | None:
-    """The pick if an index can serve it, or else the best embedding that is tied with it."""
-    rows = table[(table["best"] | table["tied"]) & ~table["baseline"] & (table["query"] != "list")]
-    return None if rows.empty else rows.sort_values(["best", "ndcg"], ascending=False, kind="stable").iloc[0]
+    """The pick if an index can serve it, or else the best embedding, unless popularity does better."""
+    popularity = table.loc[table["baseline"] & (table["model"] == "popularity"), "ndcg"].max()
+    useful = table["best"] | table["tied"] | (table["entered"] & (table["ndcg"] > popularity))
+    rows = table[useful & ~table["baseline"] & (table["query"] != "list")]
+    if rows.empty or not table["best"].any():
+        return None
+    return rows.sort_values(["best", "ndcg"], ascending=False, kind="stable").iloc[0]
 
 
 class Rows:

@@ -12,7 +12,7 @@ from hopscope.core.words import with_and
 from hopscope.report.advice import Sentences, shown, verdict_on
 from hopscope.uses.recommending import USE
 from hopscope.uses.recommending.decision import row_to_export
-from hopscope.uses.recommending.words import percent, way
+from hopscope.uses.recommending.words import name, percent, way
 
 
 def worded(decision: Decision, table: pd.DataFrame, measure: str, nouns: Nouns) -> Verdict:
@@ -41,8 +41,8 @@ def next_step(table: pd.DataFrame, command: str = "") -> str:
     if (row := row_to_export(table)) is None:
         if not table["best"].any():
             return "Evaluate again with more test rows or other models."
-        return f"Confirm {table.loc[table['best'], 'model'].item()} in an online test."
-    subject = "it" if row["best"] else f"the tied {row['model']}"
+        return f"Confirm {name(table[table['best']].iloc[0])} in an online test."
+    subject = "it" if row["best"] else f"the best embedding, {row['model']},"
     if command:
         return f"To serve {subject} from an index, run `{command}`."
     generic = shlex.join(["hopscope", "export", "TRAIN", "VECTORS", "serve", *export_flags(row, table)])
