@@ -3,6 +3,7 @@
 results: results/paper
 fresh: false # the paper scores each model on the network that it trained on
 select_by: I
+seeds: [0]
 
 datasets:
   # For DeezerPL: the Spotify playlists of Pichl, Zangerle and Specht (2015).
@@ -16,7 +17,7 @@ datasets:
     separator: '","'
     quoting: false
     header: true
-    columns: {playlist: [0, 3], item: 1} # user and playlist name; artist
+    columns: {playlist: [0, 3], item: 1, time: none} # user and playlist name; artist
     max_length_sigmas: 2
     min_items: 10
     sample: 5000
@@ -35,6 +36,7 @@ datasets:
     max_pause_minutes: 20
     min_items: 2
     min_sessions: 51
+    named_items_only: true
 
 models:
   svd: {method: svd, dimensions: 128}

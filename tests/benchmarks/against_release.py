@@ -18,7 +18,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 import yaml
+from snakemake.utils import update_config
 
+from hopscope.config.parsing import parse_config
+from hopscope.io.store.old_defaults import missing_lines
 from tests.benchmarks.synthetic import planted_network, write_edges
 from tests.datasets import ROOT, SHARED
 from tests.workflows import Project
@@ -57,41 +60,26 @@ def walks_against_release():
 
 
 def example_against_release():
-    """The release's config/config.yaml: first with no compiled kernel, then again into an empty folder."""
+    """The release's config/config.yaml: first with no compiled kernel, then again into an empty folder.
+
+    Today's defaults also train on half of the baskets. With the old ones, both sides give the same scores.
+    """
     figures = {}
     with _sides() as sides:
-        config = yaml.safe_load((sides[0].snakefile_folder / "config" / "config.yaml").read_text())
+        release, now = sides
+        config = yaml.safe_load((release.snakefile_folder / "config" / "config.yaml").read_text())
         for caches in ("cold", "warm"):
-            figures |= _compared(caches, [_timed(side, config) for side in sides])
-            old, new = (side.table("scores").set_index(["model", "point", "order"]) for side in sides)
-            columns = ["I", "I_std", "I_low", "I_high", "monotonicity"]
-            pd.testing.assert_frame_equal(old[columns], new[columns], check_like=True, atol=1e-9, rtol=0)
             for side in sides:
-                shutil.rmtree(side.folder / "results")
+                shutil.rmtree(side.folder / "results", ignore_errors=True)
+            costs = [_timed(side, config) for side in sides]
+            figures |= _compared(caches, costs)
+        update_config(config, missing_lines(parse_config(config)))
+        shutil.rmtree(now.folder / "results")
+        figures |= _compared("old_defaults", [costs[0], _timed(now, config)])
+        old, new = (side.table("scores").set_index(["model", "point", "order"]) for side in sides)
+        columns = ["I", "I_std", "I_low", "I_high", "monotonicity"]
+        pd.testing.assert_frame_equal(old[columns], new[columns], check_like=True, atol=1e-9, rtol=0)
     return figures
-
-
-def init_against_release():
-    """From MovieTweetings's file to an exported index, against the config that 39c48cb's `init` wrote.
-
-    The file's first 4,000 rows go first, to compile the kernels.
-    """
-    ratings = SHARED / "data/movietweetings/ratings.dat"
-    with _sides("39c48cb") as (old, new):
-        start = old.folder.parent / "start.dat"
-        start.write_text("".join(ratings.read_text().splitlines(keepends=True)[:4000]))
-        example = yaml.safe_load((old.snakefile_folder / "config" / "config.yaml").read_text())
-        for path in (start, ratings):
-            films = {"kind": "baskets", "path": str(path), "columns": {"basket": 0, "item": 1}}
-            before = _timed(old, example | {"datasets": {path.stem: example["datasets"]["news"] | films}})
-            (new.folder / "config.yaml").unlink(missing_ok=True)
-            steps = [_cost(new, [*HOPSCOPE, *words]) for words in (["init", path], ["run", "--cores", "2"])]
-            costs = [
-                before,
-                pd.DataFrame(steps).agg({"seconds": "sum", "cpu_seconds": "sum", "peak_gb": "max"}),
-            ]
-        exported = pd.read_parquet(new.folder / "results/serving/ratings/items.parquet")
-    return _compared("films", costs) | {"exported_items": len(exported)}
 
 
 def scoring_against_release():

@@ -39,7 +39,9 @@ def test_a_run_upgrades_it_with_the_same_vectors_and_figures(tmp_path):
     for path in STORED.glob("embeddings/**/*.npz"):
         assert (project.folder / path.relative_to(FOLDER)).read_bytes() == path.read_bytes()
     for path in set(STORED.glob("*.parquet")) - {STORED / "diversity_findings.parquet"}:
-        assert set(pd.read_parquet(path)) <= set(pd.read_parquet(project.folder / "stored" / path.name))
+        assert set(pd.read_parquet(path)) - {"warnings"} <= set(
+            pd.read_parquet(project.folder / "stored" / path.name)
+        )
     for name, columns in {"scores": ["I"], "retrieval": ["ndcg"], "diversity": ["gs", "spread"]}.items():
         before, after = (
             pd.read_parquet(folder / f"stored/{name}.parquet")[columns] for folder in (FOLDER, project.folder)

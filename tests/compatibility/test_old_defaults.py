@@ -13,6 +13,7 @@ from hopscope.config.parsing import parse_config
 from hopscope.io.store.old_defaults import OLD_DEFAULTS, missing_lines
 from hopscope.models import registry
 from tests.compatibility.upgrading import TRAINING, old_project
+from tests.datasets import ROOT
 from tests.workflows import Project, contents
 
 FOLDER = Path(__file__).parent / "format3_defaults"
@@ -61,3 +62,7 @@ def test_each_old_default_names_a_key_and_is_a_value_that_it_takes(row, monkeypa
     assert lines
     update_config(config, lines)
     assert not missing_lines(parse_config(config))
+
+
+def test_the_papers_config_spells_out_every_old_default():
+    assert not missing_lines(parse_config(yaml.safe_load((ROOT / "config/paper.yaml").read_text())))

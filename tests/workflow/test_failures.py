@@ -109,7 +109,11 @@ def test_one_failing_model_does_not_stop_the_others(project):
     assert "`dimensions` is 128, but the network has only 80 nodes" in errors
     assert not (project.folder / SCORES).exists()
 
-    config = {"datasets": EDGES, "models": {**models, "wide": {"method": "svd", "dimensions": 4}}}
+    config = {
+        "seeds": [0],
+        "datasets": EDGES,
+        "models": {**models, "wide": {"method": "svd", "dimensions": 4}},
+    }
     planned = project.planned(config)
     assert (planned["embed"], planned["score"]) == (1, 1)
     project.run(config, SCORES)

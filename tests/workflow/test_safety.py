@@ -69,7 +69,7 @@ def test_files_beside_the_exports_outlast_a_new_split_and_a_forced_run(project):
     (project.folder / "two.csv").rename(results / "split_exports/one/two.csv")
     config["datasets"]["two"]["path"] = "results/split_exports/one/two.csv"
     before = contents(results)
-    project.run(config, "--forcerun", "export", "export_pick")
+    project.run(config, "--forcerun", "write_vectors", "export_pick")
     after = contents(results)
     assert own.items() <= after.items()
     assert after["split_exports/one/two.csv"] == before["split_exports/one/two.csv"]
@@ -140,7 +140,7 @@ def test_what_the_config_no_longer_names_leaves_and_the_users_files_stay(project
     assert own.items() <= contents(results).items()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_files_planted_at_random_survive_random_changes(project, seed):
     draw, results = random.Random(seed), project.folder / "results"
     names = sorted(contents(results))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveInt, create_model, model_validator
+from pydantic import Field, PositiveInt, create_model, field_validator, model_validator
 
 from hopscope.core.label_options import LabelOptions
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns, nouns_of
@@ -127,6 +127,11 @@ class DetailColumns(Settings):
     time: ColumnKey | None = "auto"  # any column that plainly holds times
     plays: ColumnKey | None = None
     context: ColumnKey | None = None
+
+    @field_validator("time")
+    @classmethod
+    def _one_spelling(cls, column: ColumnKey | None) -> ColumnKey:
+        return "none" if column is None else column
 
 
 class BasketColumns(DetailColumns):
