@@ -49,7 +49,7 @@ class Run(NamedTuple):
 
 @contextmanager
 def snakemake(folder, models, *flags):
-    config = {"datasets": {"planted": {"kind": "edges", "path": "edges.txt"}}, "models": models}
+    config = {"seeds": [0], "datasets": {"planted": {"kind": "edges", "path": "edges.txt"}}, "models": models}
     (folder / "study.yaml").write_text(yaml.safe_dump(config))
     command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
     command += ["--configfile", "study.yaml", "--seconds-between-status-checks=1", *flags]

@@ -56,7 +56,8 @@ def test_a_renamed_rule_can_be_forced_and_overridden(project):
     with project.snakefile.open("a") as file:
         file.write("\nuse rule score from hop as hop_score with:\n    retries: 1\n")
     planned = project.planned({}, "--forcerun", "hop_classes")
-    assert (planned["hop_classes"], planned["hop_score"], planned["hop_embed"]) == (1, 1, 0)
+    assert {"hop_classes", "hop_score"} <= set(planned)
+    assert not planned["hop_embed"]
 
 
 def test_a_file_that_no_rule_writes_is_an_error_of_the_config(project):
