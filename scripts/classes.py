@@ -7,7 +7,7 @@ from hopscope.io.store.classes import save_classes
 from hopscope.io.store.files import load_record, load_table, save_table
 from hopscope.io.store.networks import load_matrix, load_network
 from hopscope.pipeline.job import Job, run_job
-from hopscope.proximity.classify import classify
+from hopscope.proximity.passes import pair_classes
 from hopscope.proximity.properties import network_properties
 from hopscope.proximity.settings import ProximitySettings
 
@@ -21,7 +21,7 @@ def main(job: Job) -> None:
         unfiltered_modularity = edge_modularity(pairs, group_numbers(ids, labels))
         del pairs
     settings = ProximitySettings(**job.params.settings)
-    classes = classify(network, settings, group_numbers(network.ids, labels))
+    classes = pair_classes(network, settings, group_numbers(network.ids, labels))
     save_classes(job.output.classes, classes)
     record = load_record(job.input.record)
     save_table(

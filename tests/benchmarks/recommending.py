@@ -26,7 +26,7 @@ from hopscope.models.base import Training
 from hopscope.models.walks.sampling import write_walks
 from hopscope.pipeline.inputs import read_interactions
 from hopscope.pipeline.training import train
-from hopscope.proximity.classify import classify
+from hopscope.proximity.passes import pair_classes
 from hopscope.proximity.settings import ProximitySettings
 from hopscope.uses.recommending.comparison import Comparison
 from tests.datasets import ROOT, SHARED
@@ -98,7 +98,7 @@ def _predictors(name):
     """Spearman's ρ across models, under cosine, between each score of the training network and each measure
     on a random held-out fifth. Every model's figures go to results/bench/predictors_NAME.csv."""
     network, baskets, queries = _training_part(name)
-    classes, settings = classify(network, ProximitySettings()), RetrievalSettings()
+    classes, settings = pair_classes(network, ProximitySettings()), RetrievalSettings()
     untuned = RetrievalSettings(baselines={name: {} for name in settings.baseline_grids(queries.traits)})
     scores, results = {}, [retrieve_baselines(queries, untuned)]
     for model, (method, keys) in MODELS.items():

@@ -20,7 +20,7 @@ from hopscope.models import registry
 from hopscope.models.base import Training
 from hopscope.pipeline.inputs import read_interactions
 from hopscope.pipeline.training import train
-from hopscope.proximity.classify import classify
+from hopscope.proximity.passes import pair_classes
 from hopscope.proximity.settings import ProximitySettings
 
 FOLDER = Path(__file__).parent
@@ -41,7 +41,7 @@ def training():
     interactions = read_interactions([FOLDER / "format1/baskets.csv"], dataset, None, funnel)
     baskets = filtered_baskets(interactions, dataset, funnel)
     network, _ = filter_degrees(pairs_from_baskets(baskets, dataset.min_count, funnel), dataset, funnel)
-    return Training(network, 0, baskets=baskets, classes=classify(network, ProximitySettings()))
+    return Training(network, 0, baskets=baskets, classes=pair_classes(network, ProximitySettings()))
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

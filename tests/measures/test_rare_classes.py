@@ -13,7 +13,7 @@ from hopscope.measures.interpretability import ranks
 from hopscope.measures.interpretability.separation import class_distances
 from hopscope.measures.score import score_vectors
 from hopscope.measures.settings import ScoreSettings
-from hopscope.proximity.classify import classify
+from hopscope.proximity.passes import pair_classes
 from hopscope.proximity.rare import inclusion_chances
 from hopscope.proximity.settings import ProximitySettings
 from hopscope.uses.reading.details import detail_table
@@ -36,7 +36,7 @@ def hub_world():
 
 @cache
 def classes_of(targets, seed=0):
-    return classify(hub_world()[0], ProximitySettings(targets=targets, seed=seed))
+    return pair_classes(hub_world()[0], ProximitySettings(targets=targets, seed=seed))
 
 
 def scored(classes, vectors=None, **settings):

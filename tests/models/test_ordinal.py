@@ -7,13 +7,13 @@ from hopscope.models.base import Training
 from hopscope.models.ordinal import model
 from hopscope.models.ordinal.sampling import batches, class_members, ranked_classes
 from hopscope.models.ordinal.training import ordinal_loss
-from hopscope.proximity.classify import classify
 from hopscope.proximity.codes import P_OFFSET, SELF, UNRELATED
+from hopscope.proximity.passes import pair_classes
 from hopscope.proximity.settings import ProximitySettings
 from tests.models.graphs import embed, grouped_network, with_stray_pairs
 
 NETWORK = grouped_network(150)
-CLASSES = classify(NETWORK, ProximitySettings())
+CLASSES = pair_classes(NETWORK, ProximitySettings())
 
 
 def fit(classes=CLASSES, seed=0, **params):
@@ -40,7 +40,7 @@ def test_a_seed_repeats_and_another_differs():
 
 
 def test_sampled_classes_train_every_node_rather_than_the_sample():
-    sampled = classify(NETWORK, ProximitySettings(targets=15))
+    sampled = pair_classes(NETWORK, ProximitySettings(targets=15))
     ((targets, _),) = batches(sampled, 1, 150, np.random.default_rng(0))
     assert sorted(targets) == list(range(150))
     assert placement(fit(sampled).vectors) == pytest.approx(placement(fit().vectors), abs=0.03)
@@ -49,7 +49,7 @@ def test_sampled_classes_train_every_node_rather_than_the_sample():
 def test_nodes_that_the_svd_leaves_at_zero_get_a_direction():
     network = with_stray_pairs(grouped_network(30), 2)
     assert not embed("svd", network, dimensions=4).vectors[-4:].any()
-    vectors = fit(classify(network, ProximitySettings()), dimensions=4, steps=200).vectors
+    vectors = fit(pair_classes(network, ProximitySettings()), dimensions=4, steps=200).vectors
     assert np.argsort(vectors @ vectors[-1])[-2] == len(vectors) - 2
 
 

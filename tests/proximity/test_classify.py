@@ -9,16 +9,16 @@ from hypothesis import strategies as st
 from hopscope import InputError
 from hopscope.core import memory
 from hopscope.proximity import weights
-from hopscope.proximity.classify import classifier, classify, codes_of
 from hopscope.proximity.codes import class_table
 from hopscope.proximity.kmeans import optimal_means
+from hopscope.proximity.passes import classifier, codes_of, pair_classes
 from hopscope.proximity.settings import ProximitySettings
 from tests import reference
 from tests.graphs import from_edges, network_of, ring_world
 
 
 def classified(dense, groups=None, **settings):
-    return classify(network_of(dense), ProximitySettings(**settings), groups)
+    return pair_classes(network_of(dense), ProximitySettings(**settings), groups)
 
 
 def pairs_of(classes, order):

@@ -20,7 +20,7 @@ from hopscope.io.labels import ById
 from hopscope.io.store.classes import load_classes
 from hopscope.io.vectors.matching import match
 from hopscope.proximity.classes import Proximities
-from hopscope.proximity.classify import classify, codes_of
+from hopscope.proximity.passes import codes_of, pair_classes
 from hopscope.proximity.settings import ProximitySettings
 from hopscope.uses.reading.explain import find_node, read_pairs
 from hopscope.uses.reading.explanations import Explanation
@@ -74,9 +74,9 @@ def explain(
     nodes = [_find(id_text(one), network, all_labels, side) for one in (node, other) if one is not None]
     if len(set(nodes)) < len(nodes):
         raise InputError("The two nodes are the same node. Leave the second out to list the nearest nodes.")
-    classes = classes or classify(network, settings, rare=False)
+    classes = classes or pair_classes(network, settings, rare=False)
     codes, tables = codes_of(classes, nodes[0], settings.seed), []
-    on_fresh = classify(others, settings, rare=False) if others else None
+    on_fresh = pair_classes(others, settings, rare=False) if others else None
     for model, own in matched.items():
         try:
             tables.append(

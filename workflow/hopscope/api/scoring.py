@@ -23,7 +23,7 @@ from hopscope.io.vectors.matching import Matched, match
 from hopscope.measures.score import require_some_score
 from hopscope.measures.settings import ScoreRequest
 from hopscope.proximity.classes import Proximities
-from hopscope.proximity.classify import classify
+from hopscope.proximity.passes import pair_classes
 from hopscope.proximity.settings import ProximitySettings
 from hopscope.report.markup import Table
 from hopscope.uses.reading import USE, ReadingSettings, score_tables
@@ -91,7 +91,7 @@ def proximities(graph: Any, *, ids: Any = None, **options: Any) -> Proximities:
     with Door("proximities", options) as door:
         settings, network = door.settings(ProximitySettings), door.network(graph, ids)
         door.refuse_idle()
-    return classify(network, settings)
+    return pair_classes(network, settings)
 
 
 @with_options("score")
@@ -143,9 +143,9 @@ def _scored(door: Door, graph: Any, entries: Any, fresh: Any) -> Result:
     if given and _serves(given, settings, door):
         classes = given
     else:
-        classes = classify(network, settings, group_numbers(network.ids, labels))
+        classes = pair_classes(network, settings, group_numbers(network.ids, labels))
     name = Path(graph).stem if is_path(graph) else "graph"
-    data = graph_dataset(network, classes, labels, name, classify(other, settings) if other else None)
+    data = graph_dataset(network, classes, labels, name, pair_classes(other, settings) if other else None)
     candidates = [
         Candidate(
             keys[label]._replace(embedding=str(named[label]) if is_path(named[label]) else label),

@@ -127,10 +127,10 @@ def embed(
         training = replace(training, seed=int(seed), texts=texts, parts=parts)
         door.refuse_idle()
         if "classes" in params.needs:
-            from hopscope.proximity.classify import classify
+            from hopscope.proximity.passes import pair_classes
             from hopscope.proximity.settings import ProximitySettings
 
-            training = replace(training, classes=classify(training.network, ProximitySettings()))
+            training = replace(training, classes=pair_classes(training.network, ProximitySettings()))
         trained = registry.embed(method, training, params)
     ids = training.network.ids if trained.ids is None else trained.ids
     items = Vectors(

@@ -7,8 +7,8 @@ import numpy as np
 from hopscope.core.compute import kernel
 from hopscope.models.ordinal.params import MEMBERS
 from hopscope.proximity.classes import Proximities
-from hopscope.proximity.classify import classifier
 from hopscope.proximity.codes import CODES, NOT_COUNTED, class_table
+from hopscope.proximity.passes import classifier
 from hopscope.proximity.settings import CLASSES, ORDERS
 
 

@@ -20,7 +20,7 @@ from hopscope.io.vectors.row_order import better_order_notes
 from hopscope.io.vectors.users import users_of
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.proximity.classes import Proximities
-from hopscope.proximity.classify import classify
+from hopscope.proximity.passes import pair_classes
 from hopscope.uses.guarding.findings import Findings, Today, check_candidate, check_lists
 from hopscope.uses.guarding.served import Model, Models, compare_lists, fit_queries
 from hopscope.uses.guarding.settings import CheckSettings
@@ -76,7 +76,7 @@ def check_entries(
     # Placement sees all that decides a graph's ranking by cosine or Euclidean distance.
     ranks_otherwise = train is not None or settings.prior or settings.distance == "dot"
     today = Today(
-        classes or classify(network, settings),
+        classes or pair_classes(network, settings),
         labels,
         counts,
         sizes,

@@ -29,7 +29,7 @@ from hopscope.proximity.settings import CLASSES, SAMPLED_TARGETS, ProximitySetti
 _SAMPLED_PAIRS = 30_000
 
 
-def classify(
+def pair_classes(
     network: Network, settings: ProximitySettings, groups: np.ndarray | None = None, *, rare: bool = True
 ) -> Proximities:
     """The class of every pair of a target and a node.
