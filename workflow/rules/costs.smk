@@ -27,7 +27,7 @@ def halves_cost(wildcards):
 
 
 def classes_cost(wildcards):
-    return needs.classifying(size_of(wildcards.dataset), rows_of(wildcards.dataset))
+    return needs.pair_classes(size_of(wildcards.dataset), rows_of(wildcards.dataset))
 
 
 def export_cost(wildcards):

@@ -15,7 +15,7 @@ from hopscope.io.files import existing_files, text_blocks
 from hopscope.io.first_fields import check_first_fields
 from hopscope.io.tables.cells import TextColumn
 from hopscope.io.tables.delimited import first_lines
-from hopscope.io.tables.splitting import WHITESPACE, Dialect, flags, lines_of, split_rows
+from hopscope.io.tables.splitting import WHITESPACE, Dialect, flags, lines_of, rows_of_fields
 from hopscope.io.tables.where import refuse_where
 
 _COMMENT = r"^\s*#+( |$)"
@@ -42,7 +42,7 @@ def read_basket_lines(
             top = [head[number - 1] for number in written if number >= first_line]
             check_first_fields([dialect.split(line) or [] for line in top], path)
         blocks, last_line = map(lines_of, text_blocks(path, options.encoding)), 0
-        for rows in split_rows(blocks, dialect, 0, first_line, path):
+        for rows in rows_of_fields(blocks, dialect, 0, first_line, path):
             last_line = int(rows.numbers.max(initial=last_line))
             rows = rows.select(~flags(pc.match_substring_regex(rows.lines, _COMMENT)))
             shift = np.repeat(rows.starts - (np.cumsum(rows.counts) - rows.counts), rows.counts)

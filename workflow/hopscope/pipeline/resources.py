@@ -60,7 +60,7 @@ def counting(pair_occurrences: int) -> Cost:
     return Cost(megabytes=200 + 4e-5 * stored, seconds=1e-7 * pair_occurrences)
 
 
-def classifying(size: Size, targets: int) -> Cost:
+def pair_classes(size: Size, targets: int) -> Cost:
     working = 1.3e-3 * size.nodes * threads_for(size)
     return Cost(
         megabytes=200 + 1.05e-6 * targets * size.nodes + working + 1.5e-4 * size.edges,

@@ -35,7 +35,7 @@ from hopscope.io.tables.splitting import (
     flags,
     lines_of,
     quoted_row,
-    split_rows,
+    rows_of_fields,
 )
 
 Rewrite = Callable[[pa.Array], pa.Array]
@@ -127,7 +127,7 @@ class _Body:
         if self.rewrite:
             blocks = map(self.rewrite, blocks)
         started = self.first_line > 1
-        for rows in split_rows(blocks, self.dialect, self.width, self.first_line, self.path):
+        for rows in rows_of_fields(blocks, self.dialect, self.width, self.first_line, self.path):
             rows = self._data_rows(rows, started)
             if len(rows.starts):
                 started = True

@@ -105,7 +105,7 @@ def quoted_row(lines: Iterable[str], dialect: Dialect) -> tuple[list[str] | None
     return None, taken
 
 
-def split_rows(
+def rows_of_fields(
     blocks: Iterable[pa.Array], dialect: Dialect, width: int, first_line: int, path: Path
 ) -> Iterator[Rows]:
     """The rows from `first_line` on. `width` is the number of fields expected, or 0 for any number."""
