@@ -1,5 +1,11 @@
 """The laptop profile, under Snakemake's own scheduler."""
 
+import sys
+
+import psutil
+
+from hopscope.pipeline import forking
+from hopscope.pipeline.retries import reserve_anew_on_retry
 from tests.datasets import ROOT
 from tests.workflows import Project
 
@@ -24,3 +30,14 @@ def test_a_retry_reserves_its_doubled_memory(tmp_path):
     flags = ["--profile", str(ROOT / "config/profiles/laptop"), "--scheduler", "greedy"]
     done = Project(tmp_path, tmp_path / "Snakefile").run({}, *flags)
     assert done.stderr.count("Trying to restart") == 2
+
+
+def test_what_only_saves_time_gives_way_to_a_snakemake_without_its_names(monkeypatch):
+    monkeypatch.delattr("snakemake.jobs.Job.attempt")
+    monkeypatch.delattr("snakemake.scheduling.job_scheduler.JobScheduler._schedule_reevalutation")
+    monkeypatch.setitem(sys.modules, "snakemake.script", None)
+    children = psutil.Process().children()
+    forking.fork_jobs(100)
+    forking.keep_one_timer()
+    reserve_anew_on_retry()
+    assert psutil.Process().children() == children

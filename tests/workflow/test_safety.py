@@ -99,6 +99,11 @@ def test_an_edit_is_kept_wherever_in_the_file_it_is(project):
     assert page.read_bytes() == edited
 
 
+def test_a_target_that_the_config_does_not_ask_for_replaces_nothing(project):
+    own = plant(project.folder / "results", "embeddings/one/svd/dimensions=4/seed=7.npz")
+    assert named_in(project.run(CONFIG, *(f"results/{name}" for name in own), succeeds=False)) == set(own)
+
+
 def test_an_export_that_the_config_reads_is_not_replaced(project):
     config = changed("share")
     config["datasets"]["two"] = {"kind": "baskets", "path": "results/split_exports/one/train.csv"}

@@ -73,6 +73,7 @@ def run_job(main: Callable[[Job], None], script_globals: dict[str, Any]) -> None
         logger.info("%s%s", marks.ERROR_MARK, message := _explained(error))
         sys.exit(marks.DISK_STATUS if message == marks.OUT_OF_DISK else 1)
     finally:
+        logging.shutdown()
         with suppress(OSError):
             written.note({job.log[0]: fingerprint(job.log[0])})
 

@@ -71,6 +71,8 @@ class Reuse:
         if not self.workflow.is_main_process:  # a cluster's job is always due
             return {name: local(paths) for name, paths in step.inputs.items()}
         if not step.current:
+            if self._executes and step not in self._due:  # a target that the config does not ask for
+                self._prepare([], {step})
             # A dry run has not put the results of an earlier release in their place.
             inputs = {name: paths for name, paths in step.inputs.items() if not self._is_absent(paths)}
             return {name: local(paths) for name, paths in (inputs | {"due": self._marker}).items()}
@@ -181,19 +183,18 @@ class Reuse:
         unplanned = (step for step in self.steps if not any(step.awaited <= files for files in self._begun))
         steps = [step for step in unplanned if step.awaited <= awaited]
         self._begun.append(awaited)
-        if not self._executes:
-            return
-        writes = not self.workflow.dryrun
-        try:
+        if self._executes:
             if self.earlier.is_pending and len(self._begun) == 1:
-                logger.warning(self.earlier.notice())
-                if writes:
-                    self.earlier.keep()
-            due = _due_among(steps) - self._due
-            if writes or not self.earlier.is_pending:
-                self._refuse_losses(steps, due)
-        except InputError as error:
-            lifecycle.exit_before_jobs(f"No job was started. {error}")
+                try:
+                    logger.warning(self.earlier.keep(only_say=self.workflow.dryrun))
+                except InputError as error:
+                    lifecycle.exit_before_jobs(f"No job was started. {error}")
+            self._prepare(steps, _due_among(steps) - self._due)
+
+    def _prepare(self, steps: list[Step], due: set[Step]) -> None:
+        writes = not self.workflow.dryrun
+        if (writes or not self.earlier.is_pending) and (loss := self._loss(steps, due)):
+            lifecycle.exit_before_jobs(f"No job was started. {loss}")
         self._due |= due
         if writes:
             for step in steps:
@@ -203,12 +204,13 @@ class Reuse:
             records.save(self._checksums_path, {"files": self._checksums})
         lifecycle.announce(self, due)
 
-    def _refuse_losses(self, steps: list[Step], due: set[Step]) -> None:
+    def _loss(self, steps: list[Step], due: set[Step]) -> str:
+        """Why the jobs must not run, if they would cost the user a file or read one that was altered."""
         read = {path for step in self.steps for paths in step.paths.values() for path in paths}
         kept = (step for step in steps if step.varies or step not in due)
         altered = [path for step in kept for path in step.outputs if path in read and step.is_altered(path)]
         if altered:
-            raise InputError(
+            return (
                 f"Something changed {listed(sorted(altered), ', ')} after hopscope stored it, so the results "
                 "no longer match the files. Delete such a file to have it computed again. To score vectors "
                 "of your own, move them out of the results and name them in a model with `method: file`."
@@ -217,8 +219,7 @@ class Reuse:
         foreign = sorted(path for step in writing for path in step.foreign_files())
         if holds_something(self._checksums_path) and not records.load(self._checksums_path):
             foreign.append(self._checksums_path)
-        if foreign:
-            raise InputError(refusal(foreign))
+        return refusal(foreign) if foreign else ""
 
     def _is_absent(self, paths: Any) -> bool:
         makers = ((path, self.maker(path)) for path in ([paths] if isinstance(paths, str) else paths))

@@ -44,26 +44,21 @@ class EarlierResults:
         )
         self._keys: dict[Any, str] = {}
 
-    def keep(self) -> None:
-        """Link the folder aside, and hand its files over to the jobs. After a kill it can start again."""
-        aside = self._results / ASIDE
+    def keep(self, *, only_say: bool) -> str:
+        """Link the folder aside, hand its files to the jobs, and say so. After a kill it can start again."""
+        aside, lines = self._results / ASIDE, self._lines()
         if aside.exists() and not (aside / LINES).exists():
             raise InputError(f"The earlier results are to be kept in {aside}, which exists. Move it.")
-        if not aside.exists():
+        if not (only_say or aside.exists()):
             with TemporaryDirectory(dir=self._results, prefix=".partial") as scratch:
                 (copy := Path(scratch, ASIDE)).mkdir()
                 old_folders.link_all(self._results, copy)
-                (copy / LINES).write_text(self._lines(), encoding="utf-8")
+                (copy / LINES).write_text(lines, encoding="utf-8")
                 copy.rename(aside)
-        old_folders.hand_over(self._results, aside)
-
-    def notice(self) -> str:
-        kept = f"The results of the earlier release are kept whole in {self._results / ASIDE}/."
-        if not (lines := self._lines()):
-            return kept
-        return (
-            f"{kept} Defaults have changed, and these config lines bring them back without training:\n{lines}"
-        )
+        if not only_say:
+            old_folders.hand_over(self._results, aside)
+        back = f" Defaults have changed, and these config lines bring them back without training:\n{lines}"
+        return f"The results of the earlier release are kept whole in {aside}/.{back if lines else ''}"
 
     def adopt(self, step: Any) -> Adopted | None:
         """The earlier result of a job, if it was made from the same settings and files."""

@@ -122,7 +122,8 @@ def _own_files(folder: Path, made: dict[str, str]) -> dict[tuple[str, str | None
         ):
             is_own = _is_stamped(file)
         else:
-            is_own = "made" not in records.read_json(folder / "records" / f"{stem}.json")
+            record = records.read_json(folder / "records" / f"{stem}.json")
+            is_own = stem == INHERITED or ("made" not in record and _is_stamped(folder / "scores.parquet"))
         if is_own:
             found[stem, kind].append(file)
     return found
