@@ -240,3 +240,15 @@ def test_a_best_setting_at_the_edge_of_its_grid_is_named_unless_nothing_lies_bey
     tried = as_terminal(sections(found.table, found.slices, Nouns())[-1].parts[-1])
     assert f"{key} 0, 3, 9" in tried
     assert ("at the edge" in tried) == edge
+
+
+@pytest.mark.parametrize(("by_mean", "codes"), [(300, []), (50, ["unanswered"])])
+def test_only_the_row_that_competes_raises_the_alert_on_unanswered_baskets(by_mean, codes):
+    by_user = run("m", NUMBER < 100, query="user", served=True, queries_without_vector=300)
+    found = compared(by_user, run("m", by_mean > NUMBER, query="mean", served=False), POPULARITY)
+    assert [one.code for one in found.verdict.decision.reasons if one.effect == "voids"] == codes
+
+
+def test_the_best_embedding_is_exported_where_popularity_was_not_tried():
+    found = compared(run("m", NUMBER < 200), run("ease", NUMBER < 300))
+    assert (found.verdict.model, row_to_export(found.table)["model"]) == ("ease", "m")

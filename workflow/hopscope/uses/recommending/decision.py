@@ -34,7 +34,7 @@ def shown_rows(table: pd.DataFrame) -> pd.DataFrame:
 def row_to_export(table: pd.DataFrame) -> pd.Series | None:
     """The pick if an index can serve it, or else the best embedding, unless popularity does better."""
     popularity = table.loc[table["baseline"] & (table["model"] == "popularity"), "ndcg"].max()
-    useful = table["best"] | table["tied"] | (table["entered"] & (table["ndcg"] > popularity))
+    useful = table["best"] | table["tied"] | (table["entered"] & ~(table["ndcg"] <= popularity))
     rows = table[useful & ~table["baseline"] & (table["query"] != "list")]
     if rows.empty or not table["best"].any():
         return None
@@ -176,7 +176,7 @@ class Rows:
         untested = (known > 0) & ((known < FEWEST_TEST_ITEMS) | (entered["query"] == "list"))
         if untested.any():
             yield Reason("knows_test_items", "voids", {"models": list(entered.loc[untested, "model"])})
-        for row in self._open[self._open["served"]].itertuples():
+        for row in entered[entered["served"]].itertuples():
             if (share := row.queries_without_vector / row.queries) >= _MANY_UNANSWERED:
                 figures = {"model": row.model, "share": share, "lists": row.query == "list"}
                 yield Reason("unanswered", "voids", figures)
