@@ -27,7 +27,7 @@ def project(tmp_path):
 
 def test_a_fork_trains_the_same_vectors_and_is_measured(project, monkeypatch):
     models = {"walks": WALKING | {"epochs": 2}, "svd": {"method": "svd", "dimensions": 8}}
-    config, results = {"datasets": DATASETS, "models": models}, project.folder / "results"
+    config, results = {"seeds": [0], "datasets": DATASETS, "models": models}, project.folder / "results"
 
     def trained(*flags):
         project.run(config, "--until", "embed", *flags)
@@ -50,7 +50,7 @@ def test_a_fork_trains_the_same_vectors_and_is_measured(project, monkeypatch):
     ],
 )
 def test_a_stopped_job_gives_one_message_and_leaves_no_process(project, number, message):
-    config = {"datasets": DATASETS, "models": {"walks": WALKING | {"epochs": 10**6}}}
+    config = {"seeds": [0], "datasets": DATASETS, "models": {"walks": WALKING | {"epochs": 10**6}}}
     with subprocess.Popen(
         project.command(config, "--cores", "1", "--until", "embed"),
         cwd=project.folder,

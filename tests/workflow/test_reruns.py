@@ -39,6 +39,7 @@ def measure(subject):
     return Measured({"width": subject.vectors.shape[1]})
 """
 CONFIG = {
+    "seeds": [0],
     "datasets": {"one": playlists_entry("one.csv"), "two": playlists_entry("two.csv")},
     "models": {
         "svd": {"method": "svd", "dimensions": 8},

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class Params(ThreadedParams):
     needs = ("network", "baskets")
+    varies = True
 
     dimensions: PositiveInt = 128
     epochs: PositiveInt = 20

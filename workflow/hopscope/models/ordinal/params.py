@@ -12,6 +12,7 @@ MEMBERS = 16  # drawn from each of a target's classes, in each step
 class Params(DeviceParams):
     needs = ("network", "classes")
     fitted_to_classes = True
+    varies = True
 
     dimensions: PositiveInt = 128
     steps: PositiveInt = 300

@@ -8,6 +8,8 @@ from hopscope.models.base import Cost, DeviceParams
 
 
 class Params(DeviceParams):
+    varies = True
+
     dimensions: PositiveInt = 128
     epochs: PositiveInt = 100
     alpha: NonNegativeFloat = 0.01

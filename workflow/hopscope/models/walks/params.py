@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 class SkipGramParams(ThreadedParams):
     needs = ("network", "walks")
+    varies = True
 
     dimensions: PositiveInt = 128
     epochs: PositiveInt = 2
