@@ -10,12 +10,10 @@ from hopscope.core.nouns import Nouns
 from hopscope.data.splits import own_split
 from hopscope.measures.retrieval.queries import basket_queries
 from hopscope.measures.retrieval.settings import RetrievalSettings
-from hopscope.report.figures.style import figure_bytes
 from hopscope.report.markup import TERMINAL_WIDTH, as_latex, as_terminal
-from hopscope.report.sections import Picture
 from hopscope.uses.recommending.comparison import Comparison
 from hopscope.uses.recommending.decision import row_to_export
-from hopscope.uses.recommending.sections import retrieval_table, sections
+from hopscope.uses.recommending.sections import further_tables, retrieval_table
 from tests.recommending.dense import rows
 
 
@@ -210,7 +208,7 @@ def test_slices_measure_their_own_items_against_the_best_baseline():
     assert own.loc[("group", "pop"), ["queries", "difference"]].tolist() == [200, -0.75]
 
 
-def test_the_figure_is_drawn_only_with_each_models_I():
+def test_the_table_ranks_the_models_within_a_terminals_width():
     names = ["$x_1$ <b>", "two", "three", "four"]
     runs = [
         run(name, 50 * (n + 2 + prior) > NUMBER, prior=prior)
@@ -218,15 +216,10 @@ def test_the_figure_is_drawn_only_with_each_models_I():
         for prior in (0, 1)
     ]
     found = compared(*runs, POPULARITY)
-    plain = sections(found.table, found.slices, Nouns())
-    assert not any(isinstance(part, Picture) for section in plain for part in section.parts)
-    assert max(map(len, as_terminal(plain[0].parts[0]).splitlines())) <= TERMINAL_WIDTH
-    assert plain[0].parts[0].columns[0].cells == [*names[::-1], "popularity"]
-    assert "& Matched AUC &" in as_latex(plain[0].parts[0])
-    scores = pd.DataFrame({"model": names, "point": "", "I": [0.8, 0.7, 0.6, 0.5]})
-    picture = sections(found.table, found.slices, Nouns(), scores)[0].parts[-1]
-    assert "-1.00" in picture.caption
-    assert b"$x_1$ &lt;b&gt;" in figure_bytes(picture.draw(), "svg")
+    plain = retrieval_table(found.table, Nouns())
+    assert max(map(len, as_terminal(plain).splitlines())) <= TERMINAL_WIDTH
+    assert plain.columns[0].cells == [*names[::-1], "popularity"]
+    assert "& Matched AUC &" in as_latex(plain)
 
 
 @pytest.mark.parametrize(
@@ -237,7 +230,7 @@ def test_a_best_setting_at_the_edge_of_its_grid_is_named_unless_nothing_lies_bey
         run("ease", 100 + 100 * (one == best) > NUMBER, params=json.dumps({key: one})) for one in (3, 0, 9)
     ]
     found = compared(*runs)
-    tried = as_terminal(sections(found.table, found.slices, Nouns())[-1].parts[-1])
+    tried = as_terminal(further_tables(found.table, Nouns())[-1])
     assert f"{key} 0, 3, 9" in tried
     assert ("at the edge" in tried) == edge
 

@@ -45,13 +45,11 @@ def html(reading):
         train, test, _ = hopscope.split(data, share=0.5)
         retrieval = hopscope.evaluate(train, test, embeddings, baselines={"popularity": {}})
         breadth = hopscope.diversity(data, embeddings)
-    scores = pd.DataFrame({"model": LONG_NAMES, "distance": "cosine", "I": [0.7, 0.2]})
-    others = {"reading": replace(reading, tables={"summary": scores})}
     nodes = reading.tables["nodes"]
     groups = np.where(nodes["degree"] > 10, "<i>hubs", "rest")
     uses = {
         "reading": replace(reading, tables={**reading.tables, "nodes": nodes.assign(group=groups)}),
-        "recommending": replace(retrieval._outcome, others=others),
+        "recommending": retrieval._outcome,
         "diversity": breadth._outcome,
     }
     made_from = Provenance(

@@ -22,8 +22,7 @@ from hopscope.report.advice import verdict_lines
 from hopscope.report.markup import Table
 from hopscope.uses.recommending import USE, RecommendingSettings
 from hopscope.uses.recommending.decision import row_to_export
-from hopscope.uses.recommending.sections import further_tables, retrieval_table, slice_tables
-from hopscope.uses.recommending.steps import nouns_of
+from hopscope.uses.recommending.sections import further_tables, nouns_of, retrieval_table, slice_tables
 from hopscope.uses.recommending.verdict import export_flags, next_step
 from hopscope.uses.running import run
 from hopscope.uses.values import Candidate, Dataset, Outcome

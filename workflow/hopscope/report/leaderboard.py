@@ -123,7 +123,7 @@ def _rank_picture(rows: pd.DataFrame, stem: str) -> list[Picture]:
     draw = partial(_draw_ranks, ranked)
     description = "The models along an axis of mean rank, with bars over those that cannot be told apart."
     caption = "Further left is better. A thick bar joins models that the tests cannot tell apart."
-    return [Picture(stem, draw, description, caption, partial(draw, narrow=True))]
+    return [Picture(stem, draw, description, caption)]
 
 
 def cost_section(
@@ -138,7 +138,7 @@ def cost_section(
             "Higher is better, and further left is cheaper. A filled point is a model that no cheaper model "
             "beats. A dotted line marks the best baseline."
         )
-        parts.insert(0, Picture("cost", draw, description, caption, partial(draw, narrow=True)))
+        parts.insert(0, Picture("cost", draw, description, caption))
     return Section("What each model costs", parts)
 
 

@@ -10,10 +10,9 @@ from hopscope.report.markup import Table
 @dataclass(frozen=True)
 class Picture:
     name: str  # its file's stem
-    draw: Callable[[], Any]  # gives a matplotlib Figure, so that the terminal never loads matplotlib
+    draw: Callable[..., Any]  # gives a matplotlib Figure, which is for a phone if it gets `narrow=True`
     description: str
     caption: str  # how to read it
-    draw_narrow: Callable[[], Any] | None = None  # for a phone, where `draw`'s would scroll sideways
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,6 @@ class Use:
     name: ClassVar[str]
     title: ClassVar[str]
     question: ClassVar[str] = ""  # what it answers, in a newcomer's words; `{item}` and so on are `Nouns`
-    introduction: ClassVar[str] = ""  # explains the terms of its sections
     key: ClassVar[str] = ""  # the key of a dataset that switches it on; without one it is always on
     untested: ClassVar[str] = ""  # the verdict of a dataset that has not switched it on, if it gets one
     for_graphs: ClassVar[bool] = True  # False if it needs baskets or plays

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 
 from hopscope.core.words import one_line
@@ -103,13 +102,12 @@ def _use_of(outcome: Outcome) -> Use:
 def _sections(outcome: Outcome, *, in_brief: bool) -> Sequence[Section]:
     """A use's evidence. In brief, all that follows its first table or figure is folded away."""
     use = _use_of(outcome)
-    if not (sections := use.steps.sections(outcome) if outcome.tables else []):
-        return []
-    (first, *later), terms = sections, [use.introduction] if use.introduction else []
-    if not in_brief:
-        return [replace(first, parts=[*terms, *first.parts]), *later]
+    sections = use.steps.sections(outcome) if outcome.tables else []
+    if not (in_brief and sections):
+        return sections
+    first, *later = sections
     shown = 1 + len(list(takewhile(lambda part: isinstance(part, str), first.parts)))
     rest = first.parts[shown:]
     title = "As a figure" if all(isinstance(part, Picture) for part in rest) else "In more detail"
     folded = [one for one in (Section(title, rest), *later) if one.parts]
-    return [Section(use.title, [*terms, *first.parts[:shown], *folded])]
+    return [Section(use.title, [*first.parts[:shown], *folded])]

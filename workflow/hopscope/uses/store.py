@@ -1,7 +1,7 @@
 """Outcomes on disk: a folder for each while a run goes on, and at its end the tables of all datasets."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -29,7 +29,7 @@ def save_outcome(paths: Mapping[str, str], outcome: Outcome) -> None:
 
 def gather(results: Path, answered: Mapping[str, Mapping[str, str | Verdict]]) -> None:
     """Write the tables of all datasets. Each dataset and use has its outcome's folder, or a verdict alone."""
-    rows: dict[str, list[pd.DataFrame]] = {stem: [] for stem in (*SHARED_TABLES, *_stems())}
+    rows: dict[str, list[pd.DataFrame]] = defaultdict(list)
     for dataset, by_use in answered.items():
         for name, answer in by_use.items():
             if isinstance(answer, Verdict):
@@ -40,8 +40,7 @@ def gather(results: Path, answered: Mapping[str, Mapping[str, str | Verdict]]) -
             for stem, table in tables.items():
                 rows[stem].append(table.assign(dataset=dataset)[["dataset", *table]])
     for stem, parts in rows.items():
-        if parts:
-            save_table(results / f"{stem}.parquet", pd.concat(parts, ignore_index=True))
+        save_table(results / f"{stem}.parquet", pd.concat(parts, ignore_index=True))
 
 
 def load_outcomes(results: Path, nouns: Mapping[str, Nouns] | None = None) -> Outcomes:
@@ -61,14 +60,10 @@ def load_outcomes(results: Path, nouns: Mapping[str, Nouns] | None = None) -> Ou
         stems = {name: stem for name, stem in registry.uses()[verdict.use].tables.items() if stem in stored}
         if not any((stored[stem]["dataset"] == dataset).any() for stem in stems.values()):
             stems = {}
-        own = outcomes.setdefault(dataset, {})
         tables = Lazy({name: partial(rows_of, stem, dataset) for name, stem in stems.items()})
-        outcome = Outcome(
-            tables, verdict, dataset=dataset, nouns=(nouns or {}).get(dataset, Nouns()), others=own
-        )
-        if "notes" in stored:
-            outcome = replace(outcome, notes=tuple(rows_of("notes", dataset, verdict.use)["note"]))
-        own[verdict.use] = outcome
+        notes = tuple(rows_of("notes", dataset, verdict.use)["note"]) if "notes" in stored else ()
+        outcome = Outcome(tables, verdict, notes, dataset, (nouns or {}).get(dataset, Nouns()))
+        outcomes.setdefault(dataset, {})[verdict.use] = outcome
     return outcomes
 
 
@@ -79,7 +74,3 @@ def _shared_tables(outcome: Outcome) -> dict[str, pd.DataFrame]:
         name: table.assign(use=outcome.verdict.use)[["use", *table]] for name, table in tables.items()
     }
     return {"verdicts": verdict_table([outcome.verdict]), **with_use}
-
-
-def _stems() -> list[str]:
-    return [stem for use in registry.uses().values() for stem in use.tables.values()]

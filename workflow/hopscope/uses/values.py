@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import pandas as pd
@@ -106,4 +106,3 @@ class Outcome:
     notes: tuple[str, ...] = ()
     dataset: str = "graph"
     nouns: Nouns = Nouns()
-    others: Mapping[str, Outcome] = field(default_factory=dict)  # the dataset's outcomes by use, in a run

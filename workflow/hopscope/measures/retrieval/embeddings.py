@@ -47,26 +47,19 @@ def retrieve(
 ) -> pd.DataFrame:
     """The results of `rank_points` for every prior of the settings, with `distance`, `query` and `at_chance`.
 
-    The query is the one that the settings name, or with `users`, each basket's own vector.
+    The query is the one that the settings name, or with `users`, each basket's own vector. In a graph
+    `users` has a row for each of `every_node`, and the results have `roc_auc` too.
     """
-    query = settings.query if users is None else "user"
-    points = prepared_points(queries, ids, vectors, distance, query, users, weights)
-    return _results(queries, points, settings, distance, query)
-
-
-def retrieve_links(
-    queries: Queries,
-    ids: np.ndarray,
-    vectors: np.ndarray,
-    distance: Distance,
-    settings: RetrievalSettings,
-    users: np.ndarray | None = None,
-    weights: np.ndarray | None = None,
-) -> pd.DataFrame:
-    """What `retrieve` gives for a graph, with `roc_auc`. `users` has a row for each of `every_node`."""
     query, count = settings.query if users is None else "user", len(queries.keys)
-    points = prepared_points(queries.every_node, ids, vectors, distance, query, users, weights)
+    askers = queries.every_node if queries.graph else queries
+    points = prepared_points(askers, ids, vectors, distance, query, users, weights)
     asking = points._replace(queries=points.queries[:count], answerable=points.answerable[:count])
+    results = rank_points(queries, asking, settings, settings.priors)
+    chance = at_chance(queries, results["matched_auc"], asking.offerable, asking.answerable)
+    way = "node" if queries.graph and not queries.directed else query
+    results = results.assign(distance=distance, query=way, at_chance=chance)
+    if not queries.graph:
+        return results
     # Pairs of different nodes are compared, so what one node's ranking ignores is put back.
     sources, targets = points.queries, points.items
     if distance == "euclidean":
@@ -75,17 +68,7 @@ def retrieve_links(
     elif distance == "dot" and users is not None:
         sources = np.nan_to_num(users / np.nanmax(np.abs(users)))
     scorer, lacking = product_scorer(sources, targets), np.flatnonzero(~points.offerable)
-    auc = roc_auc(queries.every_node, scorer, lacking, settings.seed, ~points.answerable)
-    return _results(queries, asking, settings, distance, query).assign(roc_auc=auc)
-
-
-def _results(
-    queries: Queries, points: Points, settings: RetrievalSettings, distance: Distance, query: str
-) -> pd.DataFrame:
-    results = rank_points(queries, points, settings, settings.priors)
-    chance = at_chance(queries, results["matched_auc"], points.offerable, points.answerable)
-    query = "node" if queries.graph and not queries.directed else query
-    return results.assign(distance=distance, query=query, at_chance=chance)
+    return results.assign(roc_auc=roc_auc(askers, scorer, lacking, settings.seed, ~points.answerable))
 
 
 def prepared_points(

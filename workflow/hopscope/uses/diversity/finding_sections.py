@@ -48,9 +48,7 @@ def finding_section(outcome: Outcome) -> Section:
     for number, shown in enumerate(shown_attributes(outcome.tables), start=1):
         draw = partial(drawn, outcome.tables, shown)
         caption = "Lines are 95% intervals, and right of zero is more diverse. Grey embeddings are rejected."
-        picture = Picture(
-            f"diversity_finding_{number}", draw, shown.title, caption, partial(draw, narrow=True)
-        )
+        picture = Picture(f"diversity_finding_{number}", draw, shown.title, caption)
         parts += [picture, effect_table(shown, outcome), *_level_tables(shown, outcome)]
     return Section("Findings about diversity", parts)
 

@@ -98,4 +98,4 @@ def _picture(tables: Parts, nouns: Nouns) -> Picture:
         caption += f" The cells show how far two embeddings agree on {BREADTH}."
     description = f"Each measure's distribution over the {nouns.owner}s, and the embeddings' agreement."
     draw = partial(drawn, tables, None)
-    return Picture("diversity", draw, description, caption, partial(draw, narrow=True))
+    return Picture("diversity", draw, description, caption)

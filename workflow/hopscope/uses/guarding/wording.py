@@ -11,7 +11,7 @@ from hopscope.report.advice import Sentences
 from hopscope.uses.guarding.decision import NAMED
 from hopscope.uses.guarding.regressions import FEWEST
 from hopscope.uses.guarding.settings import CheckSettings
-from hopscope.uses.serving.wording import way_of_ranking
+from hopscope.uses.recommending.words import way
 
 Row = Mapping[str, Any]
 
@@ -108,7 +108,7 @@ def sentences(settings: CheckSettings, nouns: Nouns) -> Sentences:
         "compared": lambda placed, items, ranked: (
             f"Placement was compared for {placed:,} of {items:,} {item}s, "
             + (
-                f"and lists were ranked {way_of_ranking(settings, nouns)}."
+                f"and lists were ranked {way(settings, nouns)}."
                 if ranked
                 else f"by {settings.distance} distance."
             )

@@ -79,10 +79,6 @@ class Recommending(Use):
     source = ListSource
     title = "Recommending"
     question = "Which model recommends {item}s best?"
-    introduction = (
-        "Each model ranked the whole catalogue, and was scored by how high the held-out rows came. "
-        "A baseline needs no embedding."
-    )
     key = "holdout"
     untested = "Recommending was not tested. Add `holdout: true` to the dataset to test it."
     settings = RecommendingSettings

@@ -10,7 +10,7 @@ from hopscope.core.errors import InputError
 from hopscope.core.ids import places_among
 from hopscope.io.vectors.items import item_vectors, item_weights, vectors_of_users
 from hopscope.io.vectors.users import user_vectors
-from hopscope.measures.retrieval.embeddings import retrieve, retrieve_links
+from hopscope.measures.retrieval.embeddings import retrieve
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.measures.settings import Distance
 from hopscope.models import registry
@@ -25,7 +25,7 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
     """The results of one embedding under its key's distance, and with any user vectors as they are served."""
     ids, values = item_vectors(queries, candidate.items)
     users, results = None, []
-    search, askers = (retrieve_links, queries.every_node) if queries.graph else (retrieve, queries)
+    askers = queries.every_node if queries.graph else queries
     if candidate.users is not None and (queries.directed or not (queries.graph or queries.two_sided)):
         if np.array_equal(candidate.users.values, candidate.items.values):
             raise InputError(f"{candidate.users.source}: these are the item vectors again. Give the users'.")
@@ -36,7 +36,7 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
         fixed = settings.model_copy(update={"prior": 0.0}) if settings.prior == "auto" else settings
         served = "dot" if "dot" in settings.user_distance else settings.user_distance[0]
         results += [
-            search(queries, ids, values, distance, fixed, users).assign(served=distance == served)
+            retrieve(queries, ids, values, distance, fixed, users).assign(served=distance == served)
             for distance in dict.fromkeys(settings.user_distance)
         ]
     if users is None or settings.query != "user":
@@ -45,7 +45,7 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
         own: list[Distance] = [] if weights is None else ["dot"]
         for way, distance in product(ways, dict.fromkeys([candidate.key.distance, *own])):
             by_items = settings.model_copy(update={"query": way})
-            found = search(queries, ids, values, distance, by_items, nodes, weights)
+            found = retrieve(queries, ids, values, distance, by_items, nodes, weights)
             results.append(found.assign(served=distance in own and way != "node"))
     leak = "stale" if candidate.key.seen else ""
     if not leak and candidate.key.method in _FROM_ELSEWHERE:

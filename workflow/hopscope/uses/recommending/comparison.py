@@ -27,8 +27,8 @@ class Comparison:
     """The results of `retrieve_baselines`, `retrieve` and `rank_lists`, compared. The latter two are labelled
     with `model` and optionally `point`, `params` and `seed`.
 
-    `table` has a row per model, query, distance and prior. `select_by` is `ndcg` or `recall`. `leaks` and
-    `random` are as in `Rows`. `groups` has each item's group, indexed by id.
+    `table` has a row per model, query, distance and prior. `select_by` is `ndcg` or `recall`. `leaks` is as
+    in `Rows`, `random` names the models that are meant to know nothing, and `groups` is indexed by item id.
     """
 
     def __init__(
@@ -56,10 +56,9 @@ class Comparison:
             table[f"{measure}_low"], table[f"{measure}_high"] = ends[0], ends[1]
             self._pair_margins[measure] = self._margins(measure, rows, sample)
 
-        judged_rows = Rows(
-            table, self._pair_margins[select_by], select_by, queries, settings.query, leaks, random
-        )
-        decision = judged_rows.decision(nouns, self._on_shared)
+        margins, is_random = self._pair_margins[select_by], table["model"].isin(random)
+        contest = Rows(table, margins, select_by, queries, settings.query, leaks, is_random)
+        decision = contest.decision(nouns, self._on_shared)
         leads = table.index.map(decision.leads())
         entered = table.index.isin([one.row for one in decision.ranked if not one.caveat])
         self.table = table[[*_FIRST, *table.columns.drop(_FIRST)]].assign(

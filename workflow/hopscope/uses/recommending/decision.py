@@ -1,7 +1,7 @@
 """Which row of the retrieval table to use. Each model competes with its best row."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -41,33 +41,26 @@ def row_to_export(table: pd.DataFrame) -> pd.Series | None:
     return rows.sort_values(["best", "ndcg"], ascending=False, kind="stable").iloc[0]
 
 
+@dataclass(frozen=True, eq=False)
 class Rows:
-    """The table's rows with the `margins` of each pair of them.
+    """The table's rows, and what choosing among them goes by."""
 
-    `leaks` has a key of SET_ASIDE for each model that has seen the test. `random` are meant to know nothing.
-    """
-
-    def __init__(
-        self,
-        table: pd.DataFrame,
-        margins: np.ndarray,
-        measure: str,
-        queries: Queries,
-        query: str,
-        leaks: Mapping[str, str],
-        random: Collection[str],
-    ) -> None:
-        self._table, self._margins, self._measure, self._queries = table, margins, measure, queries
-        self._query, self._leaks, self._is_random = query, leaks, table["model"].isin(random)
+    table: pd.DataFrame
+    margins: np.ndarray  # of each pair of rows
+    measure: str
+    queries: Queries
+    query: str
+    leaks: Mapping[str, str]  # a key of SET_ASIDE for each model that has seen the test
+    is_random: pd.Series  # the rows that are meant to know nothing
 
     def decision(self, nouns: Nouns, on_shared: OnShared) -> Decision:
-        table, entered = self._table, self._entered
+        table, entered = self.table, self._entered
         standings = [
             Standing(
                 row["model"],
-                row[self._measure],
-                row[f"{self._measure}_low"],
-                row[f"{self._measure}_high"],
+                row[self.measure],
+                row[f"{self.measure}_low"],
+                row[f"{self.measure}_high"],
                 distance=None if pd.isna(row["distance"]) else row["distance"],
                 baseline=row["baseline"],
                 caveat="" if row["entered"] else SET_ASIDE[self._set_aside[place]],
@@ -79,9 +72,9 @@ class Rows:
             for place, row in shown_rows(table.assign(entered=table.index.isin(entered.index))).iterrows()
         ]
         found = decide(
-            f"{'Recall' if self._measure == 'recall' else 'NDCG'}@{table['k'].iloc[0]}",
+            f"{'Recall' if self.measure == 'recall' else 'NDCG'}@{table['k'].iloc[0]}",
             standings,
-            lambda one, other: self._margins[one.row, other.row],
+            lambda one, other: self.margins[one.row, other.row],
             [*self._blocks(), *self._doubts()],
             self._preferred,
         )
@@ -91,35 +84,35 @@ class Rows:
     @cached_property
     def _clueless(self) -> pd.Series:
         """The rows that are no better than chance among items of like popularity."""
-        table = self._table
+        table = self.table
         whole = table.drop_duplicates(_WAY).groupby("model")["at_chance"].all()
         return table["model"].map(whole) | (table["served"] & table["at_chance"])
 
     @cached_property
     def _set_aside(self) -> pd.Series:
         """Why each row cannot be chosen, as a key of SET_ASIDE, or else ""."""
-        table = self._table
+        table = self.table
         # Vectors that know only what is popular can still serve well, and that is no accident of a prior.
-        random_recall = table["k"] / (len(self._queries.counts) * table["offerable"])
+        random_recall = table["k"] / (len(self.queries.counts) * table["offerable"])
         know_popularity = (table["prior"] == 0) & (table["recall_low"] > _ABOVE_RANDOM * random_recall)
         useful = know_popularity.groupby([table["model"], table["served"]]).transform("any")
         by_user = table["query"] == "user"
         causes = {
-            "at_chance": (self._clueless & ~useful) | self._is_random,
-            "no_rail": by_user & (self._query == "last"),
-            "not_served": ~table["served"] & ~table["baseline"] & (self._query == "user") & by_user.any(),
+            "at_chance": (self._clueless & ~useful) | self.is_random,
+            "no_rail": by_user & (self.query == "last"),
+            "not_served": ~table["served"] & ~table["baseline"] & (self.query == "user") & by_user.any(),
         }
         others = zip(table["model"], np.select(list(causes.values()), list(causes), ""), strict=True)
-        return pd.Series([self._leaks.get(model, str(other)) for model, other in others])
+        return pd.Series([self.leaks.get(model, str(other)) for model, other in others])
 
     @cached_property
     def _open(self) -> pd.DataFrame:
         """The rows that can be chosen, highest first. A tuned prior must be shown to gain over none."""
-        table = self._table
+        table = self.table
         kept = (self._set_aside == "").to_numpy(copy=True)
         for tuned in table.index[table.duplicated(_WAY)]:
             kept[tuned - 1 if self._beats(tuned, tuned - 1) else tuned] = False
-        return table[kept].sort_values(self._measure, ascending=False, kind="stable")
+        return table[kept].sort_values(self.measure, ascending=False, kind="stable")
 
     @cached_property
     def _level(self) -> pd.DataFrame:
@@ -131,40 +124,38 @@ class Rows:
     def _entered(self) -> pd.DataFrame:
         """Each model's best row. For a rail of similar items, that is the level row which offers most."""
         widest = self._level.sort_values("catalogue_share", ascending=False, kind="stable")
-        return pd.concat([*([widest] if self._query == "last" else []), self._open]).drop_duplicates("model")
+        return pd.concat([*([widest] if self.query == "last" else []), self._open]).drop_duplicates("model")
 
     def _beats(self, one: int, other: int) -> bool:
-        values = self._table[self._measure]
-        return bool(holds(values[one] - values[other], self._margins[one, other]))
+        values = self.table[self.measure]
+        return bool(holds(values[one] - values[other], self.margins[one, other]))
 
     def _preferred(self, level: Sequence[Standing]) -> Standing:
         """Of tied rows, a rail takes that which offers most. Anything else must first beat popularity."""
-        if self._query == "last":
+        if self.query == "last":
             return min(level, key=lambda one: self._entered.index.get_loc(one.row))
         return next((one for one in level if one.baseline and one.model == "popularity"), level[0])
 
     def _blocks(self) -> Iterator[Reason]:
-        level, count = self._level, len(self._queries.keys)
+        level, count = self._level, len(self.queries.keys)
         if level.empty:
             return
-        highest = level[self._measure].iloc[0]
+        highest = level[self.measure].iloc[0]
         popularity = level.index[level["baseline"] & (level["model"] == "popularity")]
         if count < FEWEST_QUERIES:
             yield Reason("too_few_queries", "blocks", {"count": count, "fewest": FEWEST_QUERIES})
         elif not highest:
             yield Reason("nothing_found", "blocks")
         elif len(popularity) and len(level) > 1:
-            margin = self._margins[popularity[0], level.index.drop(popularity)[0]]
+            margin = self.margins[popularity[0], level.index.drop(popularity)[0]]
             if margin > _VAGUE * highest:
                 yield Reason("too_vague", "blocks", {"highest": highest, "margin": margin})
 
     def _doubts(self) -> Iterator[Reason]:
-        table, entered = self._table, self._entered
-        for cause in dict.fromkeys(self._leaks.values()):
-            yield Reason(
-                cause, "voids", {"models": [key for key, one in self._leaks.items() if one == cause]}
-            )
-        clueless = self._clueless & ~table["seen"] & ~self._is_random
+        table, entered = self.table, self._entered
+        for cause in dict.fromkeys(self.leaks.values()):
+            yield Reason(cause, "voids", {"models": [key for key, one in self.leaks.items() if one == cause]})
+        clueless = self._clueless & ~table["seen"] & ~self.is_random
         by_items = (clueless | (table["query"] == "user")).groupby(table["model"]).transform("all")
         by_items &= (table["query"] != "user").groupby(table["model"]).transform("any")
         causes = np.where(self._set_aside == "at_chance", "at_chance", "only_popularity")
@@ -190,7 +181,7 @@ class Rows:
                 return
 
     def _limits(self) -> Iterator[Reason]:
-        queries, size = self._queries, len(self._queries.counts)
+        queries, size = self.queries, len(self.queries.counts)
         yield Reason("offline", "limits", {"queries": len(queries.keys), "items": size})
         if unknown := np.mean(queries.wanted.indices >= size):
             yield Reason("outside_catalogue", "limits", {"share": unknown})

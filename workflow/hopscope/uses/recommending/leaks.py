@@ -23,15 +23,12 @@ def finds_test_items(queries: Queries, ids: np.ndarray, values: np.ndarray) -> b
         return False
     from scipy.stats import rankdata  # it takes half a second to load
 
-    vectors = _unit(np.where(rows[:, None] >= 0, np.nan_to_num(values[rows]), 0))
+    vectors = np.where(rows[:, None] >= 0, np.nan_to_num(values[rows]), 0)
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors = vectors / np.where(lengths > 0, lengths, 1)
     askers = queries.wanted[:, tested].T @ queries.members("mean")
     nearness = (askers @ vectors) @ vectors[tested].T
     # Each item's own nearness is a draw from its row, if the vectors know nothing of who wants them.
     scores = ndtri(rankdata(nearness, axis=1) / (len(tested) + 1))
     lift = np.trace(scores) - scores.mean(axis=1).sum()
     return bool(lift > ndtri(1 - _FALSE_ALARMS) * np.sqrt(scores.var(axis=1).sum()) > 0)
-
-
-def _unit(values: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(values, axis=1, keepdims=True)
-    return values / np.where(lengths > 0, lengths, 1)

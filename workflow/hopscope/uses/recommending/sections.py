@@ -1,8 +1,7 @@
-"""Held-out retrieval as tables and a figure."""
+"""Held-out retrieval as tables."""
 
 import json
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -10,10 +9,11 @@ import pandas as pd
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import MISSING, count, decimal, with_and
 from hopscope.report.markup import Column, Strong, Table, filled
-from hopscope.report.sections import Part, Picture, Section
+from hopscope.report.sections import Section
 from hopscope.uses.recommending.decision import shown_rows
 from hopscope.uses.recommending.tuning import setting_of
-from hopscope.uses.recommending.words import name, number, percent, settings
+from hopscope.uses.recommending.words import QUERIES, TWO_SIDED_NOUNS, name, number, percent, settings
+from hopscope.uses.values import Outcome
 
 _SLICES = {
     "popularity": "by how many training {basket}s have the held-out {item}",
@@ -24,13 +24,11 @@ _SLICES = {
     "repeat": "for {item}s that the {basket} had before, and for the others",
     "coverage": "for the {item}s that every model can offer",
 }
-_QUERIES = {
-    "mean": "the mean of the {basket}'s {item}s",
-    "last": "the {basket}'s last {item}",
-    "user": "the {basket}'s own vector",
-    "node": "the node's own vector as a target",
+_QUERIES = QUERIES | {
+    "node": "each node's own vector as a target",
     "list": "a ranked list from another system",
 }
+_INTRODUCTION = "Each model ranked the whole catalogue, and was scored by how high the held-out rows came."
 _MARKS = {"*": "pick", "=": "tied", "†": "set aside"}
 _OTHER_MEASURES = {"Precision": "precision", "Hit rate": "hit_rate", "MRR": "mrr"}
 _MATCHED = (
@@ -40,26 +38,21 @@ _MATCHED = (
 _SLICES_SHOWN = 6
 
 
-def sections(
-    table: pd.DataFrame,
-    slices: pd.DataFrame,
-    nouns: Nouns,
-    scores: pd.DataFrame | None = None,
-    setup: pd.DataFrame | None = None,
-) -> list[Section]:
-    """The page's sections for one dataset. `scores` are reading's, and `setup` says what was trained on."""
-    overall: list[Part] = [retrieval_table(table, nouns), *further_tables(table, nouns)[:1]]
-    if scores is not None:
-        shown, readable = shown_rows(table), scores.groupby(["model", "point"], as_index=False)["I"].mean()
-        points = shown[~shown["baseline"] & ~shown["seen"]].merge(readable.dropna(), on=["model", "point"])
-        if len(points):
-            overall.append(_picture(points, shown[shown["baseline"]]))
-    made = [] if setup is None else [_setup_text(setup.iloc[0], nouns)]
+def sections(outcome: Outcome) -> list[Section]:
+    table, nouns = outcome.tables["table"], nouns_of(outcome)
+    others, tried = further_tables(table, nouns)
+    made = [_setup_text(outcome.tables["setup"].iloc[0], nouns)] if "setup" in outcome.tables else []
     return [
-        Section("Recommending", overall),
-        Section("Where each recommender does well", slice_tables(table, slices, nouns)),
-        Section("How the recommending figures were made", [*made, *further_tables(table, nouns)[1:]]),
+        Section("Recommending", [_INTRODUCTION, retrieval_table(table, nouns), others]),
+        Section("Where each recommender does well", slice_tables(table, outcome.tables["slices"], nouns)),
+        Section("How the recommending figures were made", [*made, tried]),
     ]
+
+
+def nouns_of(outcome: Outcome) -> Nouns:
+    """The words for an outcome's baskets and items."""
+    setup = outcome.tables.get("setup")
+    return TWO_SIDED_NOUNS if setup is not None and setup["two_sided"].any() else outcome.nouns
 
 
 def retrieval_table(table: pd.DataFrame, nouns: Nouns, most: int | None = None) -> Table:
@@ -190,19 +183,3 @@ def _slice_table(table: pd.DataFrame, part: pd.DataFrame, kind: str, nouns: Noun
 def _margin(row: Any) -> str:
     margin = max(row.ndcg_high - row.ndcg, row.ndcg - row.ndcg_low)
     return MISSING if pd.isna(margin) else f"±{margin:.3f}"
-
-
-def _picture(points: pd.DataFrame, baselines: pd.DataFrame) -> Picture:
-    caption = "Further right, an embedding's distances are easier to read. Higher up, it recommends better."
-    if len(points) >= 4 and min(points["I"].nunique(), points["ndcg"].nunique()) > 1:
-        agreement = points["I"].corr(points["ndcg"], method="spearman")
-        caption += f" Their rank correlation is {agreement:+.2f}, over only {len(points)} models."
-    description = "Each embedding's interpretability against its held-out NDCG, with the baselines as lines."
-    draw = partial(_draw, points, baselines)
-    return Picture("i-against-ndcg", draw, description, caption, partial(draw, narrow=True))
-
-
-def _draw(points: pd.DataFrame, baselines: pd.DataFrame, *, narrow: bool = False) -> Any:
-    from hopscope.uses.recommending.figure import retrieval_figure
-
-    return retrieval_figure(points, baselines, narrow=narrow)

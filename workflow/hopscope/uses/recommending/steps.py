@@ -9,19 +9,18 @@ import pandas as pd
 from hopscope.core.ids import counted
 from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
-from hopscope.core.nouns import Nouns
 from hopscope.io.catalogues import read_catalogue
 from hopscope.io.ranked_lists import read_lists
 from hopscope.io.sources import Files
 from hopscope.measures.retrieval.baselines import retrieve_baselines
 from hopscope.measures.retrieval.lists import rank_lists
 from hopscope.measures.retrieval.queries import Queries, with_catalogue
-from hopscope.report.sections import Section
 from hopscope.uses.recommending import USE, RecommendingSettings
 from hopscope.uses.recommending.candidates import rank_candidate
 from hopscope.uses.recommending.comparison import Comparison
-from hopscope.uses.recommending.sections import sections as recommending_sections
+from hopscope.uses.recommending.sections import sections as sections
 from hopscope.uses.recommending.tuning import cross_fitted
+from hopscope.uses.recommending.words import TWO_SIDED_NOUNS
 from hopscope.uses.values import Candidate, Dataset, Key, Outcome, Parts
 
 _RESULT = ["model", "point", "seed", "query", "distance", "prior", "half_life"]
@@ -89,32 +88,14 @@ def compare(
         leaks={model: leak for model, leak in leaks if leak},
         random={key.model for key in measured if key.method == "random"},
         groups=groups,
-        nouns=_nouns(data.nouns, queries.two_sided is not None),
+        nouns=TWO_SIDED_NOUNS if queries.two_sided else data.nouns,
     )
     tables = {name: partial(getattr, found, name) for name in USE.tables}
     return Outcome(Lazy(tables | {"setup": partial(_setup, data, queries)}), found.verdict)
 
 
-def sections(outcome: Outcome) -> list[Section]:
-    reading, tables = outcome.others.get("reading"), outcome.tables
-    scores = reading.tables.get("scores") if reading else None
-    return recommending_sections(
-        tables["table"], tables["slices"], nouns_of(outcome), scores, tables.get("setup")
-    )
-
-
-def nouns_of(outcome: Outcome) -> Nouns:
-    """The words for an outcome's baskets and items."""
-    setup = outcome.tables.get("setup")
-    return _nouns(outcome.nouns, setup is not None and setup["two_sided"].any())
-
-
 def _leak(key: Key, parts: Parts) -> str:
     return "trained_on_all" if key.seen else parts["ranks"]["leak"].iloc[0]
-
-
-def _nouns(nouns: Nouns, two_sided: bool) -> Nouns:
-    return Nouns(basket="user") if two_sided else nouns
 
 
 def _ranked_lists(data: Dataset, queries: Queries, settings: RecommendingSettings) -> Iterator[pd.DataFrame]:

@@ -75,9 +75,9 @@ def _fitted(queries: Queries, runs: pd.DataFrame, halves: np.ndarray, *, tuned: 
     for first, second in zip(for_half_0, for_half_1, strict=True):
         result = {"k": first.k, "ranks": np.where(halves[queries.askers], second.ranks, first.ranks)}
         found.append({measure: gains(result["ranks"], measure).astype(np.float32) for measure in RANKED})
-        among = np.zeros_like(first.ranks) if first.ranks_among is None else first.ranks_among
-        if second.ranks_among is not None:
-            among = np.where(halves[queries.askers], second.ranks_among, among)
+        among = np.zeros_like(first.ranks)  # a list has one order
+        if first.ranks_among is not None:
+            among = np.where(halves[queries.askers], second.ranks_among, first.ranks_among)
         found[-1] |= {f"{measure}_among": gains(among, measure).astype(np.float32) for measure in RANKED}
         values.append(
             {measure: per_query(queries, result, measure) for measure in TOP_MEASURES}

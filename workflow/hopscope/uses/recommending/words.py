@@ -1,11 +1,19 @@
 """What the sentences about recommending call a row of the retrieval table, and its settings."""
 
 import json
+from typing import Any
 
 import pandas as pd
 
 from hopscope.core.nouns import Nouns
 
+TWO_SIDED_NOUNS = Nouns(basket="user")
+QUERIES = {
+    "mean": "the mean of each {basket}'s {item}s",
+    "last": "each {basket}'s last {item}",
+    "user": "each {basket}'s own vector",
+    "node": "each {item}'s own vector",
+}
 BASELINE_NAMES = {
     "item_knn": "item kNN",
     "ease": "EASE",
@@ -51,22 +59,16 @@ def number(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def way(row: pd.Series, nouns: Nouns) -> str:
-    """How a model is queried, to follow "Search it"."""
-    start = {
-        "mean": f"the mean of each {nouns.basket}'s {nouns.item}s",
-        "last": f"each {nouns.basket}'s last {nouns.item}",
-        "user": f"each {nouns.basket}'s own vector",
-        "node": f"each {nouns.item}'s own vector",
-    }[row["query"]]
-    text = f"by {'dot product' if row['distance'] == 'dot' else row['distance']} from {start}"
-    if not row["prior"]:
+def way(ranking: Any, nouns: Nouns) -> str:
+    """How a row of the table, or an export's settings, rank the items. It follows "Search it" or "ranked"."""
+    start = QUERIES[ranking.query].format(**nouns._asdict())
+    text = f"by {'dot product' if ranking.distance == 'dot' else ranking.distance} from {start}"
+    if not ranking.prior:
         return text
-    favoured = "popular" if row["prior"] > 0 else "rare"
-    days = ""
-    if pd.notna(row.get("half_life")):
-        favoured, days = "trending", f", half-life {row['half_life']:g} days"
-    return f"{text}, with a bonus for {favoured} {nouns.item}s (prior {row['prior']:g}{days})"
+    favoured, days = "popular" if ranking.prior > 0 else "rare", ""
+    if ranking.half_life != "none" and pd.notna(ranking.half_life):
+        favoured, days = "trending", f", half-life {ranking.half_life:g} days"
+    return f"{text}, with a bonus for {favoured} {nouns.item}s (prior {ranking.prior:g}{days})"
 
 
 def percent(share: float) -> str:

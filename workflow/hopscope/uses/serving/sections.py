@@ -13,10 +13,10 @@ from hopscope.io.provenance import Provenance
 from hopscope.report.markup import Column, Strong, Table
 from hopscope.report.sections import Section
 from hopscope.report.verdicts import Card
+from hopscope.uses.recommending.words import way
 from hopscope.uses.serving.recipes import ORIGINAL
 from hopscope.uses.serving.settings import ShrinkSettings
 from hopscope.uses.serving.shrinking import Trial
-from hopscope.uses.serving.wording import way_of_ranking
 
 _BITS = {"float16": "16 bits each", "SQ8": "8 bits each", "SQ4": "4 bits each"}
 
@@ -55,7 +55,7 @@ class ShrinkReport:
             certainty += f" More test rows may show that {reason.figures['recipe']} is enough."
         coverage = (
             f"This is a test of {count(trial.queries)} {nouns.basket}s, ranked "
-            f"{way_of_ranking(settings, nouns)}. Search speed was not measured."
+            f"{way(settings, nouns)}. Search speed was not measured."
         )
         return Verdict(
             "shrinking",

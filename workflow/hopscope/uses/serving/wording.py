@@ -7,24 +7,10 @@ from hopscope.core.ids import counted
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import count, one_line
 from hopscope.report.markup import TERMINAL_WIDTH
+from hopscope.uses.recommending.words import way
 from hopscope.uses.serving.exported import Exported
-from hopscope.uses.serving.settings import ServingSettings
 
 _ALIGNED = 0.5  # a mean cosine
-
-
-def way_of_ranking(settings: ServingSettings, nouns: Nouns) -> str:
-    """How items are ranked, to follow a word such as "ranked"."""
-    start = {
-        "mean": f"the mean of each {nouns.basket}'s {nouns.item}s",
-        "last": f"each {nouns.basket}'s last {nouns.item}",
-        "user": f"each {nouns.basket}'s own vector",
-        "node": f"each {nouns.item}'s own vector",
-    }[settings.query]
-    distance = "dot product" if settings.distance == "dot" else f"{settings.distance} distance"
-    prior = f", with a popularity prior of {settings.prior:g}" if settings.prior else ""
-    half_life = f" whose half-life is {settings.days:g} days" if settings.days else ""
-    return f"by {distance} from {start}{prior}{half_life}"
 
 
 def export_text(found: Exported, nouns: Nouns, folder: Path | None) -> str:
@@ -38,7 +24,7 @@ def export_text(found: Exported, nouns: Nouns, folder: Path | None) -> str:
         f"Serve {items} by inner product, and search it with {queries}."
         + ("" if found.queries.repeats else f" Drop each {basket}'s own {item}s from the results."),
         f"That ranks {count(points.offerable.sum())} {item}s for {count(points.answerable.sum())} {basket}s "
-        f"{way_of_ranking(found.settings, nouns)}.",
+        f"{way(found.settings, nouns)}.",
     ]
     for has_vector, noun in ((points.offerable, item), (points.answerable, basket)):
         if lacking := int((~has_vector).sum()):
