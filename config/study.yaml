@@ -2,7 +2,6 @@
 # Every model and baseline has its defaults, except for SDNE's epochs and the large form of deepwalk_mf.
 results: results/study
 targets: 2000 # distances are read from a sample of the nodes
-distances: [cosine, euclidean, dot]
 
 datasets:
   # Networks of co-occurrence, weighted by PMI as in the paper.

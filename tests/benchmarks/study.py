@@ -3,42 +3,70 @@
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import pandas as pd
+import yaml
 from scipy import stats
 
 from tests.datasets import ROOT
 
+STUDY = ROOT / "config" / "study.yaml"
 CO_OCCURRENCE = ("radio", "movies", "movielens", "citeulike")
 PAPERS_MODELS = ("deepwalk", "node2vec", "sdne")
 
 
 def study():
     """Runs config/study.yaml, which does nothing where its results are up to date."""
-    command = [Path(sys.executable).with_name("hopscope"), "run", "config/study.yaml"]
-    subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-    return _figures(ROOT / "results" / "study")
-
-
-def _figures(results):
-    summary, comparisons, labels = (
-        pd.read_parquet(results / f"{name}.parquet").query("model != 'random'")
-        for name in ("summary", "comparisons", "classification")
-    )
-    pairs = comparisons.query("model == 'svd' and other_model != 'random' and distance == other_distance")
-    pairs = pairs.assign(kind=pairs["dataset"].isin(CO_OCCURRENCE).map({True: "baskets", False: "graphs"}))
-    by_i = pairs.merge(
-        summary.query("model == 'svd' and decided_by == 'I'")[["dataset", "distance", "order"]]
-    )
-    on_baskets = pairs.query("distance == 'cosine'").dropna(subset="merit_fresh_difference")
-    cosine = summary.query("distance == 'cosine'")
+    summary, comparisons, labels = _run(STUDY, "summary", "comparisons", "classification")
+    pairs = _pairs_of_svd(comparisons)
+    on_baskets = pairs.dropna(subset="merit_fresh_difference")
     return (
-        _leads_of_svd(by_i, "verdict", "I")
+        _leads_of_svd(_decided_by_i(pairs, summary), "verdict", "I")
         | _leads_of_svd(on_baskets, "merit_verdict", "own")
         | _leads_of_svd(on_baskets, "merit_fresh_verdict", "fresh")
-        | _own_and_fresh(cosine)
+        | _own_and_fresh(summary)
+        | _agreement_with_labels(summary, labels)
+    )
+
+
+def study_distances():
+    """The study's networks of co-occurrence, read under each distance."""
+    config = yaml.safe_load(STUDY.read_text())
+    uses = dict.fromkeys(["holdout", "classification", "diversity"], False)
+    config |= {
+        "results": "results/study_distances",
+        "distances": ["cosine", "euclidean", "dot"],
+        "datasets": {name: config["datasets"][name] | uses for name in CO_OCCURRENCE},
+        "models": {name: config["models"][name] for name in ("svd", *PAPERS_MODELS, "deepwalk_mf", "prone")},
+    }
+    config["models"]["sdne"]["datasets"] = list(CO_OCCURRENCE[:3])
+    with NamedTemporaryFile("w", suffix=".yaml") as file:
+        yaml.safe_dump(config, file)
+        summary, comparisons = _run(Path(file.name), "summary", "comparisons")
+    pairs = _pairs_of_svd(comparisons)
+    return (
+        _leads_of_svd(_decided_by_i(pairs, summary), "verdict", "I")
+        | _leads_of_svd(pairs, "merit_fresh_verdict", "fresh")
         | _by_distance(summary)
-        | _agreement_with_labels(cosine, labels)
+    )
+
+
+def _run(config, *tables):
+    command = [Path(sys.executable).with_name("hopscope"), "run", config]
+    subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+    results = ROOT / yaml.safe_load(config.read_text())["results"]
+    return [pd.read_parquet(results / f"{name}.parquet").query("model != 'random'") for name in tables]
+
+
+def _pairs_of_svd(comparisons):
+    pairs = comparisons.query("model == 'svd' and other_model != 'random' and distance == other_distance")
+    return pairs.assign(kind=pairs["dataset"].isin(CO_OCCURRENCE).map({True: "baskets", False: "graphs"}))
+
+
+def _decided_by_i(pairs, summary):
+    return pairs.merge(
+        summary.query("model == 'svd' and decided_by == 'I'")[["dataset", "distance", "order"]]
     )
 
 
@@ -71,8 +99,8 @@ def _own_and_fresh(summary):
 
 
 def _by_distance(summary):
-    """Each distance's mean merit, how often it is a model's best, and how it orders the models."""
-    merits = summary.pivot_table("overall", ["dataset", "model"], "distance").dropna()
+    """Each distance's mean fresh merit, how often it is a model's best, and how it orders the models."""
+    merits = summary.pivot_table("overall_fresh", ["dataset", "model"], "distance").dropna()
     figures = {}
     for distance, own in merits.items():
         taus = [stats.kendalltau(rows[distance], rows["cosine"])[0] for _, rows in merits.groupby("dataset")]
