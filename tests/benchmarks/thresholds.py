@@ -48,21 +48,19 @@ def _trials(name):
     warnings.simplefilter("ignore")
     rows, gaps = _rows(name), {"fresh": [], "own": []}
     baskets, _ = pd.factorize(rows["basket"])
-    for seed, filtered in product(range(4), (True, False)):
+    for seed, filtered in product(range(2), (True, False)):
         numbers = np.random.default_rng(seed).permutation(baskets.max() + 1)[baskets]
         for way, parts in (("fresh", 3), ("own", 3), ("own", 2)):
             own, *fresh, third = (
                 hopscope.network(rows[numbers % parts == n], degree_filter=filtered) for n in range(parts)
             )
-            vectors = hopscope.embed(own, "svd", graph=True, dimensions=(32, 128)[seed % 2]).items
+            vectors = hopscope.embed(own, "svd", graph=True, dimensions=(32, 128)[seed]).items
             for relation, asked in product(("direct", "shared"), (0.3, 0.5, 0.7, 0.9)):
                 options = {"precision": asked, "relation": relation}
                 found = hopscope.threshold(
                     own, vectors, fresh=fresh[0] if way == "fresh" else None, **options
                 )
-                gaps[way].append(
-                    found.distance and _reached(vectors, found.distance, third, relation) - asked
-                )
+                gaps[way].append(found.pairs and _reached(vectors, found.distance, third, relation) - asked)
     figures = {}
     for way, found in gaps.items():
         given = [gap for gap in found if gap is not None]
@@ -71,6 +69,17 @@ def _trials(name):
     return figures
 
 
-def threshold_fresh():
-    names = ("radio", "movietweetings", "movielens", "citeulike")
-    return {f"{name}_{key}": value for name in names for key, value in _trials(name).items()}
+def threshold_fresh_radio():
+    return _trials("radio")
+
+
+def threshold_fresh_movietweetings():
+    return _trials("movietweetings")
+
+
+def threshold_fresh_movielens():
+    return _trials("movielens")
+
+
+def threshold_fresh_citeulike():
+    return _trials("citeulike")

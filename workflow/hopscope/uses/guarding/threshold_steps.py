@@ -47,11 +47,14 @@ def fit_threshold(
     items = int(counted.sum()) - missing
     if isinstance(judge, BuiltNetwork) and judge.gamma:  # what its degree filter dropped may well be related
         counted &= is_judged | ~is_node
+    outside = int(np.sum(counted & ~is_judged))
+    if any(reason.effect == "blocks" for reason in reasons):
+        return Fitted(Decision("Precision", (), tuple(reasons)), None, np.nan, items, outside)
     values[~counted] = np.nan
     adjacency = _among(judge, ids)
     if np.count_nonzero(~np.isnan(values[:, 0])) < 3 or not adjacency.nnz:
         raise InputError("Too few linked items have a vector for a threshold.")
-    search, outside = find_threshold(adjacency, values, counted, settings), int(np.sum(counted & ~is_judged))
+    search = find_threshold(adjacency, values, counted, settings)
     reasons.append(Reason("covers", "limits", {"items": items, "measured": min(search.targets, items)}))
     reasons += [Reason("outside_graph", "limits", {"count": outside})] if outside else []
     decision = _decided(search, settings, reasons)
@@ -85,8 +88,6 @@ def _decided(search: Search, settings: ThresholdSettings, reasons: list[Reason])
     tried = search.found or search.best
     if search.base_rate >= settings.precision:
         reasons = [Reason("base_rate", "voids", {"share": search.base_rate}), *reasons]
-    if any(reason.effect == "blocks" for reason in reasons):
-        return Decision("Precision", (), tuple(reasons))
     if not search.verified:
         code = "too_few_pairs" if tried.pairs == 0 else "unverified" if search.found else "unreached"
         return Decision("Precision", (), (Reason(code, "blocks", asdict(tried)), *reasons))
