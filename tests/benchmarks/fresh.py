@@ -11,19 +11,16 @@ import pandas as pd
 import yaml
 
 import hopscope
-from hopscope.comparison.margins import holds
 from hopscope.config.datasets import KINDS
 from hopscope.data.funnel import Funnel
 from hopscope.data.halves import with_items_permuted
-from hopscope.measures.bootstrap import margin
 from hopscope.pipeline.inputs import read_interactions
 from tests.datasets import ROOT, SHARED, svd_vectors
 from tests.workflows import Project
 
 NAMES = ("radio", "movies", "movielens", "citeulike")
+COSTED = ("example", *NAMES)
 FAST_MODELS = {name: {"method": name} for name in ("svd", "prone", "spectral")}
-PAPERS_RIVALS = ("deepwalk", "node2vec", "sdne")
-DISTANCES = ("cosine", "euclidean", "dot")
 
 
 def fresh_noise_in_the_workflow():
@@ -50,13 +47,13 @@ def fresh_noise_in_the_workflow():
 
 
 def fresh_noise_in_score():
-    """How many of 20 deals at random get a winner from `score --baskets`."""
+    """How many of 20 deals at random get a winner from `score --baskets`, from 300 targets to be quick."""
     figures = {}
     for name in NAMES:
         rows, winners = _rows(name), 0
         for seed in range(20):
             network = _network(with_items_permuted(rows, 200 + seed))
-            winners += _quietly(hopscope.score, network, _svd(network)).verdict.model is not None
+            winners += _quietly(hopscope.score, network, _svd(network), targets=300).verdict.model is not None
         figures[f"{name}_winners_of_20"] = winners
     return figures
 
@@ -93,49 +90,17 @@ def fresh_decoder():
 def fresh_cost():
     """The CPU of a whole run, over that with `fresh: false`."""
     example = yaml.safe_load((ROOT / "config" / "config.yaml").read_text())
-    models = {name: {"method": name} for name in ("svd", "prone", "graph_filter")}
-    configs = {"example": example} | {
-        name: {"datasets": {name: _entry(name) | {"holdout": True}}, "models": models} for name in NAMES
-    }
+    models = {name: {"method": name} for name in ("graph_filter", "prone")}  # as `hopscope init FILE` has
     figures = {}
-    for name, config in configs.items():
+    for name in COSTED:
+        config = (
+            example
+            if name == "example"
+            else {"datasets": {name: _entry(name) | {"holdout": True}}, "models": models}
+        )
         off, on = (_cpu_seconds(config | {"fresh": fresh}) for fresh in (False, True))
         figures |= {f"{name}_cpu_seconds": on, f"{name}_ratio": on / off}
     return figures
-
-
-def fresh_study():
-    """In how many networks SVD's I clearly beats that of the paper's other models, and who has most merit."""
-    study = yaml.safe_load((ROOT / "config" / "study.yaml").read_text())
-    models = {name: study["models"][name] for name in ("svd", *PAPERS_RIVALS, "deepwalk_mf")}
-    models["sdne"]["datasets"] = list(NAMES[:3])
-    config = {"datasets": {name: _entry(name, study) for name in NAMES}, "models": models, "seeds": [0]}
-    config |= {"targets": study["targets"], "distances": list(DISTANCES)}
-    (folder := ROOT / "results" / "fresh_study").mkdir(parents=True, exist_ok=True)
-    project, figures = Project(folder), {}
-    project.run(config, "--until", "summarise")
-    runs = project.table("scores").drop_duplicates("details")
-    for part, name in {"scores": "own", "fresh": "fresh"}.items():
-        scores = pd.concat(
-            pd.read_parquet(folder / "results" / run.details / f"{part}.parquet").assign(
-                dataset=run.dataset, model=run.model
-            )
-            for run in runs.itertuples()
-        )
-        for (distance, order), rows in scores.groupby(["distance", "order"]):
-            networks = [own.set_index("model") for _, own in rows.groupby("dataset")]
-            counted = [one for one in networks if one.loc["svd", "node_share"] >= 0.5]
-            figures |= {
-                f"{name}_{distance}_{order}_networks": len(counted),
-                f"{name}_{distance}_{order}_svd_leads": sum(
-                    _svd_leads(one, PAPERS_RIVALS) for one in counted
-                ),
-                f"{name}_{distance}_{order}_svd_leads_mf": sum(
-                    _svd_leads(one, ["deepwalk_mf"]) for one in counted
-                ),
-            }
-    merits = project.table("summary").groupby(["model", "distance"])["overall_fresh"].mean()
-    return figures | {f"fresh_merit_{model}_{distance}": merit for (model, distance), merit in merits.items()}
 
 
 def explain_one_node():
@@ -149,11 +114,10 @@ def explain_one_node():
     return {"explain_seconds": seconds[1], "share_of_proximities": seconds[1] / seconds[2]}
 
 
-def _entry(name, study=None):
-    """The study's entry, for reading alone. Without `study`, it has none of the study's own filters."""
-    entry = (study or yaml.safe_load((ROOT / "config" / "study.yaml").read_text()))["datasets"][name]
-    left_out = {"labels", "classification", "diversity", "holdout"}
-    left_out |= set() if study else {"max_length_sigmas", "min_items", "sample", "min_count", "min_sessions"}
+def _entry(name):
+    """The study's entry, for reading alone and with the default filters."""
+    entry = yaml.safe_load((ROOT / "config" / "study.yaml").read_text())["datasets"][name]
+    left_out = {"labels", "classification", "diversity", "holdout", "min_count", "min_sessions", "min_items"}
     return {key: value for key, value in entry.items() if key not in left_out} | {
         "path": str(ROOT / entry["path"])
     }
@@ -201,9 +165,3 @@ def _cpu_seconds(config):
         Project(Path(folder)).run(config)
         after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
-
-
-def _svd_leads(scores, rivals):
-    svd, others = scores.loc["svd"], scores[scores.index.isin(rivals)]
-    gaps = ((svd["I"] - one["I"], svd["I_replicates"] - one["I_replicates"]) for _, one in others.iterrows())
-    return all(holds(gap, margin(gap, replicates)) for gap, replicates in gaps)

@@ -13,7 +13,6 @@ from hopscope.core.network import Network
 from hopscope.core.nouns import GRAPH_NOUNS
 from hopscope.data.build import BuiltNetwork, Catalogue
 from hopscope.data.funnel import Funnel
-from hopscope.data.halves import Replicability
 from hopscope.data.splits import pairs_among
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.properties import network_properties
@@ -57,7 +56,7 @@ def fresh_network(door: Door, fresh: Any, own: Network) -> Network:
 
 
 def _is_of_baskets(network: Network) -> bool:
-    return isinstance(network, BuiltNetwork) and bool(network.funnel["baskets"].notna().any())
+    return isinstance(network, BuiltNetwork) and bool(network.rows or network.funnel["baskets"].notna().any())
 
 
 def _overlap(first: Network, second: Network) -> float:
@@ -85,7 +84,7 @@ def graph_dataset(
         network=graph,
         classes=classes,
         fresh=fresh,
-        replicability=lambda: built.replication if built else Replicability(),
+        replicability=lambda: built.replication if built and _is_of_baskets(built) else None,
         catalogue=catalogue,
         properties=lambda: network_properties(classes, built.gamma if built else None, np.nan),
         funnel=built.funnel if built else lambda: Funnel().table(),

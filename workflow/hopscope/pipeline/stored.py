@@ -17,7 +17,6 @@ from hopscope.core.notes import tell
 from hopscope.core.nouns import Nouns
 from hopscope.core.vectors import Vectors
 from hopscope.data.build import Catalogue
-from hopscope.data.halves import Replicability
 from hopscope.io.sources import Files
 from hopscope.io.store.classes import load_classes
 from hopscope.io.store.embeddings import load_all_vectors
@@ -125,7 +124,7 @@ _LOADERS: dict[str, Callable[..., Any]] = {
     "network": load_network,
     "classes": lambda network, classes: load_classes(classes, load_network(network)),
     "fresh": _fresh,
-    "replicability": lambda *paths: load_replicability(*paths) if paths else Replicability(),
+    "replicability": lambda *paths: load_replicability(*paths) if paths else None,
     "catalogue": _catalogue,
     "properties": lambda path: load_table(path).assign(
         network=f"datasets/{Path(path).parent.name}/network.npz"

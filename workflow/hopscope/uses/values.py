@@ -57,7 +57,7 @@ class Dataset:
     network: Network
     classes: Proximities
     fresh: Proximities | None  # of the network of other baskets, if there is one
-    replicability: Replicability
+    replicability: Replicability | None  # a ready graph has none
     catalogue: Catalogue  # how much of the data the network holds
     properties: pd.DataFrame  # of the network, per order
     funnel: pd.DataFrame

@@ -10,6 +10,7 @@ from hopscope.comparison.decision import Reason
 from hopscope.core.lazy import Lazy
 from hopscope.core.notes import tell
 from hopscope.core.vectors import Vectors
+from hopscope.data.halves import Replicability
 from hopscope.io.vectors.matching import align
 from hopscope.measures import registry
 from hopscope.measures.merit import MERIT
@@ -83,11 +84,12 @@ def compare(
         return pd.concat(parts, names=["model", "distance"]).droplevel(-1).reset_index()
 
     ranked = ("scores", "grid", "summary", "comparisons")
+    halved = data.replicability or Replicability()
     layout = Layout({key: measured[key] for key in shown})
     made: dict[str, Callable[[], pd.DataFrame]] = {
         **{name: partial(getattr(ranking, name).drop, columns="dataset") for name in ranked},
         "networks": lambda: data.properties.assign(
-            replicability=data.replicability.value, replicability_chance=data.replicability.chance
+            replicability=halved.value, replicability_chance=halved.chance
         ),
         "funnel": lambda: data.funnel,
         "attraction": partial(of_shown, "attraction"),
@@ -101,7 +103,7 @@ def compare(
 
 def _known_reasons(data: Dataset, fresh: pd.DataFrame) -> Iterator[Reason]:
     """What bears on the answer, whatever the embeddings."""
-    if data.funnel["baskets"].notna().any():
+    if data.replicability:
         yield from replicability_reasons(data.replicability, set(fresh["method"]))
     nodes, items, _ = data.catalogue
     if items > nodes:
