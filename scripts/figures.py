@@ -5,7 +5,7 @@ from pathlib import Path
 from hopscope.io.store.files import load_table, save_listing
 from hopscope.io.store.owned import owned_folder
 from hopscope.pipeline.job import Job, run_job
-from hopscope.report.figures.files import save_figure
+from hopscope.report.figures.style import save_figure
 from hopscope.report.tables import searched
 from hopscope.uses.reading.attraction_figure import attraction_figure
 from hopscope.uses.reading.grid_figure import grid_figure

@@ -4,7 +4,7 @@ from hopscope.io.store.files import save_table
 from hopscope.io.store.networks import load_network
 from hopscope.models.theorem import agreement, convergence
 from hopscope.pipeline.job import Job, run_job
-from hopscope.report.figures.files import save_figure
+from hopscope.report.figures.style import save_figure
 from hopscope.report.figures.theorem import theorem_figure
 
 

@@ -13,7 +13,7 @@ from hopscope.io.interactions import as_rows
 from hopscope.measures.diversity.pools import own_pool_values
 from hopscope.measures.diversity.profiles import profiles_of
 from hopscope.measures.diversity.space import Space, rank_table
-from hopscope.measures.diversity.values import spread_percentiles
+from hopscope.measures.diversity.values import diversity_values
 from hopscope.uses.diversity.estimates import Pools, plain_effect
 from hopscope.uses.diversity.questions import attributes_of
 from tests import listeners, logs
@@ -107,7 +107,8 @@ def _found(log, embeddings):
         )
         plays, rows = space.covered(attribute.plays), comparison.rows
         if not found:
-            overall = spread_percentiles(plays, space, rank_table(space, plays.sum(axis=0), random))
+            table = rank_table(space, plays.sum(axis=0), random)
+            overall = diversity_values(plays, space, table, vendi=False)["spread_percentile"].to_numpy()
             found["overall"] = plain_effect(comparison, overall[rows])
         own, errors = own_pool_values(plays, pools, space, random)
         found[f"own_{model}"] = plain_effect(comparison, own[rows], Pools(pools[rows], errors[rows]))

@@ -9,7 +9,7 @@ import scipy.io
 from scipy import sparse
 
 from hopscope import InputError
-from hopscope.core.label_options import LabelOptions
+from hopscope.core.table_options import LabelOptions
 from hopscope.data.labels import group_pairs, require_a_row_each
 from hopscope.io.node_labels import as_node_labels, read_node_labels
 

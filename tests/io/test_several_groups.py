@@ -6,8 +6,8 @@ import pytest
 
 from hopscope.config.datasets import Labels
 from hopscope.core.errors import InputError
-from hopscope.core.label_options import LabelOptions
 from hopscope.core.notes import listening
+from hopscope.core.table_options import LabelOptions
 from hopscope.data.labels import group_members, group_numbers, group_pairs
 from hopscope.io.labels import as_labels, read_label_table
 from hopscope.io.node_labels import read_node_labels

@@ -5,8 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hopscope.report.figures.files import save_figure
-from hopscope.report.figures.style import figure_bytes
+from hopscope.report.figures.style import figure_bytes, save_figure
 from hopscope.report.figures.theorem import theorem_figure
 from hopscope.report.names import distinct_labels, fitted
 from hopscope.report.tables import searched

@@ -9,9 +9,9 @@ from hopscope.api.answers import UseAnswer
 from hopscope.api.door import Door, is_path, with_options
 from hopscope.api.embeddings import by_seed, item_vectors
 from hopscope.core.errors import InputError
-from hopscope.core.label_options import LabelOptions
 from hopscope.core.network import Network
 from hopscope.core.nouns import GRAPH_NOUNS
+from hopscope.core.table_options import LabelOptions
 from hopscope.data.build import BuiltNetwork
 from hopscope.data.labels import with_split
 from hopscope.io.node_labels import as_node_labels, read_node_labels

@@ -18,11 +18,10 @@ from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import listed
 from hopscope.core.interactions import Interactions
-from hopscope.core.label_options import LabelOptions
 from hopscope.core.network import SIDES, Network, side_of
 from hopscope.core.notes import is_heard, listening, tell
 from hopscope.core.nouns import Nouns, table_nouns
-from hopscope.core.table_options import GraphOptions, InteractionOptions, TableOptions
+from hopscope.core.table_options import GraphOptions, InteractionOptions, LabelOptions, TableOptions
 from hopscope.core.validation import Model, unknown, validated
 from hopscope.data.build import BuiltNetwork, network_from
 from hopscope.data.funnel import Funnel

@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from hopscope.core.label_options import LabelOptions
 from hopscope.core.settings import Settings
 from hopscope.core.table_options import (
     ColumnKey,
     GraphOptions,
     InteractionOptions,
+    LabelOptions,
     ListOptions,
     TableOptions,
     VectorOptions,

@@ -4,10 +4,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, create_model, field_validator, model_validator
 
-from hopscope.core.label_options import LabelOptions
 from hopscope.core.nouns import GRAPH_NOUNS, Nouns, nouns_of
 from hopscope.core.settings import Settings
-from hopscope.core.table_options import ColumnKey, GraphOptions, InteractionOptions, VectorOptions
+from hopscope.core.table_options import (
+    ColumnKey,
+    GraphOptions,
+    InteractionOptions,
+    LabelOptions,
+    VectorOptions,
+)
 from hopscope.data.holdout import Holdout
 from hopscope.data.settings import (
     BasketFilters,

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, get_args
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+
+# For a key that holds a tuple, and takes one text or none too.
+ONE_OR_SEVERAL = BeforeValidator(lambda v: (v,) if isinstance(v, str) else () if v is None else v)
 
 _other_defaults: dict[type, dict[str, Any]] = {}
 

@@ -2,12 +2,12 @@
 
 import io
 import math
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveInt, StrictInt, field_validator
 
 from hopscope.core.conditions import parse_condition
-from hopscope.core.settings import Settings
+from hopscope.core.settings import ONE_OR_SEVERAL, Settings
 
 ColumnKey = StrictInt | str
 """A column's position, counted from 0, or its name."""
@@ -43,7 +43,7 @@ class TableOptions(Settings):
         description='A value that stands for none, such as NA, or "" for a blank. '
         "Rows with it in place of an id are left out.",
     )
-    where: tuple[str, ...] = Field(
+    where: Annotated[tuple[str, ...], ONE_OR_SEVERAL] = Field(
         (),
         description='Count only the rows that pass a condition, such as "rating >= 4" or '
         '"event in cart, buy". With several, a row must pass all.',
@@ -62,20 +62,12 @@ class TableOptions(Settings):
     @classmethod
     def _as_texts(cls, values: object) -> object:
         """The values as text. YAML reads -1 as a number, and to pandas a blank is NaN."""
+        if values is None:
+            return None
         listed = values if isinstance(values, list | tuple) else [values]
-        return (
-            None
-            if values is None
-            else [
-                str(v) if type(v) is int else "" if isinstance(v, float) and math.isnan(v) else v
-                for v in listed
-            ]
-        )
-
-    @field_validator("where", mode="before")
-    @classmethod
-    def _as_several(cls, where: object) -> object:
-        return [where] if isinstance(where, str) else () if where is None else where
+        return [
+            str(v) if type(v) is int else "" if isinstance(v, float) and math.isnan(v) else v for v in listed
+        ]
 
     @field_validator("where")
     @classmethod
@@ -147,6 +139,19 @@ class ListOptions(InteractionOptions):
     score_column: StrictInt | str | None = Field(
         None, description="The lists' column that is highest for the best item."
     )
+
+
+class LabelOptions(TableOptions):
+    """The layout of a table of labels, of a matrix of them, or of a file with a line for each label."""
+
+    first_field: Literal["item", "key", "skip"] | None = Field(
+        None,
+        description="What starts a label's line: a node (item), the label's name (key), or a field to skip.",
+    )
+    group_separator: str | None = Field(
+        None, min_length=1, description="The text between the labels of one cell, or `list`, or `none`."
+    )
+    one_based: bool = Field(False, description="Whether the labels without ids are of the nodes from 1 on.")
 
 
 DEFAULT_OPTIONS = TableOptions()

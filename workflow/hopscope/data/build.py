@@ -69,24 +69,19 @@ class BuiltNetwork(Network):
         return self.replication.value
 
 
-def network_from(data: Interactions | Network, filters: Any, funnel: Funnel) -> BuiltNetwork:
+def network_from(rows: Interactions, filters: Any, funnel: Funnel) -> BuiltNetwork:
     """A network by the steps that the workflow takes in several jobs. `filters` has the keys of all."""
-    if isinstance(data, Network):
-        pairs = pairs_from_graph(data, funnel)
-    else:
-        pairs = pairs_from_baskets(filtered_baskets(data, filters, funnel), filters.min_count, funnel)
+    pairs = pairs_from_baskets(filtered_baskets(rows, filters, funnel), filters.min_count, funnel)
     network, gamma = filter_degrees(pairs, filters, funnel)
-    inside = are_among(pairs.ids, network.ids)
-    share = np.nan if isinstance(data, Network) else inside[data.codes("item")].mean()
     return BuiltNetwork(
         **vars(network),
         funnel=funnel.table(),
         items=pairs.ids,
-        row_share=share,
+        row_share=are_among(pairs.ids, network.ids)[rows.codes("item")].mean(),
         gamma=gamma,
-        rows=None if isinstance(data, Network) else data,
-        replicate=Replicability if isinstance(data, Network) else partial(replicability, data, filters),
-        half=None if isinstance(data, Network) else partial(_half_network, data, filters),
+        rows=rows,
+        replicate=partial(replicability, rows, filters),
+        half=partial(_half_network, rows, filters),
     )
 
 

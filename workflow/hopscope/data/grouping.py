@@ -16,7 +16,7 @@ def group_rows(rows: pd.DataFrame, funnel: Funnel) -> Interactions:
     rows = rows_with_items(rows, funnel)
     keys = [name for name in rows if name not in ("item", *DETAILS)]
     interactions = with_baskets(rows.drop(columns=keys), *(in_text_order(rows[key]) for key in keys))
-    return recorded(interactions.subset(np.ones(len(rows), bool)), funnel, "grouped into baskets", "")
+    return recorded(interactions, funnel, "grouped into baskets", "")
 
 
 def with_baskets(rows: pd.DataFrame, *keys: pd.Categorical) -> Interactions:
@@ -30,7 +30,8 @@ def with_baskets(rows: pd.DataFrame, *keys: pd.Categorical) -> Interactions:
             codes, basket.categories[pairs // width] + "/" + escaped[pairs % width]
         )
     columns = {name: in_text_order(rows[name]) if name in _TEXT else rows[name].to_numpy() for name in rows}
-    return Interactions(pd.DataFrame({"basket": basket, **columns}, copy=False))
+    whole = Interactions(pd.DataFrame({"basket": basket, **columns}, copy=False))
+    return whole.subset(np.ones(len(rows), bool))  # without the ids of rows that were dropped before
 
 
 def in_text_order(column: pd.Series) -> pd.Categorical:

@@ -28,9 +28,7 @@ def group_sessions(
     seconds = _play_seconds(plays, filters)
     session = _number_sessions(user, plays["time"].to_numpy(), np.nan_to_num(seconds), filters)
     keys = pd.Categorical.from_codes(session, pd.RangeIndex(session.max() + 1).astype("str"))
-    kept = with_baskets(plays.drop(columns="duration", errors="ignore"), keys).subset(
-        np.ones(len(plays), bool)
-    )
+    kept = with_baskets(plays.drop(columns="duration", errors="ignore"), keys)
     recorded(kept, funnel, f"split at pauses over {filters.max_pause_minutes:g} min", "")
     if "duration" in plays:
         kept = kept.subset(~(seconds < filters.min_play_seconds))  # a play of unknown length is no skip
@@ -39,12 +37,8 @@ def group_sessions(
         )
     if named_items is not None and filters.named_items_only:
         kept = kept.subset(are_among(kept.ids("item"), named_items)[kept.codes("item")])
-        recorded(
-            kept,
-            funnel,
-            "items with a name",
-            "No item has a name in `labels`. Set `named_items_only: false`.",
-        )
+        fix = "No item has a name in `labels`. Set `named_items_only: false`."
+        recorded(kept, funnel, "items with a name", fix)
     return kept
 
 

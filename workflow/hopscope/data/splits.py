@@ -34,26 +34,18 @@ class Parts:
     wanted: np.ndarray
     notes: tuple[str, ...] = ()
 
-    def of(self, data: Interactions) -> Split:
-        return Split(data.subset(self.train), data.subset(self.given), data.subset(self.wanted), self.notes)
-
 
 def split_baskets(data: Interactions, holdout: Holdout) -> Split:
-    return choose_parts(data, holdout).of(data)
+    parts = choose_parts(data, holdout)
+    return Split(data.subset(parts.train), data.subset(parts.given), data.subset(parts.wanted), parts.notes)
 
 
 def choose_parts(data: Interactions, holdout: Holdout) -> Parts:
     way = holdout.way(data.rows.get("time"))
     parts = {"random": _at_random, "time": _by_time, "last": _by_last}[way](data, holdout)
     if not parts.wanted.any():
-        raise InputError(
-            "Nothing can be held out: that takes a basket with two different items"
-            + (
-                ", one of them after the cut-off. Raise `share`, or split at random."
-                if way == "time"
-                else "."
-            )
-        )
+        end = ", one of them after the cut-off. Raise `share`, or split at random." if way == "time" else "."
+        raise InputError(f"Nothing can be held out: that takes a basket with two different items{end}")
     return parts
 
 
@@ -78,31 +70,25 @@ def own_split(
     unknown = test.names("item")[places_among(test.names("item"), train.names("item")) < 0]
     if spelling := near_miss(unknown, train.names("item"), ("in the test", "in train")):
         tell(f"Train lacks {counted(len(unknown), 'item', 'items')} of the test.{spelling}")
-    if repeats:
-        return Split(train, known.subset(_in_baskets_of(known, test)), test, _repeat_notes(leaked))
-    if leaked.all():
+    if leaked.all() and not repeats:
         raise InputError(
             "Every test row is also a training row. Take the test rows out of the training data, "
             "or set `repeats` (--repeats) if they are items that were wanted again."
         )
     notes = []
-    if leaked.any():
+    if leaked.all():
+        notes.append(
+            "Every test row repeats an item that its basket was given. If the test rows were never taken out "
+            "of the training data, every figure is too high."
+        )
+    elif leaked.any() and not repeats:
         rows = counted(leaked.sum(), "test row is", "test rows are")
         notes.append(
             f"{rows} also in train{' or given' if given is not None else ''}, and left out of the test. "
             "If they are items that were wanted again, set `repeats` (--repeats)."
         )
-    wanted = test.subset(~leaked)
+    wanted = test if repeats else test.subset(~leaked)
     return Split(train, known.subset(_in_baskets_of(known, wanted)), wanted, tuple(notes))
-
-
-def _repeat_notes(repeated: np.ndarray) -> tuple[str, ...]:
-    if not repeated.all():
-        return ()
-    return (
-        "Every test row repeats an item that its basket was given. If the test rows were never taken out "
-        "of the training data, every figure is too high.",
-    )
 
 
 def unseen_baskets_split(train: Interactions, test: Interactions, *, repeats: bool = False) -> Split:

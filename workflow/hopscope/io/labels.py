@@ -11,9 +11,8 @@ import pandas as pd
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import id_array, listed, without_float_spelling
-from hopscope.core.label_options import LabelOptions
 from hopscope.core.notes import tell
-from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, TableOptions
+from hopscope.core.table_options import DEFAULT_OPTIONS, ColumnKey, LabelOptions, TableOptions
 from hopscope.data.labels import GROUP_JOINT, LABEL_COLUMNS, tidy_labels
 from hopscope.io.columns import INDEX_NAMES, means_none
 from hopscope.io.files import existing_file

@@ -11,8 +11,7 @@ from scipy import sparse
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import listed
-from hopscope.core.label_options import LabelOptions
-from hopscope.core.table_options import ColumnKey
+from hopscope.core.table_options import ColumnKey, LabelOptions
 from hopscope.data.labels import with_split
 from hopscope.io.arrays import untensored
 from hopscope.io.columns import INDEX_NAMES, bare_name, means_none

@@ -10,7 +10,7 @@ import pandas as pd
 
 from hopscope.core.errors import InputError
 from hopscope.core.ids import id_array
-from hopscope.core.label_options import LabelOptions
+from hopscope.core.table_options import LabelOptions
 from hopscope.io.arrays import untensored
 from hopscope.io.files import format_suffix
 from hopscope.io.graphs.matrix_files import read_variables

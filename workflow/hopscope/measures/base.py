@@ -1,4 +1,4 @@
-"""What a measure's module provides: `NEEDS`, `REVISION`, `COLUMNS`, `CAUTIONS` and `measure(subject)`.
+"""What a measure's module provides: `NEEDS`, `REVISION`, `COLUMNS`, `measure(subject)` and any `CAUTIONS`.
 
 `NEEDS` is `classes`. A module that only declares columns has `holdout` for those that retrieval jobs fill,
 or `scores` for those that follow from the others. A higher `REVISION` has stored scores computed again.

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from hopscope.core.compute import kernel, map_in_threads
+from hopscope.core.compute import map_in_threads
 from hopscope.measures.distances import Distances
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.settings import ORDERS
@@ -19,12 +19,12 @@ def average_precisions(
     linked = classes.targets[classes.network.degrees[classes.targets] > 0]
     nodes = np.random.default_rng(seed).permutation(linked)[:PRECISION_TARGETS]
 
-    def precisions(block: slice) -> np.ndarray:
+    def precisions(block: slice) -> list[float]:
         rows, edges = distances.from_rows(nodes[block]), adjacency[nodes[block]]
         rows[np.arange(len(rows)), nodes[block]] = np.inf
-        to_neighbours = rows[edges.nonzero()]
+        to_neighbours = np.split(rows[edges.nonzero()], edges.indptr[1:-1])
         rows.sort(axis=1)
-        return _average_precisions(rows, edges.indptr, to_neighbours)
+        return list(map(_average_precision, rows, to_neighbours))
 
     return nodes, np.concatenate([np.empty(0), *map_in_threads(precisions, distances.blocks(len(nodes)))])
 
@@ -50,24 +50,7 @@ def rank_correlations(classes: Proximities, distances: Distances) -> list[float]
     return list(map_in_threads(correlation, range(len(ORDERS))))
 
 
-@kernel
-def _average_precisions(sorted_rows: np.ndarray, indptr: np.ndarray, to_neighbours: np.ndarray) -> np.ndarray:
-    """The average precision of each row. Nodes at the same distance are retrieved together."""
-    rows, size = sorted_rows.shape
-    precisions, at_rank = np.zeros(rows), np.zeros(size + 1, np.int32)
-    for row in range(rows):
-        for distance in to_neighbours[indptr[row] : indptr[row + 1]]:
-            low, high = 0, size  # np.searchsorted takes seconds to compile
-            while low < high:
-                middle = (low + high) // 2
-                low, high = (middle + 1, high) if sorted_rows[row, middle] <= distance else (low, middle)
-            at_rank[low] += 1
-        found = rank = 0
-        while found < indptr[row + 1] - indptr[row]:
-            if at_rank[rank]:
-                found += at_rank[rank]
-                precisions[row] += at_rank[rank] * found / rank
-                at_rank[rank] = 0
-            rank += 1
-        precisions[row] /= found
-    return precisions
+def _average_precision(sorted_row: np.ndarray, to_neighbours: np.ndarray) -> float:
+    """Nodes at the same distance are retrieved together."""
+    near = np.sort(to_neighbours)
+    return float((near.searchsorted(near, "right") / sorted_row.searchsorted(near, "right")).mean())

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from hopscope.core.cautions import CautionKind
 from hopscope.measures.base import Measured, Metric
 from hopscope.proximity.settings import ORDERS
 
@@ -22,7 +21,6 @@ COLUMNS = (
         stands_in=ORDERS,
     ),
 )
-CAUTIONS: dict[str, CautionKind] = {}
 
 
 def measure(subject: "Subject") -> Measured:

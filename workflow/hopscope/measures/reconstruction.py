@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from hopscope.core.cautions import CautionKind
 from hopscope.measures.base import Measured, Metric
 from hopscope.proximity.settings import ORDERS
 
@@ -25,7 +24,6 @@ COLUMNS = (
     Metric("MAP_chance"),
     Metric("rank_correlation", "ρ", "the rank correlation of a tie's strength with closeness"),
 )
-CAUTIONS: dict[str, CautionKind] = {}
 
 
 def measure(subject: "Subject") -> Measured:

@@ -37,7 +37,7 @@ def headline() -> Metric:
 
 
 def caution_kinds() -> dict[str, CautionKind]:
-    return {code: kind for module in measures() for code, kind in module.CAUTIONS.items()}
+    return {code: kind for module in measures() for code, kind in getattr(module, "CAUTIONS", {}).items()}
 
 
 def with_severity(codes: Iterable[str], severity: Severity) -> list[CautionKind]:

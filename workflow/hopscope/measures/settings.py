@@ -3,17 +3,13 @@
 import math
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
-from hopscope.core.settings import Settings
+from hopscope.core.settings import ONE_OR_SEVERAL, Settings
 from hopscope.proximity.settings import NEIGHBOUR_SHARE
 
 Distance = Literal["cosine", "euclidean", "dot"]
-OneOrSeveral = Annotated[
-    tuple[Distance, ...],
-    Field(min_length=1),
-    BeforeValidator(lambda names: (names,) if isinstance(names, str) else names),
-]
+OneOrSeveral = Annotated[tuple[Distance, ...], Field(min_length=1), ONE_OR_SEVERAL]
 Control = Literal["outside-order", "unconnected"]
 NullModel = Literal["all-pairs", "per-node"]
 

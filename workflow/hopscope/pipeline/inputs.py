@@ -12,7 +12,7 @@ from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
 from hopscope.core.notes import listening
 from hopscope.core.table_options import ColumnKey
-from hopscope.data.build import network_from
+from hopscope.data.build import filter_degrees, network_from, pairs_from_graph
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import group_rows
 from hopscope.data.labels import tidy_labels
@@ -105,7 +105,7 @@ def network_of(plan: Plan, name: str) -> Network | None:
     try:
         files = files_in(plan.files(dataset))
         if isinstance(dataset, datasets.EdgesDataset):
-            return network_from(read_edges(files, dataset), dataset, funnel)
+            return filter_degrees(pairs_from_graph(read_edges(files, dataset), funnel), dataset, funnel)[0]
         if plan.filters_by_name(name):
             labels = read_labels(files_in(plan.files(dataset.labels)), dataset.labels)
         return network_from(read_interactions(files, dataset, labels, funnel), dataset, funnel)

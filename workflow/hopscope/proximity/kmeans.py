@@ -19,7 +19,7 @@ def optimal_means(values: np.ndarray, counts: np.ndarray, k: int, *, rounding: f
     mass, counts = np.add.reduceat(mass, distinct), np.add.reduceat(counts, distinct)
     # Scaled and centred, the sums of squares neither overflow nor cancel.
     centred = (mass - counts * (mass.sum() / counts.sum())) / values[-1]
-    starts = _best_starts(_prefix_sums(centred), _prefix_sums(counts), min(k, len(counts)))
+    starts = _best_starts(np.append(0, centred.cumsum()), np.append(0, counts.cumsum()), min(k, len(counts)))
     return np.add.reduceat(mass, starts) / np.add.reduceat(counts, starts)
 
 
@@ -29,10 +29,6 @@ def boundaries(means: np.ndarray) -> np.ndarray:
     cuts[0] = 0
     cuts[1 : max(1, len(means))] = (means[1:] + means[:-1]) / 2
     return cuts
-
-
-def _prefix_sums(values: np.ndarray) -> np.ndarray:
-    return np.concatenate([[0], np.cumsum(values)])
 
 
 @kernel

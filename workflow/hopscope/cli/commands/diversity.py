@@ -53,7 +53,7 @@ def run(arguments: Namespace) -> None:
             else:
                 save_text(path, spreadsheet_csv(result.owners))
     if arguments.figure:
-        from hopscope.report.figures.files import save_figure
+        from hopscope.report.figures.style import save_figure
 
         with owned_file(arguments.figure) as path:
             save_figure(result.figure(), [str(path)])

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from hopscope.measures.diversity.settings import FEWEST_OWNERS
+from hopscope.measures.diversity.settings import BREADTH, FEWEST_OWNERS
 from hopscope.measures.diversity.space import Space, draw_items, draw_pairs, rank_cosines, ranks
-from hopscope.measures.diversity.values import spread_percentiles
+from hopscope.measures.diversity.values import diversity_values
 
 _PAIRS_PER_POOL = 20_000  # or one per owner, if that is more
 _MOST_PAIRS_PER_OWNER = 500
@@ -44,4 +44,5 @@ def _in_one_pool(
     # The pool's mean is also the mean of these, so each pair's error falls to its two owners.
     closer = 1 - ranks(between, within).astype(np.float64)
     errors = np.bincount(sides[:, different].ravel(), np.tile(closer - closer.mean(), 2), size)
-    return spread_percentiles(plays, space, rank_cosines(between)), errors / len(between)
+    values = diversity_values(plays, space, rank_cosines(between), vendi=False)
+    return values[BREADTH].to_numpy(), errors / len(between)

@@ -11,7 +11,6 @@ from hopscope.core.network import Network
 from hopscope.data.baskets import Baskets
 from hopscope.data.build import filter_degrees, pairs_from_baskets
 from hopscope.data.funnel import Funnel
-from hopscope.data.labels import group_members
 from hopscope.data.settings import DegreeFilter
 from hopscope.measures.diversity.chance import chance_test
 from hopscope.measures.diversity.profiles import Profiles
@@ -38,11 +37,6 @@ def reference_values(
     if chance_test(plays, totals, space, random)["at_chance"]:
         return None
     return diversity_values(plays, space, rank_table(space, totals, random))
-
-
-def group_rows(items: pd.Index, labels: pd.DataFrame) -> sparse.csr_array:
-    """The items' vectors have an axis per group, so items that share no group are 1 apart."""
-    return group_members(items.to_numpy(object), labels)[0]
 
 
 def network_rows(items: pd.Index, network: Network) -> sparse.csr_array:

@@ -1,10 +1,10 @@
 """The settings of the diversity measures. Config validation imports this module, so it stays light."""
 
-from typing import Any
+from typing import Annotated
 
-from pydantic import Field, NonNegativeInt, field_validator
+from pydantic import Field, NonNegativeInt
 
-from hopscope.core.settings import Settings
+from hopscope.core.settings import ONE_OR_SEVERAL, Settings
 
 MEASURES = ("gs", "spread", "spread_percentile", "vendi")
 FALLS_WITH_BREADTH = ("gs",)
@@ -16,7 +16,7 @@ MAINSTREAM = "mainstream"
 
 
 class DiversitySettings(Settings):
-    adjust: tuple[str, ...] = Field(
+    adjust: Annotated[tuple[str, ...], ONE_OR_SEVERAL] = Field(
         default=(),
         description="These are held equal in each comparison: columns of the owners' attributes, or "
         "`mainstream` for how popular an owner's items are.",
@@ -28,8 +28,3 @@ class DiversitySettings(Settings):
         description="Owners are also compared on this many items each. By default, it is what 99% have.",
     )
     seed: NonNegativeInt = Field(default=0, description="This seeds every sample and permutation.")
-
-    @field_validator("adjust", mode="before")
-    @classmethod
-    def _from_one_name(cls, names: Any) -> Any:
-        return [names] if isinstance(names, str) else names or ()

@@ -26,32 +26,27 @@ _ALL_PAIRS_UP_TO = 1000  # items; beyond, a sample of pairs keeps the time linea
 _SAMPLED_PAIRS = 100_000
 
 
-def diversity_values(plays: sparse.csr_array, space: Space, table: np.ndarray) -> pd.DataFrame:
-    """A column per measure, with NaN for a row of fewer than two items. `table` is from `rank_table`."""
+def diversity_values(
+    plays: sparse.csr_array, space: Space, table: np.ndarray, *, vendi: bool = True
+) -> pd.DataFrame:
+    """A column per measure, with NaN for a row of fewer than two items. `table` is from `rank_table`.
+
+    Going without `vendi` spares its eigenvalues.
+    """
     values = np.full((plays.shape[0], len(MEASURES)), np.nan)
     values[:, :2] = gs_and_spread(plays, space)
 
     def measure(batch: tuple[np.ndarray, np.ndarray]) -> None:
         rows, entries = batch
-        values[rows, 2:] = _percentile_and_vendi(plays.indices[entries], plays.data[entries], space, table)
+        items, counts = plays.indices[entries], plays.data[entries]
+        shares = (counts / counts.sum(axis=1, keepdims=True, dtype=np.float64)).astype(np.float32)
+        unit = space.unit[items]
+        values[rows, 2], cosines = _percentile_and_cosines(items, shares, unit, space, table)
+        if vendi:
+            values[rows, 3] = _vendi(shares, unit, cosines)
 
-    for _ in map_in_threads(measure, batches_by_size(plays, 2, space.unit.shape[1])):
-        pass
+    list(map_in_threads(measure, batches_by_size(plays, 2, space.unit.shape[1])))
     return pd.DataFrame(values, columns=list(MEASURES))
-
-
-def spread_percentiles(plays: sparse.csr_array, space: Space, table: np.ndarray) -> np.ndarray:
-    """Each row's spread_percentile alone, which spares the eigenvalues of vendi."""
-    values = np.full(plays.shape[0], np.nan)
-
-    def measure(batch: tuple[np.ndarray, np.ndarray]) -> None:
-        rows, entries = batch
-        items, shares = plays.indices[entries], _row_shares(plays.data[entries])
-        values[rows] = _percentile_and_cosines(items, shares, space.unit[items], space, table)[0]
-
-    for _ in map_in_threads(measure, batches_by_size(plays, 2, space.unit.shape[1])):
-        pass
-    return values
 
 
 def gs_and_spread(plays: sparse.csr_array, space: Space) -> np.ndarray:
@@ -98,24 +93,15 @@ def batches_by_size(
                 yield rows[batch], plays.indptr[rows[batch], None] + np.arange(size)
 
 
-def _percentile_and_vendi(
-    items: np.ndarray, counts: np.ndarray, space: Space, table: np.ndarray
-) -> np.ndarray:
-    size, dimensions = items.shape[1], space.unit.shape[1]
-    shares, unit = _row_shares(counts), space.unit[items]
-    percentile, cosines = _percentile_and_cosines(items, shares, unit, space, table)
+def _vendi(shares: np.ndarray, unit: np.ndarray, cosines: np.ndarray | None) -> np.ndarray:
+    _, size, dimensions = unit.shape
     roots = np.sqrt(shares)[:, :, None]
     if cosines is not None and size <= dimensions:
         similarity = roots * cosines * roots.mT
     else:  # XXᵀ and XᵀX have the same eigenvalues, apart from zeros
         unit *= roots
         similarity = unit.mT @ unit if size > dimensions else unit @ unit.mT
-    entropy = special.entr(np.maximum(np.linalg.eigvalsh(similarity), 0)).sum(axis=1)
-    return np.column_stack([percentile, np.exp(entropy)])
-
-
-def _row_shares(counts: np.ndarray) -> np.ndarray:
-    return (counts / counts.sum(axis=1, keepdims=True, dtype=np.float64)).astype(np.float32)
+    return np.exp(special.entr(np.maximum(np.linalg.eigvalsh(similarity), 0)).sum(axis=1))
 
 
 def _percentile_and_cosines(

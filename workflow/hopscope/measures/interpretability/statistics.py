@@ -1,5 +1,6 @@
 """I and the figures that go with it, in each order."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,7 @@ from hopscope.measures.interpretability import ranks
 from hopscope.measures.interpretability.by_degree import knows_only_degree
 from hopscope.measures.interpretability.cautions import cautions_of
 from hopscope.measures.interpretability.chance import chance_levels
-from hopscope.measures.interpretability.separation import (
-    class_distances,
-    resampled_interpretability,
-)
+from hopscope.measures.interpretability.separation import class_distances, resampled_interpretability
 from hopscope.measures.interpretability.targets import Targets, targets_of
 from hopscope.measures.settings import CEILING
 from hopscope.measures.subject import Subject
@@ -27,6 +25,7 @@ def measure_orders(subject: Subject) -> Measured:
     targets = targets_of(subject)
     rows: list[dict[str, Any]] = []
     cautions: list[Caution] = []
+    suspect = []  # the orders above chance, which degree alone might explain
     for index, (order, chance) in enumerate(zip(ORDERS, chance_levels(subject, targets), strict=True)):
         row = _order_statistics(
             targets.values[:, index], targets.weights, WEAKEST_RANKED[index], chance.level
@@ -38,9 +37,10 @@ def measure_orders(subject: Subject) -> Measured:
             row["reason"] = f"Under two classes of {order} have a node with {fewest} or more ties in them."
         cautions += cautions_of(order, row, chance, np.count_nonzero(found.neighbours[:, index], axis=0))
         rows.append(row)
-    above_chance = set(ORDERS) - {caution.order for caution in cautions if caution.code == "at_chance"}
-    measured = [order for order, row in zip(ORDERS, rows, strict=True) if _has_figures(subject, order, row)]
-    suspect = [order for order in measured if order in above_chance]
+        is_measured = not (np.isnan(row["I"]) and np.isnan(found.placement[:, index]).all())
+        if is_measured and not any(one.code == "at_chance" and one.order == order for one in cautions):
+            suspect.append(order)
+
     if suspect and subject.settings.permutations and knows_only_degree(subject):
         cautions += [Caution("degree_only", order) for order in suspect]
     return Measured(
@@ -48,10 +48,6 @@ def measure_orders(subject: Subject) -> Measured:
         {"I": _replicates(subject, targets)},
         cautions,
     )
-
-
-def _has_figures(subject: Subject, order: str, row: dict[str, Any]) -> bool:
-    return not (np.isnan(row["I"]) and np.isnan(subject.attraction.placement[:, ORDERS.index(order)]).all())
 
 
 def _order_statistics(
@@ -78,10 +74,5 @@ def _replicates(subject: Subject, targets: Targets) -> np.ndarray:
         return np.empty((len(ORDERS), 0))
     draws = subject.resamples(targets.nodes)
     by_order = np.ascontiguousarray(targets.values.transpose(1, 2, 0))
-    return np.array(
-        list(
-            map_in_threads(
-                lambda by_class: resampled_interpretability(by_class, targets.weights, draws), by_order
-            )
-        )
-    )
+    resampled = partial(resampled_interpretability, weights=targets.weights, resamples=draws)
+    return np.array(list(map_in_threads(resampled, by_order)))

@@ -1,6 +1,5 @@
 """The columns that a dataset's `holdout` adds to the scores. Each has one value for all orders."""
 
-from hopscope.core.cautions import CautionKind
 from hopscope.measures.base import Metric
 
 NEEDS = "holdout"
@@ -21,4 +20,3 @@ COLUMNS = (
         requires=NEEDS,
     ),
 )
-CAUTIONS: dict[str, CautionKind] = {}

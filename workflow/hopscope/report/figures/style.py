@@ -2,8 +2,9 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib
@@ -12,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 
 from hopscope.core.words import ORDER_NAMES
+from hopscope.io.store.files import whole_file
 
 WIDTH = 7.0  # inches: two columns of a journal
 NARROW = 3.2  # a phone shows its smallest text at 10 pixels or more
@@ -65,6 +67,13 @@ def figure_bytes(figure: Figure, form: str) -> bytes:
     file, dots = io.BytesIO(), min(_DOTS_PER_INCH, _LONGEST_SIDE / max(figure.get_size_inches()))
     figure.savefig(file, format=form, metadata=_UNDATED[form], dpi=dots if form == "png" else "figure")
     return file.getvalue()
+
+
+def save_figure(figure: Figure, paths: Iterable[str]) -> None:
+    """Write a figure to each path, in the format of its suffix: .svg, .pdf or .png."""
+    for path in paths:
+        with whole_file(path) as partial:
+            partial.write_bytes(figure_bytes(figure, Path(path).suffix.removeprefix(".")))
 
 
 def margins(figure: Figure, *, left: float, right: float, top: float, bottom: float) -> dict[str, float]:

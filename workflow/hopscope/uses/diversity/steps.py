@@ -8,18 +8,13 @@ import pandas as pd
 
 from hopscope.core.ids import counted, listed
 from hopscope.core.notes import listening, tell
+from hopscope.data.labels import group_members
 from hopscope.io.attributes import as_attributes, read_attributes
 from hopscope.io.sources import Files
 from hopscope.io.vectors.items import match_items
 from hopscope.measures.diversity.embedding import EQUAL, measure_diversity
 from hopscope.measures.diversity.profiles import Profiles, profiles_of
-from hopscope.measures.diversity.references import (
-    dense_rows,
-    group_rows,
-    network_of,
-    network_rows,
-    reference_values,
-)
+from hopscope.measures.diversity.references import dense_rows, network_of, network_rows, reference_values
 from hopscope.measures.diversity.settings import (
     BREADTH,
     FEWEST_OWNERS,
@@ -48,8 +43,8 @@ def prepare(data: Dataset, settings: DiversitySettings) -> Parts:
     profiles, attributes = data.once(_profiles), _attributes(data, settings)
     tell(*data.once(_by)[1])
     sample, rows = profiles.sample(settings.seed), {}
-    if (members := group_rows(profiles.items, data.labels)).nnz:
-        rows["groups"] = members
+    if (members := group_members(profiles.items.to_numpy(object), data.labels)[0]).nnz:
+        rows["groups"] = members  # an axis per group, so items that share none are 1 apart
     elif len(data.labels):
         tell(f"The labels give no {data.nouns.item} a group. Ids here look like {listed(profiles.items, 3)}.")
     if (network := network_of(data.plays, settings.seed)) is not None:
