@@ -19,6 +19,7 @@ from hopscope.uses.classifying import USE
 from hopscope.uses.running import run
 from hopscope.uses.values import Candidate, Dataset, Key
 from tests.models.graphs import grouped_network
+from tests.workflows import Project, playlists_entry, write_playlists
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -118,7 +119,7 @@ def test_a_rare_class_is_judged_by_roc_auc():
 
 def classified_grid(points, labels=CLASSES):
     """The table's row for one model with these grid points."""
-    data = Dataset(labels=as_node_labels(labels), network=None)
+    data = Dataset(labels=as_node_labels(labels), unfiltered=None)
     candidates = [Candidate(Key("m", point=str(name)), as_vectors(own)) for name, own in points.items()]
     return run(USE, data, candidates, USE.settings()).tables["table"].set_index("model").loc["m"]
 
@@ -206,3 +207,17 @@ def test_several_vectors_under_one_name_are_seeds():
         2,
     ]
     assert found["micro_f1_low"]["both"] < found["micro_f1_low"]["a"]
+
+
+def test_the_workflows_baselines_reach_the_items_that_the_degree_filter_drops(tmp_path):
+    write_playlists(tmp_path / "lists.csv")
+    artists = [f"artist {number}" for number in range(96)]
+    pd.DataFrame({"id": artists, "group": np.arange(96) // 32}).to_csv(tmp_path / "labels.csv", index=False)
+    entry = playlists_entry(
+        "lists.csv", degree_filter=True, labels={"path": "labels.csv"}, classification=True
+    )
+    config = {"datasets": {"lists": entry}, "models": {"svd": {"method": "svd", "dimensions": 8}}}
+    Project(tmp_path).run(config, "--until", "compare_classifying")
+    found = pd.read_parquet(tmp_path / "results/outcomes/lists/classifying/table.parquet").set_index("model")
+    assert len(np.load(tmp_path / "results/datasets/lists/network.npz")["ids"]) < 60
+    assert (found["nodes"]["svd"], found["micro_f1"]["propagation"] > 0.85) == (96, True)

@@ -34,6 +34,7 @@ def expected(vectors):
         (CLASSES, {"split": PARTS}),
         (CLASSES, {"split": MASKS}),
         (CLASSES, {"split": INDICES}),
+        (CLASSES, {"split": {part: (part == PARTS).astype("float32") for part in INDICES}}),
         (CLASSES, {"split": dict(enumerate(np.char.upper(PARTS)))}),
         (CLASSES, {"split": TABLE[["id", "split"]][::-1]}),
         (TABLE, {}),

@@ -81,7 +81,7 @@ def classify(
         if "split" in table and settings != ClassificationSettings():
             door.refuse(["share"], "is for random splits, and this split is fixed")
         nouns = network.nouns if isinstance(network, BuiltNetwork) else GRAPH_NOUNS
-        data = Dataset(nouns=nouns, labels=table, network=network)
+        data = Dataset(nouns=nouns, labels=table, unfiltered=network)
         data.once(USE.steps.labelled_in_silence)  # so that a fault in the labels is not laid on an embedding
         outcome = run(USE, data, [Candidate(keys[name], own) for name, own in vectors.items()], settings)
     return Classification(outcome, door, {} if "split" in table else settings)

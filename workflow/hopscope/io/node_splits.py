@@ -40,7 +40,7 @@ def as_split(split: Any, options: LabelOptions) -> pd.DataFrame:
         if ids.squeeze().ndim > 1:
             raise InputError(f"The split's `{name}` has the shape {ids.shape}. Give one split at a time.")
         rows = pd.DataFrame({"id": id_array(ids.ravel()), "group": part[1]})
-        if ids.dtype.kind == "b" or name.endswith("mask"):
+        if ids.size > 2 and ids.dtype.kind in "biuf" and np.isin(ids, (0, 1)).all():  # a mask
             rows = as_node_labels(nodes if isinstance(nodes, pd.Series) else ids, options=options)
             rows = rows[rows["group"].isin(["True", "1"])].assign(group=part[1])
         parts.append(rows)

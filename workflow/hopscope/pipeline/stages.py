@@ -19,6 +19,7 @@ StepName = Literal["prepare", "measure", "compare"]
 # The files of each attribute of a `Dataset`, in the order in which pipeline/stored.py opens them.
 _FILES = {
     "network": ["network.npz"],
+    "unfiltered": ["unfiltered.npz", "network.npz"],
     "classes": ["network.npz", "classes.npz"],
     "catalogue": ["network.json"],
     "properties": ["properties.parquet"],

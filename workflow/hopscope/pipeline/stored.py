@@ -13,16 +13,19 @@ import pandas as pd
 from hopscope.core.ids import are_among
 from hopscope.core.interactions import Interactions
 from hopscope.core.lazy import Lazy
+from hopscope.core.network import Network
 from hopscope.core.notes import tell
 from hopscope.core.nouns import Nouns
 from hopscope.core.vectors import Vectors
-from hopscope.data.build import Catalogue
+from hopscope.data.build import Catalogue, Pairs, filter_degrees
+from hopscope.data.funnel import Funnel
+from hopscope.data.settings import DegreeFilter
 from hopscope.io.sources import Files
 from hopscope.io.store.classes import load_classes
 from hopscope.io.store.embeddings import load_all_vectors
 from hopscope.io.store.files import files_in, load_record, load_table, save_table
 from hopscope.io.store.interactions import load_interactions
-from hopscope.io.store.networks import load_baskets, load_network, load_replicability
+from hopscope.io.store.networks import load_baskets, load_matrix, load_network, load_replicability
 from hopscope.io.store.splits import load_queries
 from hopscope.models.outside import with_every_item
 from hopscope.pipeline.job import Job
@@ -120,8 +123,15 @@ def _plays(rows: str, counted_rows: str) -> Interactions:
     return plays
 
 
+def _unfiltered(pairs: str, network: str) -> Network:
+    weights, ids, _ = load_matrix(pairs)
+    whole, _ = filter_degrees(Pairs(ids, weights), DegreeFilter(degree_filter=False), Funnel())
+    return replace(whole, matrix_rows=load_network(network).matrix_rows)
+
+
 _LOADERS: dict[str, Callable[..., Any]] = {
     "network": load_network,
+    "unfiltered": _unfiltered,
     "classes": lambda network, classes: load_classes(classes, load_network(network)),
     "fresh": _fresh,
     "replicability": lambda *paths: load_replicability(*paths) if paths else None,

@@ -55,6 +55,7 @@ class Dataset:
     """
 
     network: Network
+    unfiltered: Network  # before the degree filter
     classes: Proximities
     fresh: Proximities | None  # of the network of other baskets, if there is one
     replicability: Replicability | None  # a ready graph has none

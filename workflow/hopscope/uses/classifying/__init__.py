@@ -29,7 +29,7 @@ class Classifying(Use):
     chooses_point = True
     measuring = Stage(needs=("labels",), parts=("vectors",), keys=(), cost=classifying_cost)
     # The classifiers are fitted here, on the nodes that every embedding has a vector for.
-    comparing = Stage(needs=("labels", "network"), cost=classifying_cost, heavy=True)
+    comparing = Stage(needs=("labels", "unfiltered"), cost=classifying_cost, heavy=True)
     tables: ClassVar = {"table": "classification", "differences": "classification_differences"}
 
     def revision(self) -> object:

@@ -1,4 +1,4 @@
-"""The steps of classifying. In Python and the command, the dataset's `network` may be None."""
+"""The steps of classifying. In Python and the command, the dataset's `unfiltered` network may be None."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -40,14 +40,16 @@ def compare(
     data: Dataset, prepared: Parts, measured: Mapping[Key, Parts], settings: ClassificationSettings
 ) -> Outcome:
     """Classify the nodes that every embedding has a vector for."""
-    if data.network is not None:
-        require_a_row_each(data.labels, data.network.matrix_rows or _node_count(data), "nodes in the graph")
+    if data.unfiltered is not None:
+        require_a_row_each(
+            data.labels, data.unfiltered.matrix_rows or _node_count(data), "nodes in the graph"
+        )
     has_vector = {key: parts["vectors"]["0"].notna().to_numpy() for key, parts in measured.items()}
     shared = np.all(list(has_vector.values()), axis=0)
     coverage = {key.model: own.mean() for key, own in has_vector.items()}
     labelled = _shared_nodes(data, shared, coverage)
     protocol = Protocol(labelled, splits_of(labelled, settings.share), suitable_measure(labelled.truth))
-    baselines = baseline_scorers(labelled, data.network)
+    baselines = baseline_scorers(labelled, data.unfiltered)
     for model in coverage.keys() & baselines:
         raise InputError(f"{model!r} is the name of a baseline. Give the embedding or its file another name.")
 
@@ -70,7 +72,7 @@ def compare(
     decision = decision_on(table, differences, data.nouns, fixed)
     leads = table.index.map(decision.leads())
     tables = {"table": table.assign(best=leads == "best", tied=leads == "tied"), "differences": differences}
-    return Outcome(tables, verdict_of(decision, data.nouns, has_graph=data.network is not None))
+    return Outcome(tables, verdict_of(decision, data.nouns, has_graph=data.unfiltered is not None))
 
 
 def labelled_in_silence(data: Dataset) -> Labelled:
@@ -80,8 +82,8 @@ def labelled_in_silence(data: Dataset) -> Labelled:
 
 def _node_count(data: Dataset) -> int:
     """How many nodes a graph has, with the numbered ones that an edge list lacks for having no edge."""
-    numbers = whole_numbers(data.network.ids)
-    return len(data.network.ids) if numbers is None else numbers.max() + ("0" in data.labels["id"].array)
+    numbers = whole_numbers(data.unfiltered.ids)
+    return len(data.unfiltered.ids) if numbers is None else numbers.max() + ("0" in data.labels["id"].array)
 
 
 def _features(parts: Parts, shared: np.ndarray) -> np.ndarray:
@@ -98,12 +100,12 @@ def _shared_nodes(data: Dataset, shared: np.ndarray, coverage: Mapping[str, floa
             f"Only {len(ids):,} labelled {data.nouns.item}s have a vector in every embedding. Leave out "
             f"{narrowest}, which covers {coverage[narrowest]:.0%} of them.\n{error}"
         ) from None
-    if data.network is not None and len(outside := ids[~are_among(ids, data.network.ids)]):
-        spelling = near_miss(outside, data.network.ids, ("in the labels", "in the graph"))
+    if data.unfiltered is not None and len(outside := ids[~are_among(ids, data.unfiltered.ids)]):
+        spelling = near_miss(outside, data.unfiltered.ids, ("in the labels", "in the graph"))
         if len(ids) - len(outside) < 2:
             raise InputError(
                 f"The labels do not meet the graph's ids.\nLabelled ids: {listed(ids)}\n"
-                f"Nodes: {listed(data.network.ids)}\n"
+                f"Nodes: {listed(data.unfiltered.ids)}\n"
                 + (spelling.strip() or "Check that the two belong together, and the labels' column of ids.")
             )
         tell(
