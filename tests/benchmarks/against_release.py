@@ -82,6 +82,26 @@ def example_against_release():
     return figures
 
 
+def init_against_release():
+    """From MovieTweetings's file to an exported index, against the config that 39c48cb's `init` wrote.
+
+    The file's first 6,000 rows go first, to compile the kernels.
+    """
+    ratings = SHARED / "data/movietweetings/ratings.dat"
+    with _sides("39c48cb") as (old, new):
+        start = old.folder.parent / "start.dat"
+        start.write_text("".join(ratings.read_text().splitlines(keepends=True)[:6000]))
+        example = yaml.safe_load((old.snakefile_folder / "config" / "config.yaml").read_text())
+        for path in (start, ratings):
+            films = {"kind": "baskets", "path": str(path), "columns": {"basket": 0, "item": 1}}
+            before = _timed(old, example | {"datasets": {path.stem: example["datasets"]["news"] | films}})
+            (new.folder / "config.yaml").unlink(missing_ok=True)
+            steps = [_cost(new, [*HOPSCOPE, *words]) for words in (["init", path], ["run", "--cores", "2"])]
+        now = pd.DataFrame(steps).agg({"seconds": "sum", "cpu_seconds": "sum", "peak_gb": "max"})
+        exported = pd.read_parquet(new.folder / "results/serving/ratings/items.parquet")
+    return _compared("films", [before, now]) | {"exported_items": len(exported)}
+
+
 def scoring_against_release():
     """The release's own benchmarks. The first `golden_run` only compiles the kernels."""
     return _own_benchmarks("golden_run", "golden_run", "score_movies", "score_facebook", "startup", "dry_run")
