@@ -34,6 +34,8 @@ def expected(vectors):
         (CLASSES, {"split": PARTS}),
         (CLASSES, {"split": MASKS}),
         (CLASSES, {"split": INDICES}),
+        (CLASSES, {"split": MASKS | {"test_mask": pd.Series(MASKS["test_mask"])[::-1]}}),
+        (CLASSES, {"split": {part: set(nodes) for part, nodes in INDICES.items()}}),
         (CLASSES, {"split": {part: (part == PARTS).astype("float32") for part in INDICES}}),
         (CLASSES, {"split": dict(enumerate(np.char.upper(PARTS)))}),
         (CLASSES, {"split": TABLE[["id", "split"]][::-1]}),

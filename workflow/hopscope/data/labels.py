@@ -36,7 +36,11 @@ def tidy_labels(rows: pd.DataFrame | None = None) -> pd.DataFrame:
 
 def with_split(labels: pd.DataFrame, split: pd.DataFrame) -> pd.DataFrame:
     """The labels with a column `split`, from rows of `id` and `group`, which is that node's part."""
-    if "rows" in labels and "rows" in split and len(counts := {*labels["rows"], *split["rows"]}) > 1:
+    if (
+        "rows" in labels
+        and "rows" in split
+        and len(counts := {*labels["rows"], *split["rows"].dropna().astype(int)}) > 1
+    ):
         raise InputError(
             f"The labels and the split go by row, but have {min(counts):,} and {max(counts):,} rows."
         )
