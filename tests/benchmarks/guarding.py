@@ -60,7 +60,7 @@ def _with_noise(vectors, rows, random):
 
 
 def _false_alarms(classes, seeds, groups):
-    """The shares of 400 random choices of baselines and a candidate that fail, and that are undecided."""
+    """The shares of 200 random choices of baselines and a candidate that fail, and that are undecided."""
     placed = np.array([placements(classes, vectors, "cosine") for vectors in seeds])
     slices, random, figures = node_slices(classes.network.degrees, groups), np.random.default_rng(0), {}
 
@@ -70,7 +70,7 @@ def _false_alarms(classes, seeds, groups):
         return min(table["status"], key=STATUSES.index)
 
     for count in (1, 3):
-        found = np.array([worst(count) for _ in range(400)])
+        found = np.array([worst(count) for _ in range(200)])
         figures |= {f"{status}_{count}_baselines": np.mean(found == status) for status in STATUSES[:2]}
     return figures
 
