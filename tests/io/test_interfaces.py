@@ -9,6 +9,7 @@ import pytest
 
 import hopscope
 from hopscope.cli.main import main
+from hopscope.io.tables import readers
 from tests.workflows import Project
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -90,3 +91,23 @@ def test_the_options_of_labels_and_codes_reach_objects():
     options = {"group_separator": ";", "missing": -1, "packed_bits": True}
     table = hopscope.classify([*cells, -1, -1], {"codes": codes}, **options).table
     assert table[["nodes", "labels"]].iloc[0].tolist() == [118, 5]
+
+
+def test_check_finds_each_files_layout_once(monkeypatch):
+    tables = {"train": TRAIN, "test": TEST, "stock": pd.DataFrame({"item": range(40)})}
+    tables["films"] = pd.DataFrame({"movieId": range(40), "genres": GENRES[::3]})
+    for name in ("old", "new"):
+        vectors = pd.DataFrame(POINTS).rename_axis("id").reset_index()
+        tables |= {name: vectors[:40], f"{name}_users": vectors[:60], f"{name}_lists": LISTS.iloc[:, :2]}
+    for name, table in tables.items():
+        table.to_csv(f"{name}.csv", index=False)
+    opened, find_layout = [], readers.open_delimited
+    monkeypatch.setattr(
+        readers, "open_delimited", lambda path, *more: opened.append(path.stem) or find_layout(path, *more)
+    )
+    line = (
+        "check --baskets train.csv old.csv new.csv --test test.csv --labels films.csv --catalogue stock.csv"
+    )
+    line += " --users old_users.csv --users new_users.csv --lists old_lists.csv --lists new_lists.csv"
+    assert main(line.split()) == 0
+    assert sorted(opened) == sorted(tables)

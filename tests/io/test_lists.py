@@ -122,6 +122,22 @@ def test_judgements_of_zero_are_not_wanted(write):
     assert all(rows.to_numpy().tolist() == [["u1", "a"], ["u2", "b"]] for rows in found)
 
 
+def test_values_may_be_truths_or_absent():
+    for table in (sparse.csr_array([[False, True]]), {0: {0: False, 1: True}}, {0: dict.fromkeys([1])}):
+        assert as_rows(table, "test").to_numpy().tolist() == [["0", "1"]]
+
+
+def test_a_basket_may_be_a_tuple():
+    for table in ({(1, 2): ["a"]}, pd.DataFrame({"visit": [(1, 2)], "item": "a"})):
+        assert as_rows(table, "train")["basket"].tolist() == ["(1, 2)"]
+
+
+def test_lines_of_the_same_ids_are_not_taken_for_a_table(write):
+    path = write("".join(f"{n % 3} {n % 7} 3 4 {n % 6}\n" for n in range(20)))
+    with pytest.raises(InputError, match="--lines"):
+        read_rows([path], TableOptions(), FIRST_TWO)
+
+
 @pytest.mark.parametrize("name", [None, "item_id", "code"])
 @pytest.mark.parametrize("items", [[70, 30, 50], ["x", "y", "z"]])
 def test_a_catalogue_is_not_read_by_pandas_index(write, items, name):

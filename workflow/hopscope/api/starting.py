@@ -5,24 +5,27 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pandas as pd
 import yaml
 
 from hopscope.api import options as names
 from hopscope.api.door import Door
+from hopscope.api.held_out import links
 from hopscope.core.conditions import parse_condition
 from hopscope.core.errors import InputError
 from hopscope.core.ids import are_among
 from hopscope.core.nouns import table_nouns
-from hopscope.core.table_options import GraphOptions, TableOptions
+from hopscope.core.table_options import GraphOptions, LabelOptions, TableOptions
 from hopscope.data.funnel import Funnel
 from hopscope.data.grouping import group_rows
 from hopscope.io.columns import SOURCE_NAMES, TARGET_NAMES, end_name, kind_of_thing, means_none
 from hopscope.io.files import existing_file, existing_files, format_suffix
 from hopscope.io.graphs.edge_lists import Wanted, edge_columns
-from hopscope.io.graphs.edges import with_direction
+from hopscope.io.graphs.matrix_files import MATRIX_SUFFIXES
 from hopscope.io.graphs.readers import are_edge_lists
 from hopscope.io.interactions import open_rows, with_columns_found
 from hopscope.io.labels import label_columns
+from hopscope.io.node_labels import read_node_labels
 from hopscope.io.side_tables import read_side_table
 from hopscope.io.tables.raw import RawTable
 from hopscope.io.time_column import AUTO
@@ -59,9 +62,9 @@ def draft_config(data: str, graph: bool = False, **options: Any) -> Draft:
         found = (_graph if is_graph else _rows)(door, data, files)
         keys = {"kind": "edges" if is_graph else "baskets", "path": data} | found.keys
         uses = {"holdout": True} if is_graph else {"holdout": True, "diversity": True}
-        has_groups = door.labels(items=found.items)["group"].nunique() > 1
         if "labels" in door.options:
-            keys["labels"] = _labels(door, found.items)
+            keys["labels"], labels = _labels(door, found.items)
+            uses |= {"classification": True} if labels["group"].nunique() > 1 else {}
     width = {"dimensions": max(2, min(64, len(found.items) // 16))}
     models = {"prone": width, "svd": width} if is_graph else {"graph_filter": {}, "prone": width}
     name = re.sub(r"[^A-Za-z0-9]+", "_", files[0].name.partition(".")[0]).strip("_")[:40] or "data"
@@ -69,7 +72,7 @@ def draft_config(data: str, graph: bool = False, **options: Any) -> Draft:
         "# Start this with `hopscope run`. Paths are relative to the folder that you run in.",
         "datasets:",
         f"  {_as_yaml(name)}:",
-        *_lines(keys | uses | ({"classification": True} if has_groups else {}), 2),
+        *_lines(keys | uses, 2),
         "models:",
         *_lines({method: {"method": method} | own for method, own in models.items()}, 1),
         *_lines({"export": True}, 0),
@@ -111,8 +114,7 @@ def _rows(door: Door, data: str, files: list[Path]) -> _Data:
 
 def _graph(door: Door, data: str, files: list[Path]) -> _Data:
     door.require_graph()
-    network = door.graph(data)
-    with_direction(network, door.options.get("directed"))  # asks now what the run would ask later
+    network = links(door, data)  # asks for the direction now, where the run would later
     layout, named = door.settings(GraphOptions, names.TABLE_NAMES), door.settings(names.GraphColumns)
     keys = _chosen(layout) | {
         key: door.options[key] for key in ("repeated", "directed") if key in door.options
@@ -129,8 +131,11 @@ def _graph(door: Door, data: str, files: list[Path]) -> _Data:
     return _Data(keys | ({"columns": _given(places)} if _given(places) else {}), network.ids, size, roles)
 
 
-def _labels(door: Door, items: Any) -> dict[str, Any]:
+def _labels(door: Door, items: Any) -> tuple[dict[str, Any], pd.DataFrame]:
     path, group = door.options["labels"], door.options.get("group_column")
+    if format_suffix(Path(path)) in (*MATRIX_SUFFIXES, ".cmty"):
+        own = {"columns": {"group": group}} if group else {}
+        return {"path": path} | own, read_node_labels([path], LabelOptions(), group=group)
 
     def block(table: RawTable, layout: TableOptions) -> dict[str, Any]:
         found = label_columns(table, group, items)
@@ -138,7 +143,7 @@ def _labels(door: Door, items: Any) -> dict[str, Any]:
         return {"path": path, **_chosen(layout), "columns": columns | _given({"group": group})}
 
     found = read_side_table(existing_file(path), door.side_layout(), block, items)
-    return found | _given({"group_separator": door.options.get("group_separator")})
+    return found | _given({"group_separator": door.options.get("group_separator")}), door.labels(items=items)
 
 
 def _given(values: Mapping[str, Any]) -> dict[str, Any]:

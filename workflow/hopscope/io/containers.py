@@ -32,6 +32,9 @@ def as_frame(table: Any, source: str) -> Any:
     frame = table if hasattr(table, "get_columns") else as_pandas(table)
     if not hasattr(frame, "columns") or len(frame.columns) < 2:
         raise InputError(f"{source} must be a DataFrame whose first two columns are the basket and the item.")
+    if isinstance(frame, pd.DataFrame) and len(frame) and isinstance(frame.iloc[0, 0], tuple):
+        frame = frame.copy(deep=False)
+        frame.isetitem(0, id_array(frame.iloc[:, 0]))  # a key of several parts, and no list
     if len(frame.columns) == 2 and _has_values(as_pandas(frame.head(100)).iloc[:, 1]):
         return _with_values(*(cells for _, cells in as_pandas(frame).items()))
     return frame
@@ -64,4 +67,5 @@ def _with_values(keys: Iterable[Any], cells: Iterable[Any]) -> pd.DataFrame:
         raise InputError("Some baskets have a value for each item, and some do not. Give all in one form.")
     frame = pd.DataFrame(rows, columns=None if isinstance(rows[0], Mapping) else VALUED[1:], dtype=object)
     frame.insert(0, "basket", np.repeat(id_array(keys), list(map(len, lists))), allow_duplicates=True)
-    return frame
+    is_bare = isinstance(rows[0], tuple) and not isinstance(rows[0][1], Real | np.bool_)
+    return frame.iloc[:, :2] if is_bare else frame  # as from dict.fromkeys

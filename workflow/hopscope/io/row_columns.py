@@ -60,10 +60,10 @@ def first_columns(keys: list[str], places: Places, table: RawTable) -> Places:
             f"{table.path} needs a column for the basket and one for the item, but has {table.width}.\n"
             "Check its `separator` (--separator), or add --lines if each line is a basket."
         )
-    if not names and len(keys) == 2 and table.width > _WIDEST_LOG and has_distinct_keys(table):
+    if not names and len(keys) == 2 and table.width > _WIDEST_LOG and _seem_baskets(table):
         raise InputError(
-            f"{table.path} has {table.width} fields a line, and the first differs on every line.\n"
-            "If each is a basket, add --lines or --first-field key. If not, give --basket and --item."
+            f"{table.path} has {table.width} fields a line, and each line may be a basket.\n"
+            "If so, add --lines or --first-field key. If not, give --basket and --item."
         )
     # A name holds for every file, whatever the order of its columns.
     found: Places = {
@@ -94,6 +94,12 @@ def _fit_their_roles(found: Places, table: RawTable, later: list[str]) -> bool:
         return True
     values = pd.Index(_first_values(table, table.position(found["item"])), dtype="str")
     return len(values) > _MOST_VALUES or 2 * values.str.fullmatch(_EVENT_WORDS).sum() <= len(values)
+
+
+def _seem_baskets(table: RawTable) -> bool:
+    """Whether each line has a key of its own, or its last field holds the ids that its second does."""
+    second, last = (set(_first_values(table, position)) for position in (1, table.width - 1))
+    return has_distinct_keys(table) or 2 * len(second & last) > len(second)
 
 
 def has_distinct_keys(table: RawTable) -> bool:

@@ -37,7 +37,7 @@ def _cells(column: pd.Series) -> pa.Array:
     with suppress(pa.ArrowException, OverflowError, TypeError, UnicodeError):  # of mixed types
         cells = pa.array(column)
         cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-        if not isinstance(cells.type, pa.BaseExtensionType):  # such as UUIDs, which are to be text
+        if not isinstance(cells, pa.ExtensionArray | pa.BinaryArray):  # such as UUIDs, which are to be text
             return cells.dictionary_decode() if isinstance(cells, pa.DictionaryArray) else cells
     values = untensored(column.tolist())
     if not any(map(is_list_like, values)):

@@ -33,7 +33,7 @@ def stripped(cells: pa.Array, place: Place) -> pa.Array:
 
 def parse_numbers(cells: pa.Array, decimal: str | None, place: Place, counts: bool = False) -> np.ndarray:
     """Finite float64 values, with NaN for blanks. Anything else is an InputError. `counts` are whole."""
-    if is_numeric(cells):
+    if is_numeric(cells) or pa.types.is_boolean(cells.type):
         values = floats(cells)
         _refuse(np.isinf(values), cells, place)
         return values

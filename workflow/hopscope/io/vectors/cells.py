@@ -53,11 +53,11 @@ def whole_vectors(cells: pa.Array, length: int, place: Place) -> np.ndarray:
 
 
 def _plain(cells: pa.Array) -> pa.Array:
-    """The `values` of Spark's dense vectors, and bytes as text where they are text."""
+    """The `values` of Spark's dense vectors, and any other cells as they are."""
     if pa.types.is_struct(cells.type) and "values" in cells.type.names:
         is_dense = "indices" not in cells.type.names or cells.field("indices").null_count == len(cells)
         return pc.struct_field(cells, "values") if is_dense else cells
-    return written(cells) if pa.types.is_binary(cells.type) else cells
+    return cells
 
 
 def _entries(texts: pa.Array) -> pa.Array:
