@@ -86,7 +86,7 @@ def sentences(settings: CheckSettings, nouns: Nouns) -> Sentences:
                 else f"The coordinates have moved, to a mean cosine of {cosine:z.2f} with the old"
             )
             + f". Rebuild whatever stored them, such as {nouns.basket} vectors"
-            + ("." if math.isnan(cosine) else ", or export with `--align-to`.")
+            + ("." if math.isnan(cosine) else ", or export with --align-to.")
         ),
         "saw_test": lambda models: (
             f"Held-out NDCG was left out. {with_and(models)} found {items} that only the test has, which "
