@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from hopscope.io.interactions import as_interactions
 from hopscope.measures.diversity.references import network_of
 from hopscope.models.base import Training
 from hopscope.models.matrices import deepwalk_mf, svd
+from tests.rows import as_interactions
 
 GENRES, PER_GENRE = 8, 30
 ITEMS = [f"i{number}" for number in range(GENRES * PER_GENRE)]

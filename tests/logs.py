@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from hopscope.io.interactions import as_interactions
 from hopscope.measures.diversity.references import network_of
 from hopscope.models.base import Training
 from hopscope.models.matrices import deepwalk_mf, svd
 from tests.datasets import SHARED
+from tests.rows import as_interactions
 
 DATA = SHARED / "data"
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 import hopscope
-from hopscope.io.interactions import as_interactions
 from hopscope.measures.diversity.profiles import profiles_of
 from hopscope.measures.diversity.space import Space
 from hopscope.measures.diversity.values import gs_and_spread
 from tests import listeners
 from tests.benchmarks.synthetic import GROUP_SIZE, Population
 from tests.benchmarks.timing import best_seconds
+from tests.rows import as_interactions
 
 ITEMS, DIMENSIONS, PLAYS_PER_OWNER = 100_000, 128, 60
 

@@ -8,8 +8,7 @@ from pathlib import Path
 import yaml
 
 from hopscope.io.store.classes import load_classes
-from hopscope.io.store.embeddings import load_embedding
-from hopscope.io.store.files import load_table, save_table
+from hopscope.io.store.files import load_arrays, load_table, save_table
 from hopscope.io.store.networks import load_network
 from hopscope.measures.score import score_vectors
 from hopscope.measures.settings import ScoreSettings
@@ -43,7 +42,7 @@ def _map_seconds(results):
     (pick,) = load_table(results / "verdicts.parquet").query("use == 'reading'")["model"]
     lists, bare = 0, ScoreSettings(permutations=0, bootstrap=0)
     for run in scores.drop_duplicates("embedding").itertuples():
-        vectors = load_embedding(results / run.embedding)
+        vectors = load_arrays(results / run.embedding)["vectors"]
         subject = score_vectors(classes, vectors, run.distance, bare, cross_checks=False)[1]
         start = time.process_time()
         save_table(scratch, map_table(subject, classes, labels))

@@ -13,7 +13,7 @@ from hopscope.cli.main import main
 from hopscope.config.parsing import parse_config
 from hopscope.io.provenance import Provenance
 from hopscope.io.store.classes import load_classes
-from hopscope.io.store.embeddings import load_embedding
+from hopscope.io.store.files import load_arrays
 from hopscope.io.store.networks import load_network
 from hopscope.pipeline.plan import Plan
 from hopscope.uses.page import render_report
@@ -36,7 +36,9 @@ def test_the_config_still_names_the_same_embedding(study):
 def test_the_network_classes_and_vectors_give_the_stored_scores(study):
     network = load_network(study.networks["network"][0])
     classes = load_classes("datasets/ring/classes.npz", network)
-    table = hopscope.score(classes, load_embedding(study.scores["embedding"][0]), ids=network.ids).table
+    table = hopscope.score(
+        classes, load_arrays(study.scores["embedding"][0])["vectors"], ids=network.ids
+    ).table
     np.testing.assert_allclose(table["I"], study.scores["I"], atol=1e-6)
     assert set(study.scores) - set(table) == {"method", "details", "warnings"}
 

@@ -16,9 +16,9 @@ from hopscope.data.funnel import Funnel
 from hopscope.data.labels import labels_of, tidy_labels
 from hopscope.data.modularity import edge_modularity
 from hopscope.data.settings import BasketFilters, DegreeFilter
-from hopscope.io.interactions import as_interactions
 from tests import reference
 from tests.graphs import from_edges, network_of, ring_world
+from tests.rows import as_interactions
 
 
 def baskets_of(counts, weights=None):

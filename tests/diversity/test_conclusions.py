@@ -8,7 +8,6 @@ import pytest
 from scipy import sparse, stats
 
 import hopscope
-from hopscope.io.interactions import as_interactions
 from hopscope.io.labels import as_labels
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.measures.diversity.resampling import at_equal_items, common_size
@@ -34,6 +33,7 @@ from tests.listeners import (
     trained,
     two_groups,
 )
+from tests.rows import as_interactions
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
 PAIRWISE = (BREADTH, "spread")

@@ -12,13 +12,13 @@ from hopscope.cli.main import main
 from hopscope.core.notes import listening
 from hopscope.core.table_options import TableOptions
 from hopscope.io.attributes import as_attributes, read_attributes
-from hopscope.io.interactions import as_interactions
 from hopscope.io.labels import as_labels
 from hopscope.io.store.files import load_table, save_table
 from hopscope.io.vectors.objects import as_vectors
 from hopscope.uses.diversity import USE, DiversityBlock, steps
 from hopscope.uses.values import Candidate, Dataset, Key
 from tests.listeners import GROUPS, noise, trained, two_groups
+from tests.rows import as_interactions
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
 

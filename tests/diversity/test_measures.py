@@ -8,7 +8,6 @@ import pytest
 from scipy import sparse, stats
 
 import hopscope
-from hopscope.io.interactions import as_interactions
 from hopscope.measures.diversity import references
 from hopscope.measures.diversity.profiles import profiles_of
 from hopscope.measures.diversity.resampling import at_equal_items, halves
@@ -17,6 +16,7 @@ from hopscope.measures.diversity.space import Space, draw_pairs, rank_table
 from hopscope.measures.diversity.values import diversity_values
 from tests import listeners
 from tests.datasets import golden_network, svd_vectors
+from tests.rows import as_interactions
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "error::RuntimeWarning")
 

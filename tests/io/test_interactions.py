@@ -16,9 +16,9 @@ from hopscope.config.datasets import KINDS
 from hopscope.core.errors import InputError
 from hopscope.core.notes import listening
 from hopscope.data.funnel import Funnel
-from hopscope.io.interactions import as_interactions
 from hopscope.io.labels import read_label_table
 from hopscope.pipeline.inputs import read_interactions
+from tests.rows import as_interactions
 
 RANDOM = np.random.default_rng(0)
 BASKETS = {str(key): list(map(str, RANDOM.permutation(40)[: RANDOM.integers(1, 7)])) for key in range(60)}

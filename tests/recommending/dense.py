@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from hopscope.io.interactions import as_interactions
+from tests.rows import as_interactions
 
 TREC_NAMES = {
     "precision": "P_{k}",

@@ -10,7 +10,6 @@ from hopscope.data.holdout import Holdout
 from hopscope.data.settings import BasketFilters
 from hopscope.data.splits import own_split, split_baskets
 from hopscope.io.graphs.objects import as_network
-from hopscope.io.interactions import as_interactions
 from hopscope.io.store.files import load_table, save_table
 from hopscope.measures.retrieval import baselines
 from hopscope.measures.retrieval.baselines import retrieve_baselines
@@ -23,6 +22,7 @@ from hopscope.measures.retrieval.ranking import per_query
 from hopscope.measures.retrieval.settings import Ease, RetrievalSettings
 from hopscope.uses.recommending.tuning import cross_fitted
 from tests.recommending import dense
+from tests.rows import as_interactions
 
 
 class Case:

@@ -8,9 +8,9 @@ import pytest
 
 from hopscope import evaluate
 from hopscope.data.baskets import Baskets
-from hopscope.io.interactions import as_interactions
 from hopscope.models.base import Training
 from hopscope.models.baskets import pure_svd
+from tests.rows import as_interactions
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

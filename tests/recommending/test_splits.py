@@ -12,11 +12,11 @@ from hopscope.data.holdout import Holdout
 from hopscope.data.splits import own_split, split_baskets, unseen_baskets_split
 from hopscope.io.graphs.objects import as_network
 from hopscope.io.graphs.whole import as_whole_edges
-from hopscope.io.interactions import as_interactions
 from hopscope.io.split_tables import split_listed_edges
 from hopscope.pipeline import holdouts
 from hopscope.pipeline.inputs import read_interactions
 from tests.recommending.dense import contents, rows, tastes
+from tests.rows import as_interactions
 
 
 def dated(*triples):

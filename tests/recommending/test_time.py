@@ -12,13 +12,13 @@ from hopscope.data.funnel import Funnel
 from hopscope.data.holdout import Holdout
 from hopscope.data.recency import decayed_counts, half_lives
 from hopscope.data.splits import split_baskets
-from hopscope.io.interactions import as_interactions
 from hopscope.io.store.interactions import save_interactions
 from hopscope.io.store.networks import load_baskets, save_baskets
 from hopscope.pipeline.holdouts import held_out_rows
 from hopscope.pipeline.inputs import read_interactions
 from tests.recommending import dense
 from tests.recommending.test_ranking import Case, retrieved, some_vectors
+from tests.rows import as_interactions
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -11,12 +11,10 @@ from scipy import sparse
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import counted, id_array, listed, respelled
-from hopscope.core.interactions import Interactions
 from hopscope.core.notes import tell
 from hopscope.core.table_options import InteractionOptions, ListOptions, TableOptions
 from hopscope.core.validation import validated
-from hopscope.data.funnel import Funnel
-from hopscope.data.grouping import DETAILS, group_rows
+from hopscope.data.grouping import DETAILS
 from hopscope.io.containers import VALUED, as_frame
 from hopscope.io.files import format_suffix
 from hopscope.io.graphs.matrix_files import MATRIX_SUFFIXES, read_matrix
@@ -105,15 +103,6 @@ def as_whole_rows(table: object, source: str, columns: Columns | None = None, **
         opened = frame_table(frame, source)
     rows = _rows(OpenRows([opened], options, places, found_time))
     return _beside(rows, frame.iloc[next(open_table(opened, options).batches([])).rows], places, source)
-
-
-def as_interactions(
-    table: object, source: str, columns: Columns | None = None, **reading: Any
-) -> Interactions:
-    """The interactions of what `as_rows` takes. `source` names it in messages."""
-    if isinstance(table, Interactions):
-        return table
-    return group_rows(as_rows(table, source, columns, **reading), Funnel())
 
 
 def open_rows(paths: Tables, options: TableOptions, names: Sequence[str] = ()) -> tuple[RawTable, Tables]:

@@ -30,11 +30,6 @@ def save_embedding(path: str | Path, nodes: np.ndarray, embedding: Embedding) ->
     save_arrays(path, ids=nodes.astype(str), vectors=embedding.vectors[:count], **arrays)
 
 
-def load_embedding(path: str | Path) -> np.ndarray:
-    """The vectors, in the order of their network's nodes."""
-    return load_arrays(path)["vectors"]
-
-
 def stored_vectors(stored: dict[str, np.ndarray], source: str) -> Vectors:
     """The vectors among a stored embedding's arrays, in the network or not."""
     values, ids = (
