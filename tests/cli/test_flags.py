@@ -88,6 +88,8 @@ def test_a_flag_without_effect_is_an_error(tmp_path, monkeypatch, capsys, comman
 # A flag that only shapes what is printed or saved, and a keyword that only objects in memory need.
 OUTPUT_FLAGS = {"help", "format", "report", "verbose"}
 PRINTING = {
+    "score": set(),
+    "explain": set(),
     "check": set(),
     "threshold": set(),
     "export": {"folder", "top"},
@@ -98,6 +100,8 @@ PRINTING = {
     "classify": set(),
 }
 IN_MEMORY = {
+    "score": set(),
+    "explain": {"names", "other"},
     "check": {"train", "groups", "names"},
     "threshold": set(),
     "export": set(),

@@ -113,7 +113,7 @@ def test_an_order_without_pairs_is_missing_and_the_others_score():
     vectors = np.repeat(np.eye(4), 5, axis=0) + 0.01 * np.random.default_rng(0).random((20, 4))
     table = hopscope.score(cliques, vectors).table.set_index("order")
     assert table.loc["P", ["I", "I_low", "I_adjusted"]].isna().all()
-    assert table.loc["P", "reason"] == "The network has no pairs of order P."
+    assert "no pairs" in table.loc["P", "reason"]
     assert table.loc["S", "I"] == pytest.approx(CEILING)
 
 

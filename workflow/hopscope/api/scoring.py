@@ -158,7 +158,8 @@ def _scored(door: Door, graph: Any, entries: Any, fresh: Any) -> Result:
     outcome = run(USE, data, candidates, reading)
     require_some_score(outcome.tables["scores"])
     tell(*cautions_explained(outcome.tables["scores"], data.nouns.item, ["reversed"]))
-    return Result(outcome, door, request, {"targets": len(classes.targets), "exclusive": classes.exclusive})
+    used = {"targets": len(classes.targets), "min_neighbours": request.fewest_neighbours(len(network.ids))}
+    return Result(outcome, door, request, used | {"exclusive": classes.exclusive})
 
 
 def _serves(classes: Proximities, wanted: ProximitySettings, door: Door) -> bool:

@@ -14,13 +14,13 @@ MERIT = Metric(
     limits=(-1, 1),
     resampled=True,
 )
-FRESH_MERIT = Metric("merit_fresh", "Fresh merit", "the merit on baskets that the model never saw")
+FRESH_MERIT = Metric("merit_fresh", "Fresh merit", "the merit on data that the model never saw")
 COLUMNS = (MERIT, Metric("merit_chance_std"), FRESH_MERIT)
 CAUTIONS = {
     "not_fresh": CautionKind(
         "unsound",
         "Not fresh",
-        lambda noun: "it could not be trained on half of the baskets alone.",
-        "not tested on fresh baskets",
+        lambda noun: "it could not be trained on half of the data alone.",
+        "not tested on fresh data",
     )
 }

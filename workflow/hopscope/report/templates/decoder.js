@@ -71,7 +71,7 @@ function setUpDecoder(root) {
     const likeliest = shares.indexOf(Math.max(...shares));
     const range = [band.from, band.to].map((end) => shortened(end, digitsFor(band))).join(" to ");
     slider.setAttribute("aria-valuetext", range);
-    const trained = band.trained ? ` in fresh baskets, and ${percent(band.trained[likeliest])} in its training data` : "";
+    const trained = band.trained ? ` in fresh data, and ${percent(band.trained[likeliest])} in its training data` : "";
     return (
       `Under ${chosen().name}, a pair at a distance of ${range} is most likely ` +
       `${rows[likeliest].querySelector(".wording").textContent} (${percent(shares[likeliest])}${trained}). ` +

@@ -128,7 +128,7 @@ class Explanation:
     def _caveat(self) -> str:
         network = self._network
         if self._is_fresh:
-            return "What a distance usually means was read from the fresh baskets."
+            return "What a distance usually means was read from the fresh data."
         if isinstance(network, BuiltNetwork) and network.replication.is_low:
             return f"These shares describe these rows alone: replicability is {network.replicability:.2f}."
         return ""

@@ -11,7 +11,7 @@ from hopscope.uses.reading.remarks import order_words
 
 _CANNOT_TELL = "This data cannot tell which embedding to use"
 _MORE_ROWS = "More rows, or a higher `min_count`, would make the network more replicable."
-_TEST_FRESH = "To see what holds, run `hopscope score --fresh` with baskets that the vectors never saw."
+_TEST_FRESH = "To see what holds, run `hopscope score --fresh` with rows that the vectors never saw."
 _NEXT_STEPS = {
     "not_replicable": _MORE_ROWS,
     "all_faulty": "Check that the vectors belong to these ids.",
@@ -52,10 +52,10 @@ _SENTENCES: Sentences = {
     ),
     "low_replicability": lambda noun, **figures: f"The network's {_replicability(**figures)}. {_MORE_ROWS}",
     "too_few_to_halve": lambda noun: (
-        "There are too few baskets to halve, so this is the score on the training data."
+        "The data is too small to halve, so this is the merit on the training data."
     ),
     "not_fresh": lambda noun, models: (
-        f"{with_and(models)} could not be retrained on half of the baskets, and did not compete."
+        f"{with_and(models)} could not be retrained on half of the data, and did not compete."
     ),
     "own_merit": lambda noun, merit: "",  # it stands beside the fresh merit
     "catalogue": _catalogue,
