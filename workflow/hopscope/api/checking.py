@@ -49,7 +49,8 @@ class Check(Answer):
     def __init__(self, report: CheckReport, door: Door) -> None:
         super().__init__(door, report.settings)
         self._report, self.verdict, findings = report, report.verdict, report.findings
-        self.outcome, self.passed = findings.outcome, findings.outcome == "passed"
+        self.outcome = findings.outcome
+        self.passed = findings.outcome == "passed"
         self.table, self.nodes = findings.table.copy(), findings.nodes.copy()
         self.culprits = [name for _, name in findings.culprits]
         self.moved = bool(findings.agreement and findings.agreement.has_moved)
