@@ -1,7 +1,7 @@
 """SDNE's autoencoder, loss and training loop."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import nn
+from torch.optim.adam import adam
 
 from hopscope.core.errors import InputError
 from hopscope.core.memory import require_memory
@@ -92,11 +93,7 @@ def _epoch_losses(
     weights = [layer.weight for layer in model.modules() if isinstance(layer, nn.Linear)]
     biases = [layer.bias for layer in model.modules() if isinstance(layer, nn.Linear)]
     # Adam adds weight_decay × W to the gradient, and the gradient of ‖W‖² is 2W.
-    groups: list[dict[str, Any]] = [
-        {"params": weights, "weight_decay": 2 * params.weight_decay},
-        {"params": biases},
-    ]
-    optimiser = torch.optim.Adam(groups, lr=params.learning_rate, fused=True)
+    steps = [_adam(weights, params, 2 * params.weight_decay), _adam(biases, params, 0)]
 
     def run_epoch(*, learn: bool) -> float:
         losses = []
@@ -104,9 +101,10 @@ def _epoch_losses(
             with torch.set_grad_enabled(learn):
                 per_node = node_losses(model, batch, params)
             if learn:
-                optimiser.zero_grad()
+                model.zero_grad()
                 per_node.mean().backward()
-                optimiser.step()
+                for step in steps:
+                    step()
             losses.append(per_node.detach())
         penalty = sum(weight.detach().square().sum().item() for weight in weights)
         return torch.cat(losses).mean().item() + params.weight_decay * penalty
@@ -121,6 +119,17 @@ def _epoch_losses(
                 f"Lower `learning_rate` from {params.learning_rate:g}, or scale down very large edge weights."
             )
         yield loss
+
+
+def _adam(tensors: list[Any], params: Params, decay: float) -> Callable[[], None]:
+    """One step of Adam. The class `torch.optim.Adam` imports torch's compiler, which takes a second."""
+    means, squares = ([torch.zeros_like(tensor) for tensor in tensors] for _ in range(2))
+    counts = [tensor.new_zeros(()) for tensor in tensors]
+    fixed: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
+    fixed |= {"lr": params.learning_rate, "weight_decay": decay, "fused": True}
+    return torch.no_grad()(
+        lambda: adam(tensors, [one.grad for one in tensors], means, squares, [], counts, **fixed)
+    )
 
 
 def _perceptron(widths: Sequence[int]) -> nn.Sequential:
