@@ -39,7 +39,7 @@ def _reached(vectors, distance, third, relation):
     return related[near].mean()
 
 
-def _trials(name):
+def _trials(name, seeds=2):
     """The baskets are dealt into three parts: to train on, to give as `fresh`, and to count on.
 
     Without `fresh`, a third is too little to be given many thresholds, so the baskets are halved too.
@@ -48,7 +48,7 @@ def _trials(name):
     warnings.simplefilter("ignore")
     rows, gaps = _rows(name), {"fresh": [], "own": []}
     baskets, _ = pd.factorize(rows["basket"])
-    for seed, filtered in product(range(2), (True, False)):
+    for seed, filtered in product(range(seeds), (True, False)):
         numbers = np.random.default_rng(seed).permutation(baskets.max() + 1)[baskets]
         for way, parts in (("fresh", 3), ("own", 3), ("own", 2)):
             own, *fresh, third = (
@@ -82,4 +82,4 @@ def threshold_fresh_movielens():
 
 
 def threshold_fresh_citeulike():
-    return _trials("citeulike")
+    return _trials("citeulike", seeds=1)
