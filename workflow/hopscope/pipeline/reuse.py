@@ -6,6 +6,7 @@ its inputs as `ancient`, or none while other jobs run, so that no change before 
 
 import hashlib
 import os
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
@@ -69,12 +70,11 @@ class Reuse:
     def listed_inputs(self, rule: Rule, wildcards: dict[str, str]) -> dict[str, Any]:
         step = self.planned_step(rule, wildcards)
         if not self.workflow.is_main_process:  # a cluster's job is always due
-            return {name: local(paths) for name, paths in step.inputs.items()}
+            return {name: local(list(filter(_is_past, paths))) for name, paths in step.paths.items()}
         if not step.current:
             if self._executes and step not in self._due:  # a target that the config does not ask for
                 self._prepare([], {step})
-            # A dry run has not put the results of an earlier release in their place.
-            inputs = {name: paths for name, paths in step.inputs.items() if not self._is_absent(paths)}
+            inputs = {name: list(filter(self._is_listed, paths)) for name, paths in step.paths.items()}
             return {name: local(paths) for name, paths in (inputs | {"due": self._marker}).items()}
         others_run = self._executes and (self._due or self.given.made_by_users_rules)
         paths = [] if others_run else [path for own in step.paths.values() for path in own]
@@ -221,9 +221,14 @@ class Reuse:
             foreign.append(self._checksums_path)
         return refusal(foreign) if foreign else ""
 
-    def _is_absent(self, paths: Any) -> bool:
-        makers = ((path, self.maker(path)) for path in ([paths] if isinstance(paths, str) else paths))
-        return any(maker and maker.current and not Path(path).exists() for path, maker in makers)
+    def _is_listed(self, path: str) -> bool:
+        """Whether Snakemake is told of a due job's input, which the job itself knows from its briefing.
+
+        One that is dated in the future would fail the job. An adopted one is not yet there in a dry run.
+        """
+        if (maker := self.maker(path)) and not maker.current:
+            return True
+        return Path(path).exists() and _is_past(path)
 
     def _clear_metadata(self, step: Step, paths: list[str]) -> None:
         """As --cleanup-metadata does, or Snakemake would redo a current job because it lists other inputs.
@@ -235,6 +240,10 @@ class Reuse:
             if self.workflow.persistence.input(outputs[0]) != sorted(paths):
                 for output in outputs:
                     self.workflow.persistence.cleanup_metadata(output)
+
+
+def _is_past(path: str) -> bool:
+    return not Path(path).exists() or Path(path).stat().st_mtime <= time.time()
 
 
 def _due_among(steps: list[Step]) -> set[Step]:
