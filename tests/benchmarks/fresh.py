@@ -92,6 +92,7 @@ def fresh_cost():
     example = yaml.safe_load((ROOT / "config" / "config.yaml").read_text())
     models = {name: {"method": name} for name in ("graph_filter", "prone")}  # as `hopscope init FILE` has
     figures = {}
+    _cpu_seconds(example)  # so that neither side pays for compiling the kernels
     for name in COSTED:
         config = (
             example
