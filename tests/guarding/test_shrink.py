@@ -114,3 +114,10 @@ def test_the_command_writes_an_index_that_no_test_row_has_shaped(shop_files, cap
     ).verdict.next_step
     assert main(shlex.split(step.split("`")[1])[1:]) == 0
     assert (shop_files / "serve/index.faiss").read_bytes() == (shop_files / "small/index.faiss").read_bytes()
+
+
+def test_a_test_that_the_user_vectors_mostly_miss_voids_the_answer():
+    assert "unanswered" not in hopscope.shrink(TRAIN, TEST, ITEMS, users=USERS).verdict.decision.codes
+    few = hopscope.shrink(TRAIN, TEST, ITEMS, users=USERS[::4]).verdict
+    assert "unanswered" in few.decision.codes
+    assert "--query mean" in few.alert

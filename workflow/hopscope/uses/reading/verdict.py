@@ -47,8 +47,9 @@ _SENTENCES: Sentences = {
     ),
     "better_in_orders": lambda noun, name, orders: f"For {order_words(orders)} alone, {name} is better.",
     "one_seed": lambda noun: "The margin is for these vectors, not for other training seeds.",
-    "not_replicable": lambda noun, **figures: (
-        f"{_CANNOT_TELL}, since its network is no more than noise: {_replicability(**figures)}."
+    "not_replicable": lambda noun, value, bound, **_: (
+        f"{_CANNOT_TELL}, since its network may be noise: replicability is {value:.2f}, and chance can reach "
+        f"{min(bound, 1):.2f}."
     ),
     "low_replicability": lambda noun, **figures: f"The network's {_replicability(**figures)}. {_MORE_ROWS}",
     "too_few_to_halve": lambda noun: (

@@ -51,8 +51,13 @@ class ShrinkReport:
                 f"{1 - chosen['overlap']:.0%} of each top {settings.k} changes. "
                 f"With 95% confidence it {loss}."
             )
-        for reason in trial.decision.reasons:
-            certainty += f" More test rows may show that {reason.figures['recipe']} is enough."
+        figures, alert = {reason.code: reason.figures for reason in trial.decision.reasons}, ""
+        if "promising" in figures:
+            certainty += f" More test rows may show that {figures['promising']['recipe']} is enough."
+        if "unanswered" in figures:
+            share = figures["unanswered"]["share"]
+            alert = f"{share:.0%} of the test's {nouns.basket}s have no query, and score 0."
+            alert += " To serve them too, give `--query mean`." if settings.query == "user" else ""
         coverage = (
             f"This is a test of {count(trial.queries)} {nouns.basket}s, ranked "
             f"{way(settings, nouns)}. Search speed was not measured."
@@ -63,6 +68,7 @@ class ShrinkReport:
             answer,
             certainty,
             coverage,
+            alert,
             next_step=f"To write that index, run `{self.command}`.",
         )
 

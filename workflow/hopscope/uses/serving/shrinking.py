@@ -20,6 +20,7 @@ from hopscope.uses.serving.settings import ShrinkSettings
 COLUMNS = ["recipe", "dimensions", "bytes", "ndcg", "ratio", "ratio_low", "overlap"]
 # Items that share a code tie, and an index breaks ties as it likes. This prior breaks them the worse way.
 _RARER_FIRST = -1e-9
+_MANY_UNANSWERED = 0.1
 _SMALLER = 4  # the decision shows the sizes down to the pick's over this
 
 
@@ -68,7 +69,7 @@ def try_recipes(exact: Exported, settings: ShrinkSettings) -> Trial:
     table = pd.DataFrame(rows, columns=COLUMNS)
     table["ratio_low"] = np.minimum(table["ratio_low"], _without_luck(table))
     table = table.sort_values(["bytes", "ratio_low"], ascending=[False, True], ignore_index=True)
-    decision = _decided(table, settings)
+    decision = _decided(table, settings, float(1 - exact.points.answerable.mean()))
     chosen = table.index.map(decision.leads().get) == "best"
     return Trial(table.assign(chosen=chosen), len(original), decision)
 
@@ -83,7 +84,7 @@ def _without_luck(table: pd.DataFrame) -> pd.Series:
     return table["ratio"].clip(upper=finest)
 
 
-def _decided(table: pd.DataFrame, settings: ShrinkSettings) -> Decision:
+def _decided(table: pd.DataFrame, settings: ShrinkSettings, unanswered: float) -> Decision:
     """The pick is the smallest recipe that is shown to keep enough, which may be the original."""
     least, original = 1 - settings.max_loss, table["ndcg"][0]
     chosen, best = table[table["ratio_low"] >= least].iloc[-1], table.drop_duplicates("bytes", keep="last")
@@ -102,7 +103,9 @@ def _decided(table: pd.DataFrame, settings: ShrinkSettings) -> Decision:
         for row in best.itertuples()
     )
     promising = best[(best["bytes"] < chosen["bytes"]) & (_without_luck(table)[best.index] >= least)]
-    reasons = (Reason("promising", "limits", {"recipe": recipe}) for recipe in promising["recipe"].tail(1))
+    reasons = [Reason("promising", "limits", {"recipe": recipe}) for recipe in promising["recipe"].tail(1)]
+    if unanswered >= _MANY_UNANSWERED:
+        reasons.append(Reason("unanswered", "voids", {"share": unanswered}))
     return Decision(f"NDCG@{settings.k}", tuple(ranked), tuple(reasons))
 
 
