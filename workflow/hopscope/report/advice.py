@@ -41,7 +41,7 @@ def advice(decision: Decision, purpose: str) -> str:
     if not tied:
         return f"Use {chosen} {purpose}."
     others = with_and(tied) if len(tied) <= _MOST_NAMED else f"{tied[0]} and {len(tied) - 1} others"
-    return f"Use {chosen} {purpose}, though it is tied with {others}."
+    return f"Use {chosen} {purpose}. It is tied with {others}, which may do as well."
 
 
 def evidence(decision: Decision) -> str:
@@ -54,8 +54,14 @@ def evidence(decision: Decision) -> str:
         return f"{text}, and nothing else competed."
     text += f" and {shown(decision, second.value)} for {_described(second)}"
     if not math.isnan(decision.margin):
-        place = "within" if second.lead == "tied" else "beyond"
-        text += f", a gap {place} the 95% margin of {shown(decision, decision.margin)}"
+        place, figures = (
+            "within" if second.lead == "tied" else "beyond",
+            (abs(pick.value - second.value), decision.margin),
+        )
+        gap, margin = (shown(decision, one) for one in figures)
+        if gap == margin:
+            gap, margin = (decimal(one, 5) for one in figures)
+        text += f". The paired gap of {gap} is {place} its 95% margin of {margin}"
     baseline = next((one for one in decision.ranked if one.baseline), None)
     if baseline is None or pick.baseline or second.baseline:
         return f"{text}."

@@ -80,7 +80,8 @@ def user_vectors(queries: Queries, users: Vectors) -> np.ndarray:
         )
     values, spelling = users_of(queries.keys, users)
     if missing := np.count_nonzero(np.isnan(values[:, 0])):
-        tell(f"{counted(missing, 'test user has', 'test users have')} no vector, which scores 0.{spelling}")
+        lacking = counted(missing, "test query has", "test queries have")
+        tell(f"{lacking} no user vector. That scores 0 only in the row of user vectors.{spelling}")
     return values
 
 

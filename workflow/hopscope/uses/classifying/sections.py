@@ -31,4 +31,4 @@ def classification_table(table: pd.DataFrame, nouns: Nouns) -> Table:
     )
     first = table.iloc[0]
     title = f"Predicting {first['labels']:,} labels of {first['nodes']:,} {nouns.item}s"
-    return Table(f"{title}, each given as many as it has", columns)
+    return Table(f"{title}, each given its true number of labels", columns)

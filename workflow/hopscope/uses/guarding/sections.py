@@ -47,7 +47,7 @@ class CheckReport:
             ),
             "failed": (
                 f"Failed: do not deploy {new}, which is worse than {old}.",
-                "Keep what you serve, and find what changed in the data or the training.",
+                "Keep what you serve, fix the data or the training, and run `hopscope check` again.",
             ),
             "undecided": (
                 f"Undecided: {new} cannot be judged against {old}.",

@@ -56,8 +56,8 @@ def _sentences(settings: ThresholdSettings, nouns: Nouns) -> Sentences:
         ),
         "unreached": lambda distance, **tried: f"The best distance, {distance:g}, gave {held_out(**tried)}.",
         "low_replicability": lambda value: (
-            f"Their replicability is {value:.2f}, and a threshold needs {LOW_REPLICABILITY}. More rows or a "
-            "higher `--min-count` would raise it."
+            f"Over all items, replicability is {value:.2f}, and a threshold needs {LOW_REPLICABILITY}. "
+            "More rows or a higher `--min-count` would raise it."
         ),
         "not_halved": lambda: "The baskets could not be halved, so this may not hold on others.",
         "own_baskets": lambda value: (

@@ -64,7 +64,7 @@ def sentences(settings: CheckSettings, nouns: Nouns) -> Sentences:
             "Check that both come from one training run."
         ),
         "found_less": lambda names, length: (
-            f"It finds {with_and(names)} less often"
+            f"It finds {items} such as {with_and(names[:2])} less often"
             + (f", and their vectors are {length:.2g} times as long as before." if length else ".")
         ),
         "culprits": lambda rows: f"Placement fell {falls(rows)}.",

@@ -89,7 +89,7 @@ def brief(summary: pd.DataFrame, *, every_row: bool = True) -> Table:
     ]
     embeddings = len(summary) // len(ORDERS)
     title = f"The first {len(first)} of {embeddings}. " if len(first) < embeddings else ""
-    title += f"Merit from 0 (chance) to 1, and {main.label} for links, shared neighbours, higher order"
+    title += f"Merit from 0 (chance) to 1, beside Shakespeare and Roth's {main.label} in each order"
     return Table(title, [Column("", names, is_text=True), *scores, *_standing_columns(first)])
 
 

@@ -25,7 +25,7 @@ def _catalogue(noun: str, nodes: int, items: int) -> str:
 
 
 def _replicability(value: float, chance: float, **_: float) -> str:
-    return f"replicability is {value:.2f}, where chance gives {chance:z.2f}"
+    return f"replicability is only {value:.2f}, on a scale from {chance:z.2f} (chance) to 1"
 
 
 # Each takes what a node is called, and then the reason's figures.

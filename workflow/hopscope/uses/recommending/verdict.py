@@ -28,7 +28,8 @@ def worded(decision: Decision, table: pd.DataFrame, measure: str, nouns: Nouns) 
     if len(served) and not pick["served"]:
         best = served.loc[served[measure].idxmax()]
         how = {"user": "by its user vectors", "list": "by its lists"}.get(best["query"], "by dot product")
-        evidence.append(f"Served {how}, {best['model']} has {shown(decision, best[measure])}.")
+        how += " and a prior" if best["prior"] > 0 else ""
+        evidence.append(f"Searched {how} instead, {best['model']} has {shown(decision, best[measure])}.")
     if is_rail and decision.tied:
         share = percent(pick["catalogue_share"])
         evidence.append(f"Among the tied, {decision.pick.name} covers most of the catalogue, {share}.")

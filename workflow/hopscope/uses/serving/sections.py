@@ -51,9 +51,14 @@ class ShrinkReport:
                 f"{1 - chosen['overlap']:.0%} of each top {settings.k} changes. "
                 f"With 95% confidence it {loss}."
             )
+        if not settings.prior:
+            certainty += " No prior was used. If `evaluate` picked one, give its flags here too."
         figures, alert = {reason.code: reason.figures for reason in trial.decision.reasons}, ""
         if "promising" in figures:
-            certainty += f" More test rows may show that {figures['promising']['recipe']} is enough."
+            certainty += (
+                f" With only {count(trial.queries)} test {nouns.basket}s the worst case is wide. More may "
+                f"show that {figures['promising']['recipe']} is enough."
+            )
         if "unanswered" in figures:
             share = figures["unanswered"]["share"]
             alert = f"{share:.0%} of the test's {nouns.basket}s have no query, and score 0."
