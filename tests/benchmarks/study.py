@@ -20,22 +20,18 @@ def study():
     """Runs config/study.yaml, which does nothing where its results are up to date."""
     summary, comparisons, labels = _run(STUDY, "summary", "comparisons", "classification")
     pairs = _pairs_of_svd(comparisons)
-    on_baskets = pairs.dropna(subset="merit_fresh_difference")
-    return (
-        _leads_of_svd(_decided_by_i(pairs, summary), "verdict", "I")
-        | _leads_of_svd(on_baskets, "merit_verdict", "own")
-        | _leads_of_svd(on_baskets, "merit_fresh_verdict", "fresh")
-        | _own_and_fresh(summary)
-        | _agreement_with_labels(summary, labels)
+    return _leads_of_svd(_decided_by_i(pairs, summary), "verdict", "I") | _agreement_with_labels(
+        summary, labels
     )
 
 
-def study_distances():
-    """The study's networks of co-occurrence, read under each distance."""
+def study_fresh():
+    """The study's networks of co-occurrence, read on their own and on fresh baskets under each distance."""
     config = yaml.safe_load(STUDY.read_text())
     uses = dict.fromkeys(["holdout", "classification", "diversity"], False)
     config |= {
-        "results": "results/study_distances",
+        "results": "results/study_fresh",
+        "seeds": [0],
         "distances": ["cosine", "euclidean", "dot"],
         "datasets": {name: config["datasets"][name] | uses for name in CO_OCCURRENCE},
         "models": {name: config["models"][name] for name in ("svd", *PAPERS_MODELS, "deepwalk_mf", "prone")},
@@ -47,7 +43,9 @@ def study_distances():
     pairs = _pairs_of_svd(comparisons)
     return (
         _leads_of_svd(_decided_by_i(pairs, summary), "verdict", "I")
+        | _leads_of_svd(pairs, "merit_verdict", "own")
         | _leads_of_svd(pairs, "merit_fresh_verdict", "fresh")
+        | _own_and_fresh(summary.query("distance == 'cosine'"))
         | _by_distance(summary)
     )
 
