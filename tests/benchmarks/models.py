@@ -5,7 +5,6 @@ import io
 import logging
 import time
 import warnings
-from functools import cache
 from statistics import geometric_mean
 
 import numpy as np
@@ -85,44 +84,22 @@ def directed_gnutella():
 def two_runs_of_a_model():
     """Of 100 comparisons between two runs with the default number of seeds, how many find a difference."""
     methods = set(registry.BUILT_IN) - {"blend", "content", "node2vec"}  # node2vec's defaults are DeepWalk
-    return {
-        method: 100 * _called_different(method, 3 if registry.load(method).Params.varies else 1).mean()
-        for method in sorted(methods)
+    return {method: 100 * _called_different(method).mean() for method in sorted(methods)}
+
+
+def _called_different(method, runs=5):
+    """For each pair of runs on `radio`: by merit in each order, by NDCG in each row, and by micro-F1."""
+    train, test, _ = hopscope.split(_log("radio"))
+    genres = pd.read_csv(DATA / "radio/artists.csv").dropna().set_index("artist")["genre"]
+    seeds = np.arange(runs * (3 if registry.load(method).Params.varies else 1)).reshape(runs, -1)
+    models = {
+        f"run {run}": [hopscope.embed(train, method, seed=seed, **SHORT.get(method, {})) for seed in own]
+        for run, own in enumerate(seeds)
     }
-
-
-def _called_different(method, seeds, runs=7):
-    """The share of the pairs of runs, in reading, recommending and classifying on two datasets."""
-    found = {}
-    for name in ("radio", "movielens"):
-        train, test, network, genres = _prepared(name)
-        models = {
-            f"run {run}": [
-                hopscope.embed(train, method, seed=run * seeds + seed, **SHORT.get(method, {}))
-                for seed in range(seeds)
-            ]
-            for run in range(runs)
-        }
-        read = hopscope.compare(network, models).comparisons
-        ranked = hopscope.evaluate(train, test, models, baselines={}).differences.query(_LIKE_FOR_LIKE)
-        labelled = hopscope.classify(genres, models).differences.query("other != 'majority' != model")
-        verdicts = {
-            "reading": read["merit_verdict"],
-            "recommending": ranked["verdict"],
-            "classifying": labelled["result"],
-        }
-        found |= {(name, use): (words != "tied").mean() for use, words in verdicts.items()}
-    return pd.Series(found)
-
-
-@cache
-def _prepared(name):
-    train, test, _ = hopscope.split(_log(name).iloc[:, :2])
-    if name == "radio":
-        genres = pd.read_csv(DATA / "radio/artists.csv").dropna().set_index("artist")["genre"]
-    else:
-        genres = _films(name).set_index("film")["genres"].str.split("|")
-    return train, test, hopscope.network(train), genres
+    read = hopscope.compare(hopscope.network(train), models).comparisons
+    ranked = hopscope.evaluate(train, test, models, baselines={}).differences.query(_LIKE_FOR_LIKE)
+    labelled = hopscope.classify(genres, models).differences.query("other != 'majority' != model")
+    return pd.concat([read["merit_verdict"], ranked["verdict"], labelled["result"]]) != "tied"
 
 
 def _beside_irspack(name):

@@ -6,6 +6,8 @@ from hopscope.models.base import Cost, Embedding, ModelParams, Training
 
 
 class Params(ModelParams):
+    varies = True
+
     dimensions: PositiveInt = 128
 
     def cost(self, nodes: int, edges: int) -> Cost:
