@@ -117,5 +117,5 @@ def test_small_numbers_are_seconds_unless_the_unit_is_set(column):
 
 @pytest.mark.parametrize("junk", ["now", "18:30", "2024-13-01", "March", "31 Jan 2024 18:30 CET-1"])
 def test_what_is_no_time_is_refused_by_line(column, junk):
-    with pytest.raises(InputError, match=f"line 3, column 'value': '{junk}not a time"):
+    with pytest.raises(InputError, match=f"line 3, column 'value': '{junk}' is not a time"):
         column("times", ["2024-01-31", junk])

@@ -99,7 +99,7 @@ def test_vectors_that_nearly_coincide_keep_their_precision():
     ("vectors", "message"),
     [
         (np.ones((80, 3)), "all the same"),
-        (np.outer(np.arange(1.0, 81), [1, 2, 3]), "same distance"),
+        (np.outer(np.arange(1.0, 81), [1, 2, 3.5]), "same distance"),
         (np.eye(80), "same distance"),
     ],
 )

@@ -83,7 +83,8 @@ def test_the_control_reads_a_distance_as_the_decoder_does(page, study):
     for _, band in bands.iloc[[0, len(bands) // 2, -1]].iterrows():
         page.get_by_role("spinbutton").fill(str((band["distance_from"] + band["distance_to"]) / 2))
         assert shown_shares(page) == shares_of(band)
-        assert re.match(f"Under <script>, dot.* holds {band['pairs']:,} of", page.inner_text(".reading"))
+        likeliest = max(band[f"p_{relation}"] for relation in RELATIONS)
+        assert re.match(rf"Under <script>, dot.*\({likeliest:.0%}\)", page.inner_text(".reading"))
 
 
 def test_the_slider_works_from_the_keyboard(page, study):

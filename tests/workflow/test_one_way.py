@@ -1,6 +1,7 @@
 """The workflow, the commands and Python give the same tables and verdicts from the same files."""
 
 import io
+import re
 import shutil
 import subprocess
 import sys
@@ -216,4 +217,6 @@ def test_a_failed_dataset_does_not_cost_the_others_their_verdicts(project):
     assert list(early.loc["shop", "sentence"]) == list(final.loc["shop", "sentence"])
     assert "a job of this dataset failed" in early.loc[("broken", "reading"), "answer"]
     assert "failed" not in final.loc[("broken", "reading"), "answer"]
-    assert final.loc[("shop", "lengths"), "answer"] in project.after_failure
+    assert re.search(
+        rf"shop +Having long vectors +{final.loc[('shop', 'lengths'), 'model']} ", project.after_failure
+    )

@@ -355,6 +355,7 @@ def test_an_input_swapped_for_an_older_file_is_read_again(project, tmp_path):
 def test_what_is_removed_leaves_the_tables_and_exports_score_the_same(project, tmp_path):
     later = Project(shutil.copytree(project.folder, tmp_path / "later"), project.snakefile)
     config = {
+        "seeds": [0],
         "datasets": {"one": CONFIG["datasets"]["one"]},
         "models": {"dw": CONFIG["models"]["dw"]},
         "export": True,

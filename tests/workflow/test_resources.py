@@ -3,8 +3,9 @@
 from types import SimpleNamespace
 
 import pytest
+from snakemake.scheduling.job_scheduler import JobScheduler
 
-from hopscope.pipeline import lifecycle, resources
+from hopscope.pipeline import forking, resources
 
 
 @pytest.mark.parametrize(
@@ -18,9 +19,9 @@ def test_the_first_request_for_counting_pairs_covers_its_peak(pair_occurrences, 
 
 def test_the_scheduler_keeps_one_timer_however_many_jobs_end(monkeypatch):
     started, clock = [], iter([100, 100.2, 100.9, 101, 101.5])
-    monkeypatch.setattr(lifecycle, "time", SimpleNamespace(monotonic=lambda: next(clock)))
-    scheduler = SimpleNamespace(_schedule_reevalutation=started.append)
-    lifecycle.keep_one_timer(scheduler)
+    monkeypatch.setattr(forking, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    monkeypatch.setattr(JobScheduler, "_schedule_reevalutation", lambda _, delay: started.append(delay))
+    forking.keep_one_timer()
     for _ in range(5):
-        scheduler._schedule_reevalutation(1)
+        JobScheduler._schedule_reevalutation(None, 1)
     assert started == [1, 1]

@@ -153,7 +153,8 @@ def test_files_planted_at_random_survive_random_changes(project, seed):
     # Names that hopscope uses, in folders that it uses, and some of its very files.
     mixed = {str(draw.choice(places).parent / draw.choice(places).name) for _ in range(150)} - set(names)
     own = plant(results, *mixed, *draw.sample([name for name in names if not name.endswith(".json")], 6))
-    config = changed(*draw.sample(sorted(CHANGES), 2))
+    changes = random.Random(seed).sample(sorted(CHANGES), 2)  # whichever files a run has
+    config = changed(*changes)
     flags = draw.choice([[], ["--forcerun", "summarise"]])
     for _ in range(4):
         done = project.run(config, *flags, succeeds=None)
@@ -163,7 +164,7 @@ def test_files_planted_at_random_survive_random_changes(project, seed):
         for name in [name for name in own if f"results/{name}" in done.stderr]:
             (results / name).unlink()
             del own[name]
-    assert "Finished jobid" in done.stderr
+    assert ("hopscope stopped: embed" if "failing model" in changes else "Finished jobid") in done.stderr
     assert len(own) > 100
 
 

@@ -279,7 +279,7 @@ class Door:
         if not all((folder / name).exists() for name in ("funnel.parquet", "unfiltered.npz")):
             return network
         record, halved = load_record(folder / "network.json"), folder / "replicability.json"
-        half = folder.with_name(f"{folder.name}+fresh") / "network.npz"
+        half = Path(f"{folder.resolve()}+fresh", "network.npz")
         return BuiltNetwork(
             **vars(network),
             funnel=load_table(folder / "funnel.parquet"),

@@ -150,7 +150,8 @@ def _ranking(settings: CheckSettings) -> RetrievalSettings:
 
 def _users_of(queries: Queries, models: Models, model: Model) -> np.ndarray:
     assert model.users is not None
-    return model.users[places_among(queries.keys, models.baskets)]
+    askers = queries.every_node if queries.graph else queries
+    return model.users[places_among(askers.keys, models.baskets)]
 
 
 def _ranked(queries: Queries, models: Models, model: Model, settings: CheckSettings) -> pd.Series:
