@@ -145,7 +145,7 @@ def test_what_the_config_no_longer_names_leaves_and_the_users_files_stay(project
     assert own.items() <= contents(results).items()
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 1, 2])
 def test_files_planted_at_random_survive_random_changes(project, seed):
     draw, results = random.Random(seed), project.folder / "results"
     names = sorted(contents(results))

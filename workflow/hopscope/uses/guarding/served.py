@@ -150,15 +150,15 @@ def _ranking(settings: CheckSettings) -> RetrievalSettings:
 
 def _users_of(queries: Queries, models: Models, model: Model) -> np.ndarray:
     assert model.users is not None
-    askers = queries.every_node if queries.graph else queries
-    return model.users[places_among(askers.keys, models.baskets)]
+    return model.users[places_among(queries.keys, models.baskets)]
 
 
 def _ranked(queries: Queries, models: Models, model: Model, settings: CheckSettings) -> pd.Series:
     """One model's row of results. A model with no vector to offer finds nothing."""
     if not np.nan_to_num(model.items[places_among(queries.catalogue, models.items)]).any():
         return pd.Series({"k": settings.k, "ranks": np.zeros(queries.wanted.nnz, np.uint16)})
-    users = None if model.users is None else _users_of(queries, models, model)
+    askers = queries.every_node if queries.graph else queries
+    users = None if model.users is None else _users_of(askers, models, model)
     if queries.two_sided:  # its users are nodes, which may have vectors
         nodes = model.items[places_among(queries.keys, models.items)]
         users = None if np.isnan(nodes[:, 0]).all() else nodes
