@@ -60,7 +60,7 @@ def evidence(decision: Decision) -> str:
         )
         gap, margin = (shown(decision, one) for one in figures)
         if gap == margin:
-            gap, margin = (decimal(one, 5) for one in figures)
+            place, (gap, margin) = f"only just {place}", (decimal(one, 5) for one in figures)
         text += f". The paired gap of {gap} is {place} its 95% margin of {margin}"
     baseline = next((one for one in decision.ranked if one.baseline), None)
     if baseline is None or pick.baseline or second.baseline:

@@ -47,8 +47,8 @@ _SENTENCES = DOUBTS | {
     "disagrees": "No embedding is shown to measure diversity. The best rank correlation with {reference} is "
     f"{{agreement:.2f}} ± {{margin:.2f}}, and it must be clearly above 0 and at least {LEAST_AGREEMENT}.",
     "means_only": "Split-half reliability is low, so use the means of groups, and no single {owner}'s value.",
-    "labels_disagree": "Do not call this diversity of labels, which no embedding tracks ({model} has "
-    "{with_groups:.2f}).",
+    "labels_disagree": "No embedding measures diversity of labels such as genres: the rank correlation "
+    "is {with_groups:.2f} for {model}.",
     "no_labels": "Without labels such as genres, the check favours embeddings trained on these {owner}s.",
     "labels_at_chance": "The labels are unrelated to taste, so they could not check the embeddings.",
     "unconfirmed": "The finding is not checked against labels such as genres, which can reverse it.",

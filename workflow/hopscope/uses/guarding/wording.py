@@ -47,7 +47,7 @@ def sentences(settings: CheckSettings, nouns: Nouns) -> Sentences:
     def falls(rows: Sequence[Row], most: int = NAMED) -> str:
         parts = (slice_name(row, settings, nouns).removeprefix("placement").strip() for row in rows)
         said = [f"{part or 'overall'} ({fall(row)})" for part, row in zip(parts, rows, strict=True)]
-        return _some(said[:most], len(said))
+        return _some(said[:most], len(said), "more groups")
 
     def lacking(one: str, several: str, kind: str, count: int, names: list[str], allowed: bool) -> str:
         noun = item if kind == "item" else nouns.basket
@@ -129,5 +129,5 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _some(names: Sequence[str], count: int) -> str:
-    return with_and([*names, *([f"{count - len(names):,} more"] if count > len(names) else [])])
+def _some(names: Sequence[str], count: int, rest: str = "more") -> str:
+    return with_and([*names, *([f"{count - len(names):,} {rest}"] if count > len(names) else [])])

@@ -20,9 +20,7 @@ def reading_decision(summary: pd.DataFrame, measure: str, known: Sequence[Reason
     """Rank the embeddings of one dataset's `with_standing`. `known` are the reasons that the data gives."""
     embeddings, label = over_orders(summary), ""
     if summary["distance"].nunique() > 1:
-        label = (
-            "{model} with {distance} distance" if summary["model"].nunique() > 1 else "{distance} distance"
-        )
+        label = "{model} ({distance})" if summary["model"].nunique() > 1 else "{distance} distance"
     standings = [_standing(embedding, place, label) for place, embedding in enumerate(embeddings)]
     competing = [embeddings[one.row] for one in standings if not one.caveat]
     decision = decide(
