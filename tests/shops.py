@@ -13,4 +13,4 @@ def shop(baskets=600, items=120, seed=0):
 
 
 def dealt_at_random(rows, seed=0):
-    return rows.assign(item=np.random.default_rng(seed).permutation(rows["item"]))
+    return rows.assign(item=np.random.default_rng(seed).permutation(rows["item"].tolist()))

@@ -161,7 +161,7 @@ def test_with_fresh_baskets_a_threshold_holds_on_a_third_part():
 
 
 def test_items_dealt_at_random_get_no_threshold(tmp_path, capsys):
-    dealt = ROWS.assign(film=np.random.default_rng(0).permutation(ROWS["film"]))
+    dealt = ROWS.assign(film=np.random.default_rng(0).permutation(ROWS["film"].tolist()))
     network = hopscope.network(dealt, degree_filter=False)
     vectors = pd.DataFrame(network.adjacency.toarray() + 3 * np.eye(len(network.ids)), network.ids)
     assert hopscope.threshold(network.adjacency, vectors.to_numpy(), precision=0.5).distance

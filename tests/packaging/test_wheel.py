@@ -140,5 +140,6 @@ def test_the_library_passes_its_tests(hopscope):
     venv = hopscope.parents[1]
     tools = ("hypothesis", "pytest", "pytest-xdist", "faiss-cpu", "polars", "pytrec-eval-terrier")
     call(venv / "bin/pip", "install", "--no-compile", "--constraint", "lowest.txt", *tools, folder=venv)
-    paths = [f"tests/{name}" for name in LIBRARY_TESTS]
+    # The extra `content` is tested at its pin alone, since it has lower bounds of its own.
+    paths = ["--ignore=tests/models/test_embed.py", *(f"tests/{name}" for name in LIBRARY_TESTS)]
     call(venv / "bin/python", "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *paths, folder=ROOT)
