@@ -69,7 +69,7 @@ def band_at(study, model, distance, value):
 def test_figures_load_and_names_show_as_text(page):
     unfold(page)
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0 && image.alt)")
-    assert "Use <script> with" in page.locator(".headline").first.inner_text()
+    assert "Use <script> (cosine)" in page.locator(".headline").first.inner_text()
     text = page.inner_text("body")
     assert [name for name in HOSTILE if f"{name} " not in text] == []
     assert "</pre><script>alert(1)</script>" in page.inner_text("pre")
