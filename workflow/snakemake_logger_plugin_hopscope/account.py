@@ -41,7 +41,7 @@ class Account:
 
     def fail(self, number: int, said: str) -> None:
         self._show_notes(self._jobs[number], self._say)
-        self._endings[number] = said
+        self._endings.setdefault(number, said)  # some Snakemakes repeat each error at the end, with no cause
 
     def is_disk_error(self, message: str) -> bool:
         """Snakemake's own writes fail too."""

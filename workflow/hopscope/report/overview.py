@@ -46,9 +46,10 @@ def _tested(datasets: Sequence[DatasetCards]) -> Iterator[tuple[str, Card, str]]
 
 def _cells(decision: Decision) -> tuple[str, str, str, str]:
     pick, second = decision.pick, decision.runner_up
+    measure = decision.measure.partition(" with ")[0]  # what a correlation is with would double the width
     return (
         pick.name if pick else MISSING,
-        f"{decision.measure} {shown(decision, pick.value)}" if pick else MISSING,
+        f"{measure} {shown(decision, pick.value)}" if pick else MISSING,
         f"{second.name} {shown(decision, second.value)}" if second else MISSING,
         _RESULTS.get(decision.result, decision.result),
     )
