@@ -129,7 +129,7 @@ def test_requests_follow_the_size_of_a_network_built_in_the_same_run(slurm):
     scoring = scoring_of(SIZE)
     assert request(scoring) != request(scoring_of(needs.network_size("not built yet")))
     for words, cost in [
-        (["rule_classes"], needs.classifying(SIZE, SIZE.nodes)),
+        (["rule_classes"], needs.pair_classes(SIZE, SIZE.nodes)),
         (["rule_embed", "dimensions=8"], svd.Params(dimensions=8).cost(*SIZE)),
         (["rule_score", "dimensions=8"], scoring),
     ]:
