@@ -54,13 +54,12 @@ def evidence(decision: Decision) -> str:
         return f"{text}, and nothing else competed."
     text += f" and {shown(decision, second.value)} for {_described(second)}"
     if not math.isnan(decision.margin):
-        place, figures = (
-            "within" if second.lead == "tied" else "beyond",
-            (abs(pick.value - second.value), decision.margin),
-        )
+        place = "within" if second.lead == "tied" else "beyond"
+        figures = abs(pick.value - second.value), decision.margin
         gap, margin = (shown(decision, one) for one in figures)
         if gap == margin:
-            place, (gap, margin) = f"only just {place}", (decimal(one, 5) for one in figures)
+            place = f"only just {place}"
+            gap, margin = (decimal(one, 5) for one in figures)
         text += f". The paired gap of {gap} is {place} its 95% margin of {margin}"
     baseline = next((one for one in decision.ranked if one.baseline), None)
     if baseline is None or pick.baseline or second.baseline:

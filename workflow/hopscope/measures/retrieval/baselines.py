@@ -40,7 +40,7 @@ def retrieve_baselines(queries: Queries, settings: RetrievalSettings) -> pd.Data
 def _ranked(queries: Queries, settings: RetrievalSettings, name: str, params: Baseline) -> pd.DataFrame:
     if name == "history":
         return rank_catalogue(queries, _history(queries), settings)
-    askers = queries.every_node if queries.graph else queries
+    askers = queries.every_node
     sources = askers.neighbours if queries.graph else askers.members(settings.query)
     scorer, lacking = _on_catalogue(
         queries, *_BUILDERS[name](queries, sources[:, queries.train_places], params)

@@ -51,7 +51,7 @@ def retrieve(
     `users` has a row for each of `every_node`, and the results have `roc_auc` too.
     """
     query, count = settings.query if users is None else "user", len(queries.keys)
-    askers = queries.every_node if queries.graph else queries
+    askers = queries.every_node
     points = prepared_points(askers, ids, vectors, distance, query, users, weights)
     asking = points._replace(queries=points.queries[:count], answerable=points.answerable[:count])
     results = rank_points(queries, asking, settings, settings.priors)

@@ -149,7 +149,12 @@ class Queries:
 
     @cached_property
     def every_node(self) -> "Queries":
-        """A graph's queries, followed by the other nodes of train, which want nothing."""
+        """A graph's queries, followed by the other nodes of train, which want nothing.
+
+        The queries of baskets stay as they are.
+        """
+        if not self.graph:
+            return self
         assert self.network is not None
         keys = np.append(self.keys, self.network.ids[places_among(self.network.ids, self.keys) < 0])
         given = _links(self.network, keys, self.items) + _itself(keys, self.items)

@@ -157,7 +157,7 @@ def _ranked(queries: Queries, models: Models, model: Model, settings: CheckSetti
     """One model's row of results. A model with no vector to offer finds nothing."""
     if not np.nan_to_num(model.items[places_among(queries.catalogue, models.items)]).any():
         return pd.Series({"k": settings.k, "ranks": np.zeros(queries.wanted.nnz, np.uint16)})
-    askers = queries.every_node if queries.graph else queries
+    askers = queries.every_node
     users = None if model.users is None else _users_of(askers, models, model)
     if queries.two_sided:  # its users are nodes, which may have vectors
         nodes = model.items[places_among(queries.keys, models.items)]

@@ -25,7 +25,7 @@ def rank_candidate(queries: Queries, candidate: Candidate, settings: Recommendin
     """The results of one embedding under its key's distance, and with any user vectors as they are served."""
     ids, values = item_vectors(queries, candidate.items)
     users, results = None, []
-    askers = queries.every_node if queries.graph else queries
+    askers = queries.every_node
     if candidate.users is not None and (queries.directed or not (queries.graph or queries.two_sided)):
         if np.array_equal(candidate.users.values, candidate.items.values):
             raise InputError(f"{candidate.users.source}: these are the item vectors again. Give the users'.")

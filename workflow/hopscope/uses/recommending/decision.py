@@ -18,7 +18,7 @@ from hopscope.uses.recommending.words import BASELINE_MEANINGS, SET_ASIDE, name,
 _WAY = ["model", "query", "distance"]  # a row with no prior and its tuned row share these
 _ABOVE_RANDOM = 3  # times the recall of a random ranking, which the luck of random vectors does not reach
 _VAGUE = 0.25  # a tie whose margin is over this share of the score shows too little data, not equal merit
-_MANY_UNANSWERED = 0.1  # of the queries
+MANY_UNANSWERED = 0.1  # of the queries
 _EVEN = 0.95  # of the items that the pick can offer. A model that can offer fewer is compared on those too
 # Two rows' difference and its margin, on the held-out items that both can offer.
 OnShared = Callable[[int, int], tuple[float, float]]
@@ -168,7 +168,7 @@ class Rows:
         if untested.any():
             yield Reason("knows_test_items", "voids", {"models": list(entered.loc[untested, "model"])})
         for row in entered[entered["served"]].itertuples():
-            if (share := row.queries_without_vector / row.queries) >= _MANY_UNANSWERED:
+            if (share := row.queries_without_vector / row.queries) >= MANY_UNANSWERED:
                 figures = {"model": row.model, "share": share, "lists": row.query == "list"}
                 yield Reason("unanswered", "voids", figures)
 

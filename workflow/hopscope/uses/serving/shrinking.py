@@ -13,6 +13,7 @@ from hopscope.core.progress import progress
 from hopscope.measures.retrieval.embeddings import rank_points
 from hopscope.measures.retrieval.ranking import per_query
 from hopscope.measures.retrieval.settings import RetrievalSettings
+from hopscope.uses.recommending.decision import MANY_UNANSWERED
 from hopscope.uses.serving.exported import Exported
 from hopscope.uses.serving.recipes import ORIGINAL, recipes_for
 from hopscope.uses.serving.settings import ShrinkSettings
@@ -20,7 +21,6 @@ from hopscope.uses.serving.settings import ShrinkSettings
 COLUMNS = ["recipe", "dimensions", "bytes", "ndcg", "ratio", "ratio_low", "overlap"]
 # Items that share a code tie, and an index breaks ties as it likes. This prior breaks them the worse way.
 _RARER_FIRST = -1e-9
-_MANY_UNANSWERED = 0.1
 _SMALLER = 4  # the decision shows the sizes down to the pick's over this
 
 
@@ -104,7 +104,7 @@ def _decided(table: pd.DataFrame, settings: ShrinkSettings, unanswered: float) -
     )
     promising = best[(best["bytes"] < chosen["bytes"]) & (_without_luck(table)[best.index] >= least)]
     reasons = [Reason("promising", "limits", {"recipe": recipe}) for recipe in promising["recipe"].tail(1)]
-    if unanswered >= _MANY_UNANSWERED:
+    if unanswered >= MANY_UNANSWERED:
         reasons.append(Reason("unanswered", "voids", {"share": unanswered}))
     return Decision(f"NDCG@{settings.k}", tuple(ranked), tuple(reasons))
 
