@@ -16,7 +16,8 @@ def test_batches_average_to_the_loss_as_defined():
     weights = grouped_network(12).adjacency.toarray()
     torch.manual_seed(0)
     model = Autoencoder((12, 8, 3)).requires_grad_(False)
-    codes = model.encoder(torch.tensor(weights, dtype=torch.float32))
+    first, _, second = model.encoder
+    codes = second((torch.tensor(weights, dtype=torch.float32) @ first.weight + first.bias).relu())
     second_order = (((model.decoder(codes).numpy() - weights) * np.where(weights > 0, 3, 1)) ** 2).sum()
     first_order = (weights * torch.cdist(codes, codes).square().numpy()).sum()
 
@@ -35,9 +36,18 @@ def test_batches_average_to_the_loss_as_defined():
 def test_neighbours_are_drawn_by_weight():
     adjacency = as_network([[0, 1, 9], [1, 0, 0], [9, 0, 0]]).adjacency
     batches, rng = Batches(adjacency, 3, torch.device("cpu")), np.random.default_rng(0)
-    drawn = [batch for _ in range(1000) for batch in batches.shuffled(rng)]
-    edge_weights = torch.cat([batch.neighbour_rows[batch.rows[:, 1] > 0, 0] for batch in drawn])
+    drawn = [batch.neighbour_rows for _ in range(1000) for batch in batches.shuffled(rng)]
+    edge_weights = torch.cat([rows.weights[rows.columns == 0] for rows in drawn])  # node 0's neighbours'
+    assert len(edge_weights) == 1000
     assert (edge_weights == 9).float().mean().item() == pytest.approx(0.9, abs=0.03)
+
+
+def test_training_is_the_same_without_onednn(monkeypatch):
+    usual = embed("sdne", NETWORK, **SMALL | {"epochs": 3})
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
+    np.testing.assert_allclose(
+        embed("sdne", NETWORK, **SMALL | {"epochs": 3}).vectors, usual.vectors, atol=1e-4
+    )
 
 
 def test_the_loss_is_kept_per_epoch_and_falls_with_no_dimension_dead():

@@ -23,22 +23,54 @@ logger = logging.getLogger(__name__)
 _DIVERGED = 10  # times the untrained network's loss
 
 
+class Rows(NamedTuple):
+    """Some rows of the sparse matrix, with an entry for each edge."""
+
+    starts: torch.Tensor
+    owners: torch.Tensor
+    columns: torch.Tensor
+    weights: torch.Tensor
+
+
+class Batch(NamedTuple):
+    rows: Rows
+    neighbour_rows: Rows  # of one neighbour per node, drawn in proportion to the edge's weight
+
+
+class SparseLinear(nn.Module):
+    """A linear layer whose time grows with the edges of its input, and not with the nodes."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        dense = nn.Linear(inputs, outputs)
+        self.weight, self.bias = nn.Parameter(dense.weight.detach().T.contiguous()), dense.bias
+
+    def forward(self, rows: Rows) -> torch.Tensor:
+        return self.bias + nn.functional.embedding_bag(
+            rows.columns, self.weight, rows.starts, mode="sum", per_sample_weights=rows.weights
+        )
+
+
+class DenseLinear(nn.Linear):
+    """A linear layer through oneDNN, since torch's own takes twice as long on AMD's processors."""
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        if values.is_cpu and torch.backends.mkldnn.is_available():
+            return super().forward(values.to_mkldnn()).to_dense()
+        return super().forward(values)
+
+
 class Autoencoder(nn.Module):
     """SDNE's layers, with ReLU between. The embedding is linear: a ReLU there leaves many dimensions dead."""
 
     def __init__(self, widths: Sequence[int]) -> None:
         super().__init__()
-        self.encoder = _perceptron(widths)
-        self.decoder = _perceptron(widths[::-1])
-
-
-class Batch(NamedTuple):
-    rows: torch.Tensor
-    neighbour_rows: torch.Tensor  # of one neighbour per node, drawn in proportion to the edge's weight
+        self.encoder = _perceptron(SparseLinear, widths)
+        self.decoder = _perceptron(DenseLinear, widths[::-1])
 
 
 class Batches:
-    """Dense batches cut from the sparse matrix."""
+    """Batches cut from the sparse matrix."""
 
     def __init__(self, adjacency: sparse.csr_array, size: int, device: torch.device) -> None:
         self._matrix = adjacency.astype(np.float32)
@@ -52,22 +84,27 @@ class Batches:
             edges = edges.clip(self._matrix.indptr[nodes], self._matrix.indptr[nodes + 1] - 1)
             yield Batch(self._rows(nodes), self._rows(self._matrix.indices[edges]))
 
-    def in_order(self) -> Iterator[torch.Tensor]:
+    def in_order(self) -> Iterator[Rows]:
         return map(self._rows, self._split(np.arange(self._matrix.shape[0])))
 
     def _split(self, nodes: np.ndarray) -> list[np.ndarray]:
         return np.array_split(nodes, -(-len(nodes) // self._size))  # even sizes: no tiny, noisy last batch
 
-    def _rows(self, nodes: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(self._matrix[nodes].toarray()).to(self._device)
+    def _rows(self, nodes: np.ndarray) -> Rows:
+        part = self._matrix[nodes]
+        places = (one.astype(np.int64) for one in (part.indptr[:-1], *part.tocoo().coords))
+        return Rows(*(torch.from_numpy(one).to(self._device) for one in (*places, part.data)))
 
 
 def node_losses(model: Autoencoder, batch: Batch, params: Params) -> torch.Tensor:
     """Each node's weighted reconstruction error, plus an unbiased estimate of α Σⱼ Sᵢⱼ‖yᵢ − yⱼ‖²."""
-    codes = model.encoder(batch.rows)
-    errors = (model.decoder(codes) - batch.rows) * torch.where(batch.rows > 0, params.beta, 1.0)
-    gaps = (codes - model.encoder(batch.neighbour_rows)).square().sum(dim=1)
-    return errors.square().sum(dim=1) + params.alpha * batch.rows.sum(dim=1) * gaps
+    rows, codes = batch.rows, model.encoder(batch.rows)
+    rebuilt, gaps = model.decoder(codes), (codes - model.encoder(batch.neighbour_rows)).square().sum(dim=1)
+    # Every entry first counts as one of no edge, and then the edges are put right.
+    at_edges = rebuilt[rows.owners, rows.columns]
+    errors = (params.beta * (at_edges - rows.weights)).square() - at_edges.square()
+    of_edges = errors + params.alpha * rows.weights * gaps.index_select(0, rows.owners)
+    return torch.linalg.vecdot(rebuilt, rebuilt).index_add(0, rows.owners, of_edges)
 
 
 def train(adjacency: sparse.csr_array, params: Params, seed: int) -> Embedding:
@@ -90,8 +127,7 @@ def train(adjacency: sparse.csr_array, params: Params, seed: int) -> Embedding:
 def _epoch_losses(
     model: Autoencoder, batches: Batches, params: Params, rng: np.random.Generator
 ) -> Iterator[float]:
-    weights = [layer.weight for layer in model.modules() if isinstance(layer, nn.Linear)]
-    biases = [layer.bias for layer in model.modules() if isinstance(layer, nn.Linear)]
+    weights, biases = ([one for one in model.parameters() if one.ndim == axes] for axes in (2, 1))
     # Adam adds weight_decay × W to the gradient, and the gradient of ‖W‖² is 2W.
     steps = [_adam(weights, params, 2 * params.weight_decay), _adam(biases, params, 0)]
 
@@ -132,8 +168,8 @@ def _adam(tensors: list[Any], params: Params, decay: float) -> Callable[[], None
     )
 
 
-def _perceptron(widths: Sequence[int]) -> nn.Sequential:
-    layers: list[nn.Module] = []
-    for inputs, outputs in pairwise(widths):
-        layers += [nn.Linear(inputs, outputs), nn.ReLU()]
-    return nn.Sequential(*layers[:-1])
+def _perceptron(first: Callable[[int, int], nn.Module], widths: Sequence[int]) -> nn.Sequential:
+    layers = [first(*widths[:2])]
+    for inputs, outputs in pairwise(widths[1:]):
+        layers += [nn.ReLU(), DenseLinear(inputs, outputs)]
+    return nn.Sequential(*layers)
