@@ -49,7 +49,7 @@ class Interactions:
 
     def subset(self, kept: np.ndarray) -> "Interactions":
         """The `kept` rows, with no trace of the ids that only the others had."""
-        rows = self.rows[kept].reset_index(drop=True)
+        rows = (self.rows if kept.all() else self.rows[kept]).reset_index(drop=True)
         used = {name: _used_only(rows[name].array) for name in rows.select_dtypes("category")}
         return replace(self, rows=rows.assign(**used))
 

@@ -17,12 +17,15 @@ _LOST_DIGITS = (
 
 
 def _as_float(ids: pd.Index) -> pd.Index:
-    numbers = ids.where(ids.str.fullmatch(r"\d{16,}|\d\.\d+[eE]\+\d+"), "0").astype(float)
+    if not (long := ids.str.fullmatch(r"\d{16,}|\d\.\d+[eE]\+\d+")).any():
+        return ids
+    numbers = ids.where(long, "0").astype(float)
     return numbers.astype("str").where(numbers > 0, "")
 
 
 def _without(pattern: str) -> Callable[[pd.Index], pd.Index]:
-    return lambda ids: ids.str.replace(pattern, "", regex=True)
+    """Searching is several times as quick as replacing, and mostly finds nothing."""
+    return lambda ids: ids.str.replace(pattern, "", regex=True) if ids.str.contains(pattern).any() else ids
 
 
 _DIFFERENCES: dict[str, Callable[[pd.Index], pd.Index]] = {
@@ -32,7 +35,7 @@ _DIFFERENCES: dict[str, Callable[[pd.Index], pd.Index]] = {
     "spaces, punctuation or quotation marks": lambda ids: _without(r"[\s!-/:-@\[-`{-~]")(
         _without("^b['\"]")(ids).str.lower()
     ),
-    "a prefix": _without(r"^(.*[:/_#|=-]|[A-Za-z]+)0*"),
+    "a prefix": _without(r"^(?:.*[:/_#|=-]|[A-Za-z]+)0*"),
     "a suffix": _without(r"[.:_@#|-][A-Za-z][A-Za-z0-9]*$"),
 }
 

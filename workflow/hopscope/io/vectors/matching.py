@@ -157,7 +157,7 @@ def positions(nodes: np.ndarray, ids: np.ndarray) -> np.ndarray:
     """Where each node is among `ids`, or -1. `7.0` meets `7` only if both are left over."""
     rows = places_among(nodes, ids)
     lacking = np.flatnonzero(rows < 0)
-    if lacking.size:
+    if lacking.size and pd.Index(np.append(nodes[lacking], ids), dtype="str").str.contains("[.+]").any():
         spare = _by_plain_spelling(ids, np.setdiff1d(np.arange(len(ids)), rows))
         for spelling, node in _by_plain_spelling(nodes, lacking).items():
             rows[node] = spare.get(spelling, -1)

@@ -34,13 +34,15 @@ def chance_auc(queries: Queries, offerable: np.ndarray) -> tuple[np.ndarray, np.
     bands = np.unique(popularity_bands(queries.counts)[:, 0], return_inverse=True)[1]
     inside = queries.wanted.indices < size
     askers, items = queries.askers[inside], queries.wanted.indices[inside]
-    taken = (queries.hidden + queries.wanted)[:, :size]
+    taken, places = queries.hidden + queries.wanted, askers * (bands.max() + 1) + bands[items]
 
     def rivals(among: np.ndarray) -> np.ndarray:
-        members = np.eye(bands.max() + 1, dtype=np.float32)[bands] * among[:, None]
-        return members.sum(axis=0)[bands[items]] - (taken @ members)[askers, bands[items]]
+        members = np.zeros((len(queries.items), bands.max() + 1), np.float32)
+        members[np.arange(size), bands] = among
+        return (members.sum(axis=0) - taken @ members).take(places)
 
-    others, with_vector = rivals(np.ones(size, bool)), rivals(offerable)
+    others = rivals(np.ones(size, bool))
+    with_vector = others if offerable.all() else rivals(offerable)
     share = with_vector / np.maximum(others, 1)
     compared = np.bincount(askers, others > 0, len(queries.keys)).clip(1)
     aucs = np.where(offerable[items], 1 - share / 2, (1 - share) / 2) * (others > 0)

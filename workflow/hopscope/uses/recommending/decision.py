@@ -167,9 +167,9 @@ class Rows:
         untested = (known > 0) & ((known < FEWEST_TEST_ITEMS) | (entered["query"] == "list"))
         if untested.any():
             yield Reason("knows_test_items", "voids", {"models": list(entered.loc[untested, "model"])})
-        for row in entered[entered["served"]].itertuples():
-            if (share := row.queries_without_vector / row.queries) >= MANY_UNANSWERED:
-                figures = {"model": row.model, "share": share, "lists": row.query == "list"}
+        for _, row in entered[entered["served"]].iterrows():
+            if (share := row["queries_without_vector"] / row["queries"]) >= MANY_UNANSWERED:
+                figures = {"model": row["model"], "share": share, "lists": row["query"] == "list"}
                 yield Reason("unanswered", "voids", figures)
 
     def _wins_on_fewer_items(self, pick: int, on_shared: OnShared) -> Iterator[Reason]:
