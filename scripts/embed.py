@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hopscope.config.datasets import Features, Labels
-from hopscope.config.parsing import TRAINED_HALF, TRAINING_PART, origin_of
+from hopscope.config.parsing import TRAINED_HALF, TRAINING_PART, WITH_ARCS, origin_of
 from hopscope.data.baskets import arc_baskets
 from hopscope.data.labels import training_labels
 from hopscope.io.store.classes import load_classes
@@ -16,7 +16,7 @@ from hopscope.io.store.interactions import load_interactions
 from hopscope.io.store.networks import load_baskets, load_network
 from hopscope.io.texts import label_texts, read_texts
 from hopscope.models import registry
-from hopscope.models.base import Training
+from hopscope.models.base import Embedding, Training
 from hopscope.pipeline.job import Job, run_job
 from hopscope.pipeline.stored import load_items
 from hopscope.pipeline.training import read_features, read_model_files, train, train_on_half
@@ -34,6 +34,8 @@ def main(job: Job) -> None:
     derived = dataset != origin_of(dataset)  # its nodes are not the user's choice
     if dataset.endswith(TRAINED_HALF):
         embedding = train_on_half(method, params, training)
+    elif dataset.endswith(WITH_ARCS) and training.network.arcs is None:
+        embedding = Embedding(np.full((len(training.network.ids), 1), np.nan))  # the undirected one is served
     else:
         embedding = train(method, params, training, allow_missing=derived)
     save_embedding(
@@ -69,8 +71,8 @@ def _training(job: Job, params: Any) -> Training:
         name: load_items(path, method, files.baskets)
         for name, method, path in zip(params.parts(), about.get("parts", ()), files.parts, strict=True)
     }
-    # A distance is symmetric, so only link prediction, which tests the training part, has a use for arcs.
-    directed = job.wildcards.dataset.endswith(TRAINING_PART)
+    # A distance is symmetric, so only link prediction and its export have a use for arcs.
+    directed = job.wildcards.dataset.endswith((TRAINING_PART, WITH_ARCS))
     return Training(network if directed else replace(network, arcs=None), int(job.wildcards.seed), **given)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from hopscope.config.parsing import TRAINING_PART
+from hopscope.config.parsing import WITH_ARCS
 from hopscope.core.vectors import Vectors
 from hopscope.io.catalogues import read_catalogue
 from hopscope.io.sources import Source
@@ -24,8 +24,6 @@ from hopscope.uses.serving.settings import ServingSettings
 from hopscope.uses.serving.steps import export_vectors, serving_queries
 from hopscope.uses.values import Key
 
-_DIRECTED_FOR_THE_TEST = ("svd", "deepwalk_mf", "python")
-
 
 def main(job: Job) -> None:
     _export(job, Path(job.output.listing).parent)
@@ -39,10 +37,9 @@ def _export(job: Job, folder: Path) -> None:
     keys = (Key(**own) for own in job.params.candidates)
     key = next(key for key in keys if (key.model, key.point) == (pick["model"], pick["point"]))
     queries, results, users = _queries(job), folder.parents[1], None
-    if queries.directed and key.method in _DIRECTED_FOR_THE_TEST:
-        # On all edges it was trained for reading, with no direction, so the model that was tested is served.
-        name = job.wildcards.dataset
-        key = key._replace(embedding=key.embedding.replace(f"/{name}/", f"/{name}{TRAINING_PART}/", 1))
+    directed = key.embedding.replace(f"/{job.wildcards.dataset}/", f"/{job.wildcards.dataset}{WITH_ARCS}/", 1)
+    if queries.directed and results / directed in map(Path, job.input.with_arcs):
+        key = key._replace(embedding=directed)
     path = results / key.embedding
     items = load_items(path, key.method, job.input.rows[:-1])
     if pick["query"] == "user" and not queries.two_sided:

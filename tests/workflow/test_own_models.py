@@ -3,6 +3,7 @@
 import json
 import re
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import hopscope
 from hopscope.config.parsing import parse_config
 from hopscope.core.errors import InputError
+from hopscope.io.store.written import LISTING
 from hopscope.pipeline.plan import Plan
 from tests.datasets import ROOT
 from tests.models.shoppers import shoppers, titles
@@ -118,6 +120,33 @@ def test_arcs_keep_their_direction_for_link_prediction_alone(project):
     assert "user_vectors" not in np.load(stored(project, "arcs", "svd"))
     served = project.table("retrieval").query("dataset == 'arcs' and served").groupby("model")["recall"].max()
     assert served[["svd", "filter"]].min() > 0.95
+
+
+def test_a_directed_pick_is_served_as_trained_on_all_arcs(tmp_path):
+    project, arcs = Project(tmp_path), relay()
+    arcs.to_csv(tmp_path / "arcs.csv", index=False)
+    nx.to_pandas_edgelist(nx.ring_of_cliques(12, 12)).to_csv(tmp_path / "plain.csv", index=False)
+    graph = {"kind": "edges", "holdout": {"baselines": {}}}
+    datasets = {
+        "arcs": graph | {"path": "arcs.csv", "directed": True},
+        "plain": graph | {"path": "plain.csv"},
+    }
+    models = {"svd": {"method": "svd", "dimensions": 12}}
+    targets = [f"results/serving/{name}/{LISTING}" for name in datasets]
+    project.run({"export": True, "datasets": datasets, "models": models}, "--", *targets)
+
+    records = {name: (tmp_path / "results/serving" / name / "query.json").read_text() for name in datasets}
+    served = {
+        name: np.load(tmp_path / "results" / json.loads(records[name])["embedding"]) for name in datasets
+    }
+    whole = hopscope.embed(arcs, "svd", directed=True, dimensions=12)
+    expected = whole.users.loc[served["arcs"]["user_ids"]] @ whole.items.loc[served["arcs"]["ids"]].T
+    np.testing.assert_allclose(
+        served["arcs"]["user_vectors"] @ served["arcs"]["vectors"].T, expected, atol=1e-4
+    )
+    np.testing.assert_array_equal(
+        served["plain"]["vectors"], np.load(stored(project, "plain", "svd"))["vectors"]
+    )
 
 
 def test_a_blend_is_tested_with_parts_that_never_saw_the_test(project):

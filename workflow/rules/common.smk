@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from hopscope.config.datasets import EdgesDataset
-from hopscope.config.parsing import TRAINING_PART, whole_of
+from hopscope.config.parsing import TRAINING_PART, WITH_ARCS, whole_of
 from hopscope.core.garbage import collect_rarely
 from hopscope.io.sources import short_hash
 from hopscope.io.store import records
@@ -61,8 +61,12 @@ def point_of(wildcards):
     return plan.point(wildcards.model, wildcards.point)
 
 
+def network_stem(dataset):
+    return f"{DATA}/network".format(dataset=dataset.removesuffix(WITH_ARCS))
+
+
 def size_of(dataset):
-    return needs.network_size(f"{DATA.format(dataset=dataset)}/network.json")
+    return needs.network_size(f"{network_stem(dataset)}.json")
 
 
 def targets_of(dataset):

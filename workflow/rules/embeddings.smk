@@ -29,7 +29,7 @@ rule embed:
     input:
         unpack(
             job.inputs(
-                network=f"{DATA}/network.npz",
+                network=lambda wildcards: f"{network_stem(wildcards.dataset)}.npz",
                 walks=lambda wildcards: plan.walks_file(**wildcards),
                 baskets=if_needed("baskets"),
                 classes=if_needed("classes"),

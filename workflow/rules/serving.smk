@@ -16,6 +16,7 @@ rule export_pick:
                 table=f"{RESULTS}/outcomes/{{dataset}}/recommending/table.parquet",
                 rows=all_rows,
                 embeddings=embeddings_of,
+                with_arcs=with_arcs,
                 catalogue=lambda wildcards: plan.files(catalogue_of(wildcards)),
             )
         ),

@@ -29,6 +29,16 @@ def catalogue_of(wildcards):
     return dataset_of(wildcards).holdout.catalogue
 
 
+def with_arcs(wildcards):
+    """The embeddings of the first seed that a directed graph needs trained again, with its arcs."""
+    return [
+        f"{RESULTS}/{EMBEDDING}.npz".format(**names | {"dataset": wildcards.dataset + WITH_ARCS})
+        for names in plan.candidates(wildcards.dataset)
+        if names["seed"] == plan.config.options.first_seed
+        and plan.may_keep_direction(wildcards.dataset, names["model"], names["point"])
+    ]
+
+
 def first_seeds(wildcards):
     """What tells each embedding of the first seed from the others, and where it lies among the results."""
     return [

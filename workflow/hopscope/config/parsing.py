@@ -30,7 +30,7 @@ from hopscope.uses.registry import uses
 
 NAME_PATTERN = r"\w[\w.-]{0,63}"
 # A dataset that is derived from another has that one's name, with one of these after it.
-TRAINING_PART, WHOLE_CATALOGUE = "+train", "+catalogue"
+TRAINING_PART, WHOLE_CATALOGUE, WITH_ARCS = "+train", "+catalogue", "+arcs"
 HALVES = TRAINED_HALF, FRESH_HALF = "+half", "+fresh"
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Expected = Callable[[str], bool]
@@ -166,7 +166,9 @@ def origin_of(dataset: str) -> str:
 
 
 def whole_of(dataset: str) -> str:
-    return dataset.removesuffix(TRAINING_PART).removesuffix(TRAINED_HALF).removesuffix(FRESH_HALF)
+    for part in (TRAINING_PART, WITH_ARCS, *HALVES):
+        dataset = dataset.removesuffix(part)
+    return dataset
 
 
 def _settled(values: dict[str, Any]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from hopscope.config.parsing import (
     NAME_PATTERN,
     TRAINED_HALF,
     TRAINING_PART,
+    WITH_ARCS,
     Config,
     origin_of,
     whole_of,
@@ -137,10 +138,18 @@ class Plan:
             return dataset
         differs = (
             apart is not params
-            or (params.keeps_direction and getattr(entry, "directed", False) is not False)
+            or self.may_keep_direction(dataset, model, point)
             or any(self.trained_without_holdout(dataset, *part) != dataset for part in self._parts(params))
         )
         return dataset if entry.holdout and entry.holdout.path and not differs else dataset + TRAINING_PART
+
+    def may_keep_direction(self, dataset: str, model: str, point: str) -> bool:
+        """Whether arcs would change its vectors. Only the data may show that the graph has none."""
+        params = self.point(model, point).params
+        return getattr(self.config.dataset(dataset), "directed", False) is not False and (
+            params.keeps_direction
+            or any(self.may_keep_direction(dataset, *part) for part in self._parts(params))
+        )
 
     def trained_without_fresh(self, dataset: str, model: str, point: str) -> str | None:
         """The dataset whose embedding is scored on the fresh half. Vectors from a file have seen it."""
@@ -210,6 +219,8 @@ class Plan:
             dataset = self.trained_without_holdout(origin_of(dataset), model, point)
         elif dataset.endswith(TRAINED_HALF):
             dataset = self.trained_without_fresh(whole_of(dataset), model, point) or dataset
+        elif not self.may_keep_direction(dataset, model, point):
+            dataset = dataset.removesuffix(WITH_ARCS)
         seed = seed if seed in self.config.seeds_of(model) else self.config.options.first_seed
         return f"{self.results}/{EMBEDDING.format(dataset=dataset, model=model, point=point, seed=seed)}.npz"
 
