@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
+from hopscope.core.compute import kernel
 from hopscope.core.network import Network
 from hopscope.models.base import Training, WalkSettings
 from hopscope.models.matrices.walk_matrix import mean_transitions
@@ -42,7 +43,7 @@ def convergence(network: Network, *, window: int, seed: int) -> pd.DataFrame:
         walks = make_walks(Network(np.arange(nodes), adjacency), settings, seed)
         expected = mean_transitions(adjacency, window)
         for length in lengths:
-            counts = forward_counts(walks[:, :length], nodes, window)
+            counts = forward_counts(walks[:, :length].copy(), nodes, window)
             if graph == "undirected":
                 counts = counts + counts.T
             observed = counts / counts.sum(axis=1, keepdims=True)
@@ -131,11 +132,12 @@ def directed_version(adjacency: sparse.csr_array, seed: int) -> sparse.csr_array
     return directed
 
 
+@kernel
 def forward_counts(walks: np.ndarray, nodes: int, window: int) -> np.ndarray:
     """counts[v, c]: how often c follows v within `window` steps."""
-    walks = walks.astype(np.int64)
-    rows = walks * nodes
-    counts = np.zeros(nodes * nodes, np.int64)
-    for gap in range(1, window + 1):
-        counts += np.bincount((rows[:, :-gap] + walks[:, gap:]).ravel(), minlength=len(counts))
-    return counts.reshape(nodes, nodes)
+    counts = np.zeros((nodes, nodes), np.int64)
+    for walk in walks:
+        for step, node in enumerate(walk):
+            for context in walk[step + 1 : step + 1 + window]:
+                counts[node, context] += 1
+    return counts

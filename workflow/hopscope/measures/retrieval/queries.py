@@ -147,14 +147,16 @@ class Queries:
         """In a graph, what each node is given beside itself."""
         return self.given - _itself(self.keys, self.items)
 
-    @cached_property
+    @property
     def every_node(self) -> "Queries":
         """A graph's queries, followed by the other nodes of train, which want nothing.
 
         The queries of baskets stay as they are.
         """
-        if not self.graph:
-            return self
+        return self._every_node if self.graph else self
+
+    @cached_property
+    def _every_node(self) -> "Queries":
         assert self.network is not None
         keys = np.append(self.keys, self.network.ids[places_among(self.network.ids, self.keys) < 0])
         given = _links(self.network, keys, self.items) + _itself(keys, self.items)

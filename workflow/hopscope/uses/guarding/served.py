@@ -14,7 +14,7 @@ from hopscope.core.network import Network
 from hopscope.data.edge_splits import split_edges
 from hopscope.data.holdout import Holdout
 from hopscope.data.splits import split_baskets
-from hopscope.measures.retrieval.embeddings import retrieve
+from hopscope.measures.retrieval.embeddings import prepared_points, rank_points
 from hopscope.measures.retrieval.lists import rank_lists
 from hopscope.measures.retrieval.queries import Queries, basket_queries, edge_queries
 from hopscope.measures.retrieval.ranking import averaging, gains, per_query
@@ -157,18 +157,17 @@ def _ranked(queries: Queries, models: Models, model: Model, settings: CheckSetti
     """One model's row of results. A model with no vector to offer finds nothing."""
     if not np.nan_to_num(model.items[places_among(queries.catalogue, models.items)]).any():
         return pd.Series({"k": settings.k, "ranks": np.zeros(queries.wanted.nnz, np.uint16)})
-    askers = queries.every_node
-    users = None if model.users is None else _users_of(askers, models, model)
+    users = None if model.users is None else _users_of(queries, models, model)
     if queries.two_sided:  # its users are nodes, which may have vectors
         nodes = model.items[places_among(queries.keys, models.items)]
         users = None if np.isnan(nodes[:, 0]).all() else nodes
     weights = None if model.weights is None else model.weights[places_among(queries.items, models.items)]
+    query, ranking = settings.query if users is None else "user", _ranking(settings)
     try:
-        return retrieve(
-            queries, models.items, model.items, settings.distance, _ranking(settings), users, weights
-        ).iloc[0]
+        points = prepared_points(queries, models.items, model.items, settings.distance, query, users, weights)
     except InputError as error:
         raise InputError(f"{model.name}: {error}") from None
+    return rank_points(queries, points, ranking, ranking.priors).iloc[0]
 
 
 def _paired(measure: str, parts: dict[tuple[str, str], np.ndarray]) -> Paired:
