@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import hopscope
-from hopscope.core.errors import InputError
 from hopscope.io.graphs.edges import with_direction
 from hopscope.io.graphs.readers import read_graph
 from hopscope.models.matrices.directed import pagerank, walk_matrix
@@ -52,8 +51,14 @@ def test_deepwalk_mf_factorises_the_log_chance_of_following_a_node():
     np.testing.assert_allclose(
         model.users.to_numpy() @ model.items.to_numpy().T, best_of_rank(matrix, 6)[0], atol=1e-3
     )
-    with pytest.raises(InputError, match="approximate"):
-        hopscope.embed(relay(), "deepwalk_mf", directed=True, dimensions=6, form="approximate")
+
+
+def test_deepwalk_mf_is_exact_on_arcs_under_either_form():
+    exact, approximate = (
+        hopscope.embed(relay(), "deepwalk_mf", directed=True, dimensions=6, form=form)
+        for form in ("exact", "approximate")
+    )
+    pd.testing.assert_frame_equal(approximate.items, exact.items)
 
 
 def test_arcs_that_run_both_ways_give_the_undirected_matrix():

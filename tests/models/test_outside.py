@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
+import hopscope
 from hopscope.core.vectors import Vectors
 from hopscope.data.baskets import all_baskets
 from hopscope.models.outside import with_every_item
+from tests.models.shoppers import shoppers
 from tests.recommending.dense import rows
 
 NODES = Vectors(np.array([[3.0, 0], [0, 5], [0, 0]]), np.array(["a", "b", "zero"], object), "nodes")
@@ -22,6 +24,15 @@ def test_an_item_outside_the_network_gets_the_mean_of_its_baskets_means_of_unit_
     }
 
 
-@pytest.mark.parametrize("method", ["file", "random"])
-def test_the_users_own_and_random_vectors_stay_as_they_are(method):
-    assert with_every_item(NODES, BASKETS, method) is NODES
+def test_the_users_own_vectors_stay_as_they_are():
+    assert with_every_item(NODES, BASKETS, "file") is NODES
+
+
+def test_random_vectors_narrow_no_comparison_and_know_nothing_of_the_items_outside():
+    log = shoppers(240)
+    svd, random = (hopscope.embed(log, method, dimensions=8, min_count=9) for method in ("svd", "random"))
+    nodes = hopscope.network(log, min_count=9).ids
+    outside = random.items.index.difference(nodes)
+    assert len(outside) > 20
+    assert set(random.items.index) == set(svd.items.index)
+    assert random.items.loc[outside].to_numpy().std() == pytest.approx(1, abs=0.15)

@@ -8,20 +8,13 @@ from hopscope.core.ids import places_among
 from hopscope.core.vectors import Vectors
 from hopscope.data.baskets import Baskets
 
-_AS_THEY_ARE = ("file", "random")  # the user's own vectors, and those that must know nothing
-
 
 def with_every_item(vectors: Vectors, baskets: Baskets, method: str) -> Vectors:
     """The vectors, and for each other item the mean of its baskets' means of unit vectors.
 
     An item whose baskets hold no vector gets one in a later round, once another item of theirs has one.
     """
-    if (
-        method in _AS_THEY_ARE
-        or vectors.ids is None
-        or vectors.weights is not None
-        or vectors.text_ids is not None
-    ):
+    if method == "file" or vectors.ids is None or vectors.weights is not None or vectors.text_ids is not None:
         return vectors
     holds, rows = (baskets.contents > 0).astype(np.float32), places_among(baskets.items, vectors.ids)
     known = rows >= 0
@@ -37,6 +30,9 @@ def with_every_item(vectors: Vectors, baskets: Baskets, method: str) -> Vectors:
         reached = ~known & (counts > 0)
         values[reached] = near[:, reached].T @ means / counts[reached, None]
         known, added = known | reached, added | reached
+    if method == "random":  # they must know nothing, and yet keep no item out of a comparison
+        random = np.random.default_rng(vectors.values[0].astype(np.float32).view(np.uint32))
+        values = random.standard_normal(values.shape, dtype=np.float32)
     return replace(
         vectors,
         values=np.vstack([vectors.values, values[added]]),

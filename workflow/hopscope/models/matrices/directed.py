@@ -5,7 +5,6 @@ import math
 import numpy as np
 from scipy import sparse
 
-from hopscope.core.errors import InputError
 from hopscope.core.memory import require_memory
 from hopscope.core.network import Network
 from hopscope.core.vectors import Vectors
@@ -31,9 +30,7 @@ def two_sided(
 
 def walk_matrix(arcs: sparse.csr_array, params: WalkMatrixParams) -> np.ndarray:
     """M for walks along the arcs, where only the nodes that follow are contexts."""
-    nodes, advice = arcs.shape[0], "Use `svd`, or set `directed: false`."
-    if params.form == "approximate":
-        raise InputError(f"`deepwalk_mf` has no approximate form for a directed graph. {advice}")
+    nodes, advice = arcs.shape[0], "It has no approximate form. Use `svd`, or set `directed: false`."
     require_memory(9 * nodes**2, f"The directed deepwalk_mf of {nodes:,} nodes", advice)
     transitions = mean_transitions(arcs, params.window)
     contexts = pagerank(arcs) @ transitions
