@@ -118,6 +118,16 @@ def test_the_decision_and_the_tables_marks(runs, model, prior, tied, blocks):
     assert list(found.table.query("tied")["model"]) == tied
 
 
+def test_no_win_is_clear_over_a_model_whose_tuned_row_is_level():
+    plain, tuned = run("rival", NUMBER < 188), run("rival", NUMBER < 196, prior=0.5)
+    leader = run("m", NUMBER < 200)
+    assert compared(plain, tuned).table.query("best")["prior"].item() == 0
+    assert compared(leader, plain).verdict.tied == []
+    assert compared(leader, plain, tuned).table.query("tied")[["model", "prior"]].values.tolist() == [
+        ["rival", 0.5]
+    ]
+
+
 def test_the_best_row_wins_whether_it_is_served_or_not():
     served = run("als", NUMBER < 100, query="user", served=True)
     runs = served, run("als", NUMBER < 300), run("svd", NUMBER < 250), run("ease", NUMBER < 200)
@@ -240,6 +250,15 @@ def test_only_the_row_that_competes_raises_the_alert_on_unanswered_baskets(by_me
     by_user = run("m", NUMBER < 100, query="user", served=True, queries_without_vector=300)
     found = compared(by_user, run("m", by_mean > NUMBER, query="mean", served=False), POPULARITY)
     assert [one.code for one in found.verdict.decision.reasons if one.effect == "voids"] == codes
+
+
+def test_the_alert_on_unanswered_baskets_names_the_pick_too():
+    served = run("served", NUMBER < 100, served=True, queries_without_vector=100)
+    others = (
+        run(name, hits > NUMBER, queries_without_vector=100) for name, hits in (("m", 300), ("low", 50))
+    )
+    (alert,) = (one for one in compared(served, *others).verdict.decision.reasons if one.effect == "voids")
+    assert alert.figures == {"models": ["m", "served"], "share": 0.25, "lists": False}
 
 
 def test_the_best_embedding_is_exported_where_popularity_was_not_tried():

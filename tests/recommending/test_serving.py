@@ -110,8 +110,9 @@ def test_random_and_misaligned_vectors_are_called_chance_and_never_chosen(seed):
     wrong = {"noise": random.normal(size=(100, 16)), "shuffled": random.permutation(PLACES.to_numpy())}
     alone = evaluate(TRAIN, TEST, wrong, baselines={"item_knn": {}}, k=10)
     assert figures_of(alone, "at_chance") == [{"models": list(wrong), "only_users": False}]
-    beside = evaluate(TRAIN, TEST, wrong | {"few": PLACES[::3]}, baselines={}, k=10).verdict
-    assert (beside.model, beside.tied, "few" in beside.alert) == ("few", [], False)
+    beside = evaluate(TRAIN, TEST, wrong | {"few": PLACES[::3]}, baselines={}, k=10)
+    assert (beside.verdict.model, beside.verdict.tied) == ("few", [])
+    assert figures_of(beside, "at_chance") == figures_of(alone, "at_chance")
 
 
 def test_misaligned_users_are_told_from_misaligned_items(als):

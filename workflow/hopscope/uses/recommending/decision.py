@@ -79,7 +79,9 @@ class Rows:
             self._preferred,
         )
         beaten = () if found.pick is None else self._wins_on_fewer_items(found.pick.row, on_shared)
-        return replace(found, reasons=(*found.reasons, *beaten, *self._limits()))
+        return replace(
+            found, reasons=(*found.reasons, *self._unanswered(found.pick), *beaten, *self._limits())
+        )
 
     @cached_property
     def _clueless(self) -> pd.Series:
@@ -107,11 +109,16 @@ class Rows:
 
     @cached_property
     def _open(self) -> pd.DataFrame:
-        """The rows that can be chosen, highest first. A tuned prior must be shown to gain over none."""
-        table = self.table
-        kept = (self._set_aside == "").to_numpy(copy=True)
-        for tuned in table.index[table.duplicated(_WAY)]:
+        """The rows that can be chosen, highest first. A tuned prior must be shown to gain over none, or to be
+        what keeps its model from being beaten."""
+        table, values = self.table, self.table[self.measure]
+        allowed, tuned_rows = self._set_aside == "", table.index[table.duplicated(_WAY)]
+        kept = allowed.to_numpy(copy=True)
+        for tuned in tuned_rows:
             kept[tuned - 1 if self._beats(tuned, tuned - 1) else tuned] = False
+        leader = values.where(kept, -1).idxmax()
+        for tuned in tuned_rows[allowed[tuned_rows] & (table["model"][tuned_rows] != table["model"][leader])]:
+            kept[tuned] |= self._beats(leader, tuned - 1) and not self._beats(leader, tuned)
         return table[kept].sort_values(self.measure, ascending=False, kind="stable")
 
     @cached_property
@@ -167,9 +174,15 @@ class Rows:
         untested = (known > 0) & ((known < FEWEST_TEST_ITEMS) | (entered["query"] == "list"))
         if untested.any():
             yield Reason("knows_test_items", "voids", {"models": list(entered.loc[untested, "model"])})
-        for _, row in entered[entered["served"]].iterrows():
-            if (share := row["queries_without_vector"] / row["queries"]) >= MANY_UNANSWERED:
-                figures = {"model": row["model"], "share": share, "lists": row["query"] == "list"}
+
+    def _unanswered(self, pick: Standing | None) -> Iterator[Reason]:
+        """Where the pick, or a model as it is served, has nothing to offer many queries."""
+        rows = self._entered
+        shares = rows["queries_without_vector"] / rows["queries"]
+        told = (shares >= MANY_UNANSWERED) & (rows["served"] | (rows.index == (pick.row if pick else -1)))
+        if told.any():
+            for (share, lists), models in rows["model"][told].groupby([shares, rows["query"] == "list"]):
+                figures = {"models": list(models), "share": float(share), "lists": bool(lists)}
                 yield Reason("unanswered", "voids", figures)
 
     def _wins_on_fewer_items(self, pick: int, on_shared: OnShared) -> Iterator[Reason]:

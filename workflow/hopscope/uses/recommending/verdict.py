@@ -14,6 +14,8 @@ from hopscope.uses.recommending import USE
 from hopscope.uses.recommending.decision import row_to_export
 from hopscope.uses.recommending.words import name, percent, way
 
+_CHECK_ORDER = "If they come from elsewhere, check that their rows are in the order of their ids."
+
 
 def worded(decision: Decision, table: pd.DataFrame, measure: str, nouns: Nouns) -> Verdict:
     """`table` is marked by the decision, which went by its column `measure`."""
@@ -99,16 +101,12 @@ def _sentences(decision: Decision, nouns: Nouns) -> Sentences:
             "the figures are too high."
         ),
         "at_chance": lambda **whose: (
-            f"{vectors(**whose)} are no better than chance, and were set aside. Check that their rows are in "
-            "the order of their ids."
+            f"{vectors(**whose)} are no better than chance, and were set aside. {_CHECK_ORDER}"
         ),
-        "only_popularity": lambda **whose: (
-            f"{vectors(**whose)} know only what is popular. Check that their rows are in the order of "
-            "their ids."
-        ),
-        "unanswered": lambda model, share, lists: (
-            f"{model} has no {'list' if lists else 'vector'} for {percent(share)} of the {baskets}, "
-            "who score 0."
+        "only_popularity": lambda **whose: f"{vectors(**whose)} know only what is popular. {_CHECK_ORDER}",
+        "unanswered": lambda models, share, lists: (
+            f"{with_and(models)} {'has' if len(models) == 1 else 'have'} no {'list' if lists else 'vector'} "
+            f"for {percent(share)} of the {baskets}, who score 0."
         ),
         "wins_on_fewer_items": lambda model, share: (
             f"{model} can offer only {percent(share)} of the {items}, and is better on those."
