@@ -28,6 +28,8 @@ _IMPORTS = re.compile(r"^(?:from|import) ([\w.]+)", re.MULTILINE)
 _LIBRARIES = ("snakemake.logging", "pandas", "pyarrow.dataset", "pyarrow.parquet", "gensim.models")
 # Snakemake sets these for a job. The libraries read the first kind as they are imported.
 _THREADS = ("OMP_NUM", "GOTO_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM")
+# A new process faults in every page of each array, until glibc has raised its thresholds to these.
+_MALLOC = f"glibc.malloc.mmap_threshold={2**25}:glibc.malloc.trim_threshold={2**26}:glibc.malloc.hugetlb=1"
 _FEWEST_JOBS = 4  # the server takes as long to start as about three jobs
 _FOLDERS = ("TMPDIR", "TMP", "TEMPDIR", "TEMP")
 
@@ -94,7 +96,7 @@ def _start_server() -> tuple[subprocess.Popen[bytes], socket.socket]:
         server = subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({servers_end.fileno()})"],
             pass_fds=[servers_end.fileno()],
-            env=os.environ | {f"{name}_THREADS": "1" for name in _THREADS},
+            env={"GLIBC_TUNABLES": _MALLOC, **os.environ} | {f"{name}_THREADS": "1" for name in _THREADS},
         )
     atexit.register(server.wait)
     atexit.register(requests.close)  # runs first, and ends the server
