@@ -5,6 +5,7 @@ import io
 import logging
 import time
 import warnings
+from functools import partial
 from statistics import geometric_mean
 
 import numpy as np
@@ -20,8 +21,13 @@ warnings.filterwarnings("ignore", module=__name__)
 DATA = SHARED / "data"
 LOGS = ("movielens", "radio", "movietweetings", "citeulike")
 SPLIT_SEED = 31  # graph_filter was developed on other splits
-# Shorter than their defaults, which would take hours.
-SHORT = {"sdne": {"epochs": 5}, "item2vec": {"epochs": 2}, "ordinal": {"steps": 20}}
+# Three models' own training would take hours, and node2vec's defaults are DeepWalk.
+OTHER_PARAMS = {
+    "sdne": {"epochs": 5},
+    "item2vec": {"epochs": 2},
+    "ordinal": {"steps": 20},
+    "node2vec": {"q": 4},
+}
 _LIKE_FOR_LIKE = (
     "measure == 'ndcg' and model != other_model and tuned == other_tuned and query == other_query"
 )
@@ -83,23 +89,31 @@ def directed_gnutella():
 
 def two_runs_of_a_model():
     """Of 100 comparisons between two runs with the default number of seeds, how many find a difference."""
-    methods = set(registry.BUILT_IN) - {"blend", "content", "node2vec"}  # node2vec's defaults are DeepWalk
-    return {method: 100 * _called_different(method).mean() for method in sorted(methods)}
-
-
-def _called_different(method, runs=5):
-    """For each pair of runs on `radio`: by merit in each order, by NDCG in each row, and by micro-F1."""
     train, test, _ = hopscope.split(_log("radio"))
     genres = pd.read_csv(DATA / "radio/artists.csv").dropna().set_index("artist")["genre"]
+    methods = sorted(set(registry.BUILT_IN) - {"blend", "content"})
+    return {method: _called_different(method, train, test, genres) for method in methods}
+
+
+def two_runs_on_a_large_graph():
+    """The same on BlogCatalog, which has too many nodes for `prone` and `deepwalk_mf` to be exact."""
+    blogs = DATA / "formats/blogcatalog.mat"
+    train, test, _ = hopscope.split(blogs, graph=True)
+    methods = ("deepwalk_mf", "fastrp", "prone", "spectral", "svd")
+    return {method: _called_different(method, train, test, blogs, graph=True) for method in methods}
+
+
+def _called_different(method, train, test, labels, runs=5, graph=False):
+    """Per 100 pairs of runs, by merit in each order, by NDCG in each row, and by micro-F1."""
     seeds = np.arange(runs * (3 if registry.load(method).Params.varies else 1)).reshape(runs, -1)
-    models = {
-        f"run {run}": [hopscope.embed(train, method, seed=seed, **SHORT.get(method, {})) for seed in own]
-        for run, own in enumerate(seeds)
-    }
-    read = hopscope.compare(hopscope.network(train), models).comparisons
-    ranked = hopscope.evaluate(train, test, models, baselines={}).differences.query(_LIKE_FOR_LIKE)
-    labelled = hopscope.classify(genres, models).differences.query("other != 'majority' != model")
-    return pd.concat([read["merit_verdict"], ranked["verdict"], labelled["result"]]) != "tied"
+    embed = partial(hopscope.embed, train, method, graph=graph, **OTHER_PARAMS.get(method, {}))
+    models = {f"run {run}": [embed(seed=seed) for seed in own] for run, own in enumerate(seeds)}
+    read = hopscope.compare(train if graph else hopscope.network(train), models, targets=2000).comparisons
+    ranked = hopscope.evaluate(train, test, models, graph=graph, baselines={}).differences.query(
+        _LIKE_FOR_LIKE
+    )
+    labelled = hopscope.classify(labels, models).differences.query("other != 'majority' != model")
+    return 100 * (pd.concat([read["merit_verdict"], ranked["verdict"], labelled["result"]]) != "tied").mean()
 
 
 def _beside_irspack(name):
