@@ -65,6 +65,17 @@ def test_two_columns_of_the_same_ids_need_a_flag(capsys):
     assert read_edges([Path("pairs.txt")], written("pairs.txt", "--graph")[1]).adjacency.nnz == 120
 
 
+def test_a_graph_of_few_nodes_gets_models_that_fit_it():
+    Path("ring.csv").write_text("source,target\n" + "".join(f"{n},{(n + 1) % 12}\n" for n in range(12)))
+    assert main(["init", "ring.csv"]) == 0
+    models = yaml.safe_load(Path("config.yaml").read_text())["models"]
+    assert {name: model["dimensions"] for name, model in models.items()} == {
+        "fastrp": 6,
+        "prone": 2,
+        "svd": 2,
+    }
+
+
 def test_nothing_is_written_over_or_after_a_refusal(tmp_path):
     LOG.assign(label=LOG["rating"] % 2).to_csv("log.csv", index=False)
     assert main(["init", "log.csv"]) == main(["init", "absent.csv"]) == 1

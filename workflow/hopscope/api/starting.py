@@ -37,6 +37,7 @@ _COMMENTS = {
     "diversity": "tests measuring how varied each basket is",
     "classification": "tests predicting the groups",
     "graph_filter": "made for recommending, and tunes itself",
+    "fastrp": "quick, and often the best on a graph",
     "prone": "made for reading distances",
     "export": "writes the embedding that recommends best to results/serving",
 }
@@ -66,7 +67,10 @@ def draft_config(data: str, graph: bool = False, **options: Any) -> Draft:
             keys["labels"], labels = _labels(door, found.items)
             uses |= {"classification": True} if labels["group"].nunique() > 1 else {}
     width = {"dimensions": max(2, min(64, len(found.items) // 16))}
-    models = {"prone": width, "svd": width} if is_graph else {"graph_filter": {}, "prone": width}
+    wide = {"dimensions": max(2, min(128, len(found.items) // 2))}  # a random projection only gains by width
+    models = (
+        {"fastrp": wide, "prone": width, "svd": width} if is_graph else {"graph_filter": {}, "prone": width}
+    )
     name = re.sub(r"[^A-Za-z0-9]+", "_", files[0].name.partition(".")[0]).strip("_")[:40] or "data"
     lines = [
         "# Start this with `hopscope run`. Paths are relative to the folder that you run in.",
