@@ -30,9 +30,9 @@ def interval(low: float, high: float) -> str:
     return MISSING if pd.isna(low) else f"{low:.3f}–{high:.3f}"
 
 
-def with_and(parts: Iterable[str]) -> str:
+def with_and(parts: Iterable[str], joint: str = "and") -> str:
     *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def one_line(text: str) -> str:

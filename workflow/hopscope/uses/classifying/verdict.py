@@ -92,9 +92,9 @@ def _reasons(table: pd.DataFrame, measure: str, nouns: Nouns, fixed: Reason | No
         code = "few_nodes" if best["nodes"] < FEWEST_NODES else "at_chance"
         yield Reason(code, "blocks", facts | figures | {"guess": majority[measure]})
     if others := best["left_out"]:
-        lacking = {"others": others, "models": with_and(embeddings["model"][embeddings["with_vector"] < 1])}
-        # The pick may be no use if it covers few nodes, or fewer than a rival.
         shares = embeddings["with_vector"]
+        lacking = {"others": others, "models": with_and(embeddings["model"][shares < 1], "or")}
+        # The pick may be no use if it covers few nodes, or fewer than a rival.
         matters = shares.min() < 0.5 or shares.max() - shares.min() > _UNEVEN_COVERAGE
         yield Reason("left_out", "voids" if matters else "limits", facts | lacking)
     if measure == "roc_auc":
