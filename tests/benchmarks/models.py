@@ -29,7 +29,8 @@ OTHER_PARAMS = {
     "node2vec": {"q": 4},
 }
 _LIKE_FOR_LIKE = (
-    "measure == 'ndcg' and model != other_model and tuned == other_tuned and query == other_query"
+    "measure == 'ndcg' and model != other_model and tuned == other_tuned and query == other_query "
+    "and distance == other_distance"
 )
 
 

@@ -13,6 +13,8 @@ from hopscope.proximity.settings import ORDERS
 from hopscope.uses.reading.objections import is_usable
 from hopscope.uses.reading.selection import CANDIDATE
 
+# The seed of a randomised solver alone moves merit by nearly this, and pairing would show such a gap as real.
+_LEAST_MERIT_MARGIN = 0.01
 _SHARED = [
     *("method", "permutations", "params", "nodes", "targets", "sampled", "missing_vectors", "reason"),
     "decided_by",
@@ -94,7 +96,8 @@ def margin_between(one: Row, other: Row, name: str) -> float:
     """The margin of a difference: the paired bootstrap's, with that of what else varies. NaN without one."""
     replicates = f"{name}_replicates"
     paired = bootstrap.margin(one[name] - other[name], one[replicates] - other[replicates])
-    return with_seeds(paired, *_draws(one, name), *_draws(other, name))
+    margin = with_seeds(paired, *_draws(one, name), *_draws(other, name))
+    return float(np.maximum(margin, _LEAST_MERIT_MARGIN)) if name == "merit" else margin
 
 
 def margin_of(row: Row, name: str) -> float:
