@@ -135,8 +135,10 @@ def test_the_quick_example_runs_in_an_empty_folder(hopscope, tmp_path):
     assert "deepwalk_mf" in (tmp_path / "results/report.html").read_text(encoding="utf-8")
 
 
-def test_the_library_passes_its_tests(hopscope):
+def test_the_library_passes_its_tests(hopscope, tmp_path, monkeypatch):
     """Last, since it adds the test tools to the environment."""
+    # Some tests run the checkout's code, and an old numba must not find a new one's kernels beside it.
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     venv = hopscope.parents[1]
     tools = ("hypothesis", "pytest", "pytest-xdist", "faiss-cpu", "polars", "pytrec-eval-terrier")
     call(venv / "bin/pip", "install", "--no-compile", "--constraint", "lowest.txt", *tools, folder=venv)
