@@ -17,10 +17,13 @@ from hopscope.uses.recommending.sections import further_tables, retrieval_table
 from tests.recommending.dense import rows
 
 
-def queries_of(count):
-    """Each wants one item: the first half a common one, and the second half a rare one."""
+def queries_of(count, cold=0):
+    """Each wants one item: the first half a common one, and the second half a rare one.
+
+    The first `cold` are given nothing.
+    """
     keys = [f"q{number:04}" for number in range(count)]
-    train = dict.fromkeys(keys, "a") | {f"t{number}": "c" for number in range(2 * count)} | {"t": "r"}
+    train = dict.fromkeys(keys[cold:], "a") | {f"t{number}": "c" for number in range(2 * count)} | {"t": "r"}
     split = own_split(rows(train), rows({key: "cr"[2 * n >= count] for n, key in enumerate(keys)}))
     return basket_queries(split.train, split.given, split.wanted)
 
@@ -259,6 +262,32 @@ def test_the_alert_on_unanswered_baskets_names_the_pick_too():
     )
     (alert,) = (one for one in compared(served, *others).verdict.decision.reasons if one.effect == "voids")
     assert alert.figures == {"models": ["m", "served"], "share": 0.25, "lists": False}
+
+
+@pytest.mark.parametrize(
+    ("found_by_popularity", "pick", "codes"),
+    [(140, "m", ["cold_starts"]), (195, "popularity", []), (300, "popularity", [])],
+)
+def test_popularity_does_not_win_by_baskets_without_a_history(found_by_popularity, pick, codes):
+    model = run("m", (NUMBER >= 100) & (NUMBER < 200), query="mean", queries_without_vector=100)
+    found = compared(
+        model, run("popularity", found_by_popularity > NUMBER), queries=queries_of(400, cold=100)
+    )
+    decision, table = found.verdict.decision, found.table.set_index("model")
+    assert decision.pick.model == table["best"].idxmax() == pick
+    assert [one.code for one in decision.reasons if one.effect == "voids"] == codes
+    assert table["ndcg"].tolist() == [0.25, found_by_popularity / 400]
+    if codes:
+        assert [one.value for one in decision.ranked] == pytest.approx([100 / 300, 40 / 300])
+        assert decision.reasons[0].figures == {"share": 0.25, "model": "popularity"}
+        assert "25%" in found.verdict.alert
+        assert row_to_export(found.table)["model"] == "m"
+
+
+def test_a_model_that_wins_even_with_cold_starts_keeps_the_figures_of_the_table():
+    model = run("m", NUMBER >= 100, query="mean", queries_without_vector=100)
+    found = compared(model, run("popularity", NUMBER < 140), queries=queries_of(400, cold=100))
+    assert found.verdict.decision.pick[:2] == ("m", 0.75)
 
 
 def test_the_best_embedding_is_exported_where_popularity_was_not_tried():

@@ -1,11 +1,13 @@
 """Which recommender finds the held-out items best, and which differences hold."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from hopscope.comparison.decision import Decision, Reason
 from hopscope.comparison.margins import Seeds, judged, with_seeds
 from hopscope.core.nouns import Nouns
 from hopscope.measures.retrieval.chance import FEWEST_QUERIES
@@ -58,13 +60,12 @@ class Comparison:
 
         margins, is_random = self._pair_margins[select_by], table["model"].isin(random)
         contest = Rows(table, margins, select_by, queries, settings.query, leaks, is_random)
-        decision = contest.decision(nouns, self._on_shared)
+        decision, judged_by = self._despite_cold_starts(contest, nouns)
         leads = table.index.map(decision.leads())
         entered = table.index.isin([one.row for one in decision.ranked if not one.caveat])
-        self.table = table[[*_FIRST, *table.columns.drop(_FIRST)]].assign(
-            entered=entered, best=leads == "best", tied=leads == "tied"
-        )
-        self.verdict = worded(decision, self.table, select_by, nouns)
+        marks = {"entered": entered, "best": leads == "best", "tied": leads == "tied"}
+        self.table = table[[*_FIRST, *table.columns.drop(_FIRST)]].assign(**marks)
+        self.verdict = worded(decision, judged_by.assign(**marks), select_by, nouns)
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -106,6 +107,24 @@ class Comparison:
             part = part.assign(**against)
             parts.append(part[part["query"] != "list"] if kind == "among" else part)  # a list has one order
         return pd.concat(parts, ignore_index=True)
+
+    def _despite_cold_starts(self, contest: Rows, nouns: Nouns) -> tuple[Decision, pd.DataFrame]:
+        """The decision and the figures that it went by. Nothing wins only by the queries that are given
+        nothing, since any model can leave those to it."""
+        overall, warm = contest.decision(nouns, self._on_shared), self._queries.lengths > 0
+        if overall.pick is None or warm.all() or np.count_nonzero(warm) < FEWEST_QUERIES:
+            return overall, contest.table
+        measure, table = self._select_by, contest.table.copy()
+        sample = self._sample_within(measure, np.flatnonzero(warm[self._queries.askers]))
+        table[measure], table["queries"] = sample.means, np.count_nonzero(warm)
+        table[f"{measure}_low"], table[f"{measure}_high"] = sample.interval()
+        table.loc[table["query"].isin(["mean", "last"]), "queries_without_vector"] -= np.count_nonzero(~warm)
+        margins = self._margins(measure, np.arange(len(table)), sample)
+        found = replace(contest, table=table, margins=margins).decision(nouns, self._on_shared)
+        if not any(one.model == overall.pick.model and one.lead == "worse" for one in found.ranked):
+            return overall, contest.table
+        cold = Reason("cold_starts", "voids", {"share": 1 - warm.mean(), "model": overall.pick.name})
+        return replace(found, reasons=(cold, *found.reasons)), table
 
     def _offered_by_all(self, rows: Iterable[int]) -> np.ndarray:
         offers = [self._recommenders[row].can_offer for row in rows]

@@ -108,6 +108,10 @@ def _sentences(decision: Decision, nouns: Nouns) -> Sentences:
             f"{with_and(models)} {'has' if len(models) == 1 else 'have'} no {'list' if lists else 'vector'} "
             f"for {percent(share)} of the {baskets}, who score 0."
         ),
+        "cold_starts": lambda share, model: (
+            f"{percent(share).capitalize()} of the test {baskets} have no history, so serve them by {model}. "
+            "They count in the table, but not in these figures."
+        ),
         "wins_on_fewer_items": lambda model, share: (
             f"{model} can offer only {percent(share)} of the {items}, and is better on those."
         ),
