@@ -76,6 +76,15 @@ def test_a_graph_of_few_nodes_gets_models_that_fit_it():
     }
 
 
+def test_the_times_of_a_graph_are_not_called_ignored(capsys):
+    edges = pd.DataFrame({"source": range(12), "target": np.roll(range(12), 1), "kind": "friend"})
+    edges.assign(timestamp=LOG["timestamp"]).to_csv("ring.csv", index=False)
+    assert written("ring.csv")[1].columns.time == "timestamp"
+    notes = capsys.readouterr().err
+    assert "'kind'" in notes
+    assert "'timestamp'" not in notes
+
+
 def test_nothing_is_written_over_or_after_a_refusal(tmp_path):
     LOG.assign(label=LOG["rating"] % 2).to_csv("log.csv", index=False)
     assert main(["init", "log.csv"]) == main(["init", "absent.csv"]) == 1

@@ -217,14 +217,15 @@ class Door:
             [*options.ROWS.fields, "plays"], "is for baskets, and a graph takes `source` and `target`"
         )
 
-    def graph(self, graph: Any, ids: Any = None) -> Network:
-        """A graph as it is. `ids` names the rows of a matrix."""
+    def graph(self, graph: Any, ids: Any = None, time: Any = None) -> Network:
+        """A graph as it is. `ids` names the rows of a matrix, and `time` a file's column of times."""
         layout, columns = (
             self.settings(GraphOptions, options.TABLE_NAMES),
             self.settings(options.GraphColumns),
         )
         if is_path(graph):
-            network = self._as_run_built_it(read_graph(self.parts_of(graph), layout, **dict(columns)), graph)
+            network = read_graph(self.parts_of(graph), layout, time=time, **dict(columns))
+            network = self._as_run_built_it(network, graph)
         else:
             self.refuse(["source", "target", "weight"], "names a column of a file. Put it first in a table")
             counting = layout.model_dump(include={"bipartite", "where", "missing", "trust_ids"})

@@ -63,13 +63,13 @@ def dated_rows(door: Door, table: Any, name: str) -> Interactions:
     return rows
 
 
-def links(door: Door, graph: Any, directed: bool | None = None) -> Network:
+def links(door: Door, graph: Any, directed: bool | None = None, time: Any = None) -> Network:
     """A graph whose links are to be predicted, with their direction settled."""
     if directed is None:
         declared = graph.attrs.get("directed") if isinstance(graph, pd.DataFrame) else None  # by `split`
         directed = door.options.get("directed", declared)
     with listening(lambda note: None) as notes:
-        network = door.graph(graph)
+        network = door.graph(graph, time=time)
     network = with_direction(replace(network, notes=tuple(notes)), directed)
     tell(*network.notes)
     return network

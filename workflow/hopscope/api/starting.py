@@ -118,13 +118,14 @@ def _rows(door: Door, data: str, files: list[Path]) -> _Data:
 
 def _graph(door: Door, data: str, files: list[Path]) -> _Data:
     door.require_graph()
-    network = links(door, data)  # asks for the direction now, where the run would later
+    time = door.options.get("time", AUTO)
+    network = links(door, data, time=time)  # asks for the direction now, where the run would later
     layout, named = door.settings(GraphOptions, names.TABLE_NAMES), door.settings(names.GraphColumns)
     keys = _chosen(layout) | {
         key: door.options[key] for key in ("repeated", "directed") if key in door.options
     }
     size = f"{len(network.ids):,} nodes and {network.adjacency.nnz // 2:,} edges"
-    wanted = Wanted(named.source, named.target, named.weight, door.options.get("time", AUTO))
+    wanted = Wanted(named.source, named.target, named.weight, time)
     places, roles = {"weight": named.weight}, {}
     if are_edge_lists(files, layout):
         table, found = edge_columns(files, layout, wanted)

@@ -118,7 +118,7 @@ class Comparison:
         sample = self._sample_within(measure, np.flatnonzero(warm[self._queries.askers]))
         table[measure], table["queries"] = sample.means, np.count_nonzero(warm)
         table[f"{measure}_low"], table[f"{measure}_high"] = sample.interval()
-        table.loc[table["query"].isin(["mean", "last"]), "queries_without_vector"] -= np.count_nonzero(~warm)
+        table["queries_without_vector"] -= np.count_nonzero(~warm)
         margins = self._margins(measure, np.arange(len(table)), sample)
         found = replace(contest, table=table, margins=margins).decision(nouns, self._on_shared)
         if not any(one.model == overall.pick.model and one.lead == "worse" for one in found.ranked):
