@@ -40,6 +40,13 @@ def test_headline_chart_and_stored_tables_agree_with_the_figures(rows, margin, p
         assert all(bar.figure in verdict.certainty for bar in chart.bars if bar.role == "pick")
 
 
+def test_the_evidence_for_a_tie_is_that_of_the_tied_row_though_a_beaten_one_lies_higher():
+    standings = standings_of([(0.5, False, ""), (0.45, False, ""), (0.4, False, "")])
+    decision = decide("NDCG@20", standings, lambda one, other: 0.2 if other.row == 2 else 0.01)
+    assert (decision.result, decision.runner_up.row, decision.margin) == ("tied", 2, 0.2)
+    assert "within" in verdict_on("recommending", decision, "to recommend", SENTENCES).certainty
+
+
 def test_a_reason_that_blocks_leaves_no_pick_and_is_the_answer():
     reason = Reason("few", "blocks", {"rows": 3})
     decision = decide("NDCG@20", standings_of([(0.9, False, "")]), lambda one, other: 0, [reason])

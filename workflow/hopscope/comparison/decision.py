@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from hopscope.comparison.margins import holds
@@ -62,7 +63,8 @@ class Decision:
 
     @property
     def runner_up(self) -> Standing | None:
-        return next((one for one in self.ranked if one.lead in ("tied", "worse")), None)
+        """The highest tied row, or else the highest beaten one. A noisier row may tie from further down."""
+        return next(chain(self.tied, (one for one in self.ranked if one.lead == "worse")), None)
 
     @property
     def margin(self) -> float:
