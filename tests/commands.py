@@ -5,13 +5,13 @@ from types import SimpleNamespace
 from hopscope.api.door import Door
 from hopscope.api.embeddings import by_name, network_and_vectors
 from hopscope.cli.calling import keywords
-from hopscope.cli.parser import build_parser
+from hopscope.cli.parser import parse_command
 from hopscope.core.notes import listening
 from hopscope.io.vectors.matching import match
 
 
 def load(*words):
-    options = keywords(build_parser(["score"]).parse_args(["score", *words]))
+    options = keywords(parse_command("score", *words))
     graph, named = options.pop("graph"), by_name(options.pop("vectors"), "vectors")
     with listening(lambda note: None), Door("score", options) as door:
         network, vectors = network_and_vectors(door, graph, named)

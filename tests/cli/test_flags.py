@@ -15,7 +15,7 @@ import hopscope
 from hopscope.cli.calling import keywords
 from hopscope.cli.flags import add_flags
 from hopscope.cli.main import main
-from hopscope.cli.parser import build_parser
+from hopscope.cli.parser import COMMANDS, command_parser, parse_command
 from hopscope.core.errors import InputError
 from hopscope.core.settings import Settings
 from hopscope.core.table_options import ColumnKey
@@ -46,7 +46,7 @@ def test_a_field_is_a_flag():
 
 
 def test_every_flag_has_help():
-    commands = build_parser()._subparsers._group_actions[0].choices
+    commands = {name: command_parser(name) for name in COMMANDS}
     bare = [
         (name, action.option_strings)
         for name, parser in commands.items()
@@ -115,12 +115,29 @@ IN_MEMORY = {
 
 @pytest.mark.parametrize("command", PRINTING)
 def test_a_commands_arguments_are_its_functions_keywords(command):
-    parser = build_parser([command])._subparsers._group_actions[0].choices[command]
+    parser = command_parser(command)
     arguments = {action.dest for action in parser._actions} - OUTPUT_FLAGS - PRINTING[command]
     assert arguments == set(inspect.signature(getattr(hopscope, command)).parameters) - IN_MEMORY[command]
 
 
 @pytest.mark.parametrize("command", PRINTING)
 def test_help_loads_no_numerical_library(command):
-    probe = "import sys, hopscope.cli.parser as p; p.build_parser(sys.argv); sys.exit('numpy' in sys.modules)"
+    probe = "import sys, hopscope.cli.parser as p; p.command_parser(sys.argv[1])"
+    probe += "; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe, command]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "key", "expected"),
+    [
+        ("evaluate train test --graph a --k 5 b", "embeddings", ["a", "b"]),
+        ("evaluate train test --lists live", "embeddings", []),
+        ("score graph a --verbose b", "vectors", ["a", "b"]),
+        ("check graph a --verbose b --test rows new", "baseline", ["a", "b"]),
+        ("check graph --lists old --lists new", "candidate", None),
+        ("init --graph edges", "data", "edges"),
+        ("explain --verbose graph a -- -x --verbose", "node", ["-x", "--verbose"]),
+    ],
+)
+def test_flags_may_stand_between_the_files(words, key, expected):
+    assert getattr(parse_command(*words.split()), key) == expected

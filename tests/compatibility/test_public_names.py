@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import hopscope
-from hopscope.cli.parser import build_parser
+from hopscope.cli.parser import COMMANDS, command_parser
 from hopscope.config import datasets
 from hopscope.config.grids import ModelEntry
 from hopscope.config.parsing import TopLevel
@@ -32,7 +32,7 @@ def public_names():
             names[name] = [member for member in members if member[0] != "_" and member not in inner]
         else:
             names[f"{name}()"] = inspect.signature(found).parameters
-    for command, parser in build_parser()._subparsers._group_actions[0].choices.items():
+    for command, parser in zip(COMMANDS, map(command_parser, COMMANDS), strict=True):
         names[f"hopscope {command}"] = [flag for action in parser._actions for flag in action.option_strings]
     for kind, dataset in datasets.KINDS.items():
         names[f"kind {kind}"] = dataset.model_fields

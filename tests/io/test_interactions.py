@@ -11,7 +11,7 @@ import pytest
 from hopscope.api.door import Door
 from hopscope.api.options import fields_of
 from hopscope.cli.calling import keywords
-from hopscope.cli.parser import build_parser
+from hopscope.cli.parser import parse_command
 from hopscope.config.datasets import KINDS
 from hopscope.core.errors import InputError
 from hopscope.core.notes import listening
@@ -31,7 +31,7 @@ def _in_folder(tmp_path, monkeypatch):
 
 
 def from_flags(path, *flags):
-    options = keywords(build_parser(["split"]).parse_args(["split", str(path), "parts", *flags]))
+    options = keywords(parse_command("split", str(path), "parts", *flags))
     door = Door("split", {key: options[key] for key in options.keys() & fields_of("split")})
     return noted(door.interactions, path, "rows")
 

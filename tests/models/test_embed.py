@@ -1,5 +1,6 @@
 import json
 import pickle
+import shlex
 
 import faiss
 import numpy as np
@@ -141,6 +142,31 @@ def test_the_command_writes_what_the_function_gives(out, tmp_path, monkeypatch):
     expected = hopscope.embed(ROWS, "fastrp", dimensions=4, weights=[1, 2], seed=3)
     both = hopscope.embed(ROWS, "blend", of={out: 1, expected: 1}).items.to_numpy()
     np.testing.assert_allclose(both[:, :4], both[:, 4:], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("flags", "notes"),
+    [
+        ("--method svd --directed", 0),
+        ("--method pure_svd --graph --directed", 0),
+        ("--method prone --graph --directed", 1),
+        ("--method svd --graph --no-directed", 0),
+        ("--method pure_svd --basket source --item target --where 'kept == 1'", 0),
+    ],
+)
+def test_the_command_prints_one_that_evaluates_its_model(flags, notes, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    pairs = [(1, one, (one + step) % 200) for one in range(200) for step in (1, 2, 3, 5)]
+    pairs += [(1, one, 0) for one in range(50, 150)]
+    arcs = pd.DataFrame(pairs, columns=["kept", "source", "target"])
+    arcs = arcs if "kept" in flags else arcs.drop(columns="kept")
+    arcs[arcs.index % 7 > 0].to_csv("train.csv", index=False)
+    arcs[arcs.index % 7 == 0].to_csv("TEST", index=False)
+    assert main(shlex.split(f"embed train.csv model.npz --dimensions 32 {flags}")) == 0
+    printed = capsys.readouterr()
+    assert printed.err.count("note:") == notes
+    assert main([*shlex.split(printed.out.split("`")[1])[1:], "--baseline=none", "--format=json"]) == 0
+    assert max(row["recall"] for row in json.loads(capsys.readouterr().out)) > 0.3
 
 
 def test_the_command_trains_and_blends_texts_and_harms_no_file(models, tmp_path, monkeypatch, capsys):

@@ -11,7 +11,7 @@ import pandas as pd
 from hopscope.api.door import Door, is_path, with_options
 from hopscope.api.embeddings import item_vectors, only_one, user_vectors
 from hopscope.api.held_out import catalogue, dated_rows, training_rows
-from hopscope.api.options import fields_of
+from hopscope.api.options import as_flags, fields_of
 from hopscope.core.errors import InputError
 from hopscope.core.interactions import Interactions
 from hopscope.core.network import Network
@@ -162,15 +162,11 @@ def export_command(door: Door, train: Any, vectors: Any, users: Any, flags: Sequ
         return shlex.join(["hopscope", "export", "TRAIN", "VECTORS", "serve", *flags])
     words = ["hopscope", "export", os.fspath(train), os.fspath(vectors), "serve", *flags]
     words += ["--users", os.fspath(users)] if is_path(users) else []
-    for key in (*fields_of("export"), "repeats"):
-        value = None if key == "user_ids" and "--query" in flags else door.options.get(key)
-        for one in value if isinstance(value, list | tuple) else [value]:
-            flag = key.replace("_", "-")
-            if isinstance(one, bool):
-                words += [f"--{flag}"] if one else [] if key == "repeats" else [f"--no-{flag}"]
-            elif one is not None:
-                words.append(f"--{flag}={one}")
-    return one_line(shlex.join(words))
+    reading = {key: door.options.get(key) for key in fields_of("export")}
+    reading |= {"user_ids": None} if "--query" in flags else {}
+    return one_line(
+        shlex.join([*words, *as_flags(reading | {"repeats": door.options.get("repeats") or None})])
+    )
 
 
 def ranking_flags(door: Door, settings: ServingSettings, graph: bool) -> list[str]:

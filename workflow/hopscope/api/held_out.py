@@ -63,14 +63,16 @@ def dated_rows(door: Door, table: Any, name: str) -> Interactions:
     return rows
 
 
-def links(door: Door, graph: Any, directed: bool | None = None, time: Any = None) -> Network:
-    """A graph whose links are to be predicted, with their direction settled."""
+def links(
+    door: Door, graph: Any, directed: bool | None = None, time: Any = None, *, predicting: bool = True
+) -> Network:
+    """A graph with its direction settled. `predicting` is as in `with_direction`."""
     if directed is None:
         declared = graph.attrs.get("directed") if isinstance(graph, pd.DataFrame) else None  # by `split`
         directed = door.options.get("directed", declared)
     with listening(lambda note: None) as notes:
         network = door.graph(graph, time=time)
-    network = with_direction(replace(network, notes=tuple(notes)), directed)
+    network = with_direction(replace(network, notes=tuple(notes)), directed, predicting=predicting)
     tell(*network.notes)
     return network
 

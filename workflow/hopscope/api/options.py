@@ -185,3 +185,17 @@ OPTIONS: Mapping[str, tuple[Group, ...]] = {  # of each public function, and of 
 
 def fields_of(function: str) -> dict[str, FieldInfo]:
     return {key: field for group in OPTIONS[function] for key, field in group.fields.items()}
+
+
+def flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def as_flags(keywords: Mapping[str, Any]) -> list[str]:
+    """The words that give a command these keywords."""
+    return [
+        flag(key) if one is True else flag(f"no_{key}") if one is False else f"{flag(key)}={one}"
+        for key, value in keywords.items()
+        for one in (value if isinstance(value, list | tuple) else [value])
+        if one is not None
+    ]

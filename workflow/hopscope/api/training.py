@@ -13,18 +13,18 @@ import pandas as pd
 from hopscope.api import options
 from hopscope.api.door import Door, is_path, with_options
 from hopscope.api.embeddings import item_vectors
-from hopscope.api.held_out import dated_rows
+from hopscope.api.held_out import dated_rows, links
 from hopscope.core.errors import InputError
 from hopscope.core.frames import as_pandas
 from hopscope.core.ids import id_array, places_among
 from hopscope.core.network import Network
+from hopscope.core.notes import tell
 from hopscope.core.validation import unknown, validated
 from hopscope.core.vectors import Vectors
 from hopscope.data.baskets import arc_baskets, filtered_baskets
 from hopscope.data.build import network_from
 from hopscope.data.funnel import Funnel
 from hopscope.data.settings import BasketFilters, NetworkFilters
-from hopscope.io.graphs.edges import with_direction
 from hopscope.io.store.embeddings import save_embedding
 from hopscope.io.store.owned import owned_file
 from hopscope.io.store.text_files import write_word2vec
@@ -123,7 +123,7 @@ def embed(
             raise InputError(problem)
         texts = _texts(door, params)
         is_graph = graph or door.options.get("directed")
-        training = _on_graph(door, data) if is_graph else _on_rows(door, data, params)
+        training = _on_graph(door, data, params) if is_graph else _on_rows(door, data, params)
         training = replace(training, seed=int(seed), texts=texts, parts=parts)
         door.refuse_idle()
         if "classes" in params.needs:
@@ -151,7 +151,7 @@ def _on_rows(door: Door, data: Any, params: ModelParams) -> Training:
     door.require_rows()
     rows, funnel, filters = dated_rows(door, data, "data"), Funnel(), door.settings(NetworkFilters)
     baskets = filtered_baskets(rows, filters, funnel)
-    if {"baskets", "texts", "parts"}.isdisjoint(params.needs):
+    if _is_of_network(params):
         network: Network = network_from(rows, filters, funnel)
     else:
         door.refuse(
@@ -162,12 +162,17 @@ def _on_rows(door: Door, data: Any, params: ModelParams) -> Training:
     return Training(network, 0, baskets=baskets, keys=rows.ids("basket")[baskets.numbers])
 
 
-def _on_graph(door: Door, data: Any) -> Training:
+def _on_graph(door: Door, data: Any, params: ModelParams) -> Training:
     door.require_graph()
     door.refuse([*NetworkFilters.model_fields, "time"], "is for baskets")
-    declared = data.attrs.get("directed") if isinstance(data, pd.DataFrame) else None  # by `split`
-    network = with_direction(door.graph(data), door.options.get("directed", declared), predicting=False)
+    network = links(door, data, predicting=False)
+    if network.arcs is not None and _is_of_network(params) and not params.keeps_direction:
+        tell("This model has no directed form, so it takes each arc both ways.")
     return Training(network, 0, baskets=None if network.arcs is None else arc_baskets(network))
+
+
+def _is_of_network(params: ModelParams) -> bool:
+    return {"baskets", "texts", "parts"}.isdisjoint(params.needs)
 
 
 def _texts(door: Door, params: Any) -> pd.Series | None:

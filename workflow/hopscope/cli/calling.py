@@ -9,7 +9,7 @@ from hopscope.api.options import OPTIONS
 from hopscope.cli.flags import add_fields
 
 OUTPUT_FLAGS = ("format", "report", "verbose")
-_OF_THE_PARSER = ("command", "run", "version", "flags")
+_OF_THE_PARSER = ("run", "flags")
 
 
 def add_options(parser: ArgumentParser, function: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
+from hopscope.api.options import flag
 from hopscope.core.settings import Settings
 
 
@@ -26,10 +27,6 @@ def add_fields(group: ArgumentParser | _ArgumentGroup, fields: Mapping[str, Fiel
     for key, field in fields.items():
         if flag(key) not in group._option_string_actions:
             group.add_argument(flag(key), default=None, **_declaration(field))
-
-
-def flag(key: str) -> str:
-    return f"--{key.replace('_', '-')}"
 
 
 def _declaration(field: FieldInfo) -> dict[str, Any]:

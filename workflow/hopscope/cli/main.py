@@ -7,7 +7,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
-from hopscope.cli.parser import build_parser
+from hopscope.cli.parser import COMMANDS, overview_parser, parse_command
 from hopscope.core.errors import InputError
 from hopscope.core.garbage import collect_rarely
 from hopscope.core.notes import listening
@@ -36,19 +36,17 @@ def _dispatch(words: list[str]) -> int:
         from hopscope.cli.commands.run import run
 
         run(words[1:])  # argparse would take a flag's value for CONFIG
-    parser = build_parser(words[:1])
-    arguments = parser.parse_args(words)
-    if arguments.version:
+    if words and words[0] in COMMANDS:
+        with listening(lambda note: print(f"note: {note}", file=sys.stderr)):
+            return _run(parse_command(*words), words)
+    parser = overview_parser()
+    if parser.parse_args(words).version:
         from importlib.metadata import version
 
         print(f"hopscope {version('hopscope')}")
-    elif arguments.command is None:
-        parser.print_help(sys.stderr)
-        return 2
-    else:
-        with listening(lambda note: print(f"note: {note}", file=sys.stderr)):
-            return _run(arguments, words)
-    return 0
+        return 0
+    parser.print_help(sys.stderr)
+    return 2
 
 
 def _run(arguments: Namespace, words: list[str]) -> int:

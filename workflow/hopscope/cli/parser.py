@@ -1,7 +1,6 @@
 """The command line's grammar. Each command is a module of `commands`, and a line here."""
 
-from argparse import ArgumentParser
-from collections.abc import Collection
+from argparse import ArgumentParser, Namespace
 from importlib import import_module
 
 COMMANDS = {
@@ -21,21 +20,30 @@ COMMANDS = {
 }
 
 
-def build_parser(loaded: Collection[str] = COMMANDS) -> ArgumentParser:
-    """Only the `loaded` commands get their flags, since each imports the libraries that it computes with."""
+def overview_parser() -> ArgumentParser:
+    """It only lists the commands, so that it loads none of them."""
     parser = ArgumentParser(
         prog="hopscope", description="Measure what the distances in a node embedding mean."
     )
     parser.add_argument("--version", action="store_true", help="Print the version.")
-    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands = parser.add_subparsers(metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        # An abbreviation that works today would break when a flag is added.
-        own = subparsers.add_parser(
-            name, help=summary, description=summary, prog=f"hopscope {name}", allow_abbrev=False
-        )
-        if name in loaded:
-            command = import_module(f"hopscope.cli.commands.{name}")
-            own.usage = f"%(prog)s {command.USAGE}"
-            command.add_arguments(own)
-            own.set_defaults(run=command.run, flags=own._option_string_actions.keys())
+        commands.add_parser(name, help=summary)
     return parser
+
+
+def command_parser(name: str) -> ArgumentParser:
+    command = import_module(f"hopscope.cli.commands.{name}")
+    # An abbreviation that works today would break when a flag is added.
+    parser = ArgumentParser(
+        f"hopscope {name}", f"%(prog)s {command.USAGE}", COMMANDS[name], allow_abbrev=False
+    )
+    command.add_arguments(parser)
+    parser.set_defaults(run=command.run, flags=parser._option_string_actions.keys())
+    return parser
+
+
+def parse_command(name: str, *words: str) -> Namespace:
+    """Flags may stand between the files. That way of parsing loses a `--`, which ends the flags."""
+    parser = command_parser(name)
+    return parser.parse_args(words) if "--" in words else parser.parse_intermixed_args(words)

@@ -7,8 +7,8 @@ from collections import defaultdict
 import yaml
 
 import hopscope
+from hopscope.api.options import LABELS, as_flags, fields_of, flag
 from hopscope.cli.calling import add_options, keywords
-from hopscope.cli.flags import flag
 from hopscope.core.errors import InputError
 from hopscope.io.store.owned import require_replaceable_file
 from hopscope.models import registry
@@ -53,6 +53,7 @@ def parameters() -> dict[str, list[str]]:
 
 def run(arguments: Namespace) -> None:
     from hopscope.api.training import require_fitting_file
+    from hopscope.core.words import one_line
 
     given = keywords(arguments, "out")
     if arguments.of:
@@ -63,10 +64,12 @@ def run(arguments: Namespace) -> None:
     require_replaceable_file(arguments.out, [arguments.data, *given.get("of", ())])
     model = hopscope.embed(**given)
     model.save(arguments.out)
-    data, out = shlex.quote(arguments.data), shlex.quote(arguments.out)
-    graph = " --directed" if arguments.directed else " --graph" if arguments.graph else ""
+    shared = fields_of("evaluate").keys() - LABELS.fields.keys()
+    reading = {"graph": arguments.graph or arguments.directed or None}
+    reading |= {key: given.get(key) for key in fields_of("embed") if key in shared}
+    command = shlex.join(["hopscope", "evaluate", arguments.data, "TEST", arguments.out, *as_flags(reading)])
     print(f"{model}\nThey are in {arguments.out}.\n")
-    print(f"To test them on held-out rows, run `hopscope evaluate {data} TEST {out}{graph}`.")
+    print(f"To test them on held-out rows, run `{one_line(command)}`.")
 
 
 def _value(text: str) -> object:

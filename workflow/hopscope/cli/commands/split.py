@@ -5,8 +5,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import hopscope
+from hopscope.api.options import as_flags
 from hopscope.cli.calling import add_options, add_output, keywords, print_records
-from hopscope.cli.flags import add_flags, flag
+from hopscope.cli.flags import add_flags
 from hopscope.data.holdout import Holdout
 
 USAGE = "DATA FOLDER [options]"
@@ -37,14 +38,10 @@ def run(arguments: Namespace) -> None:
         print_records(pd.DataFrame(sizes.items(), columns=["file", "rows"]), arguments.format)
         return
     train, test, *_ = sizes
-    flags = [
-        flag(key) if value is True else flag(f"no_{key}") if value is False else f"{flag(key)}={value}"
-        for key, value in parts.keywords.items()
-    ]
     lines = [
         f"The {'edges' if arguments.graph else 'rows'} were split {_WAYS[parts.by]}.",
         *(f"  {path}: {size:,} rows" for path, size in sizes.items()),
         f"Train on {train} alone, then run:",
-        shlex.join(["hopscope", "evaluate", train, test, "VECTORS", *flags]),
+        shlex.join(["hopscope", "evaluate", train, test, "VECTORS", *as_flags(parts.keywords)]),
     ]
     print("\n".join(map(one_line, lines)))

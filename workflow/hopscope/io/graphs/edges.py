@@ -87,7 +87,7 @@ def with_direction(graph: Network, directed: bool | None, *, predicting: bool = 
             kind = "two-sided" if graph.is_bipartite else "symmetric"
             raise InputError(f"The graph is {kind}, so its edges have no direction. Leave out `directed`.")
         arcs = graph.as_listed()
-    settled = (_IS_DIRECTED, _SEEMS_DIRECTED) if predicting or directed is not None else ()
+    settled = (_IS_DIRECTED,) if directed is None and not predicting else (_IS_DIRECTED, _SEEMS_DIRECTED)
     return replace(graph, arcs=arcs, notes=tuple(note for note in graph.notes if note not in settled))
 
 
