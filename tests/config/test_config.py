@@ -28,6 +28,15 @@ def config(dataset=None, model=None, **top):
     }
 
 
+def test_a_path_alone_names_any_further_table():
+    def entry(table):
+        keys = {"labels": table, "features": table, "diversity": {"by": table}}
+        keys["holdout"] = {"catalogue": table, "lists": {"live": table}}
+        return parse_config(config(keys)).datasets["d"]
+
+    assert entry(__file__) == entry({"path": __file__})
+
+
 @pytest.mark.parametrize(
     ("values", "message"),
     [

@@ -51,11 +51,6 @@ class Features(Source, VectorOptions):
 
     id_column: ColumnKey | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _path_alone(cls, values: Any) -> Any:
-        return {"path": values} if isinstance(values, str) else values
-
 
 class DatasetEntry(Source, DegreeFilter):
     kind: str

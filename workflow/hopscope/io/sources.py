@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import unquote, urlsplit
 
 from pydantic import field_validator, model_validator
@@ -29,6 +29,11 @@ class Source(TableOptions):
     url: str | None = None
     checksum: str | None = None
     member: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _path_alone(cls, values: Any) -> Any:
+        return {"path": values} if isinstance(values, str) else values
 
     @field_validator("url")
     @classmethod

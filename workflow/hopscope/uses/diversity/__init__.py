@@ -1,9 +1,5 @@
 """Measuring diversity: under which embedding do distances measure how broad a taste is?"""
 
-from typing import Any
-
-from pydantic import field_validator
-
 from hopscope.io.sources import Source
 from hopscope.measures.diversity.settings import DiversitySettings
 from hopscope.uses.base import Stage, Use
@@ -18,11 +14,6 @@ class DiversityBlock(DiversitySettings):
     """A dataset's `diversity`."""
 
     by: Source | None = None  # the owners' attributes
-
-    @field_validator("by", mode="before")
-    @classmethod
-    def _from_path(cls, by: Any) -> Any:
-        return {"path": by} if isinstance(by, str) else by
 
 
 class Diversity(Use):

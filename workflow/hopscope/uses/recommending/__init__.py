@@ -40,17 +40,12 @@ class HoldoutBlock(Holdout):
     catalogue: Source | None = None
     lists: dict[str, ListSource] = Field(default_factory=dict)
 
-    @field_validator("catalogue", mode="before")
-    @classmethod
-    def _from_path(cls, source: Any) -> Any:
-        return {"path": source} if isinstance(source, str) else source
-
     @field_validator("lists", mode="before")
     @classmethod
-    def _from_paths(cls, lists: Any) -> Any:
+    def _named(cls, lists: Any) -> Any:
         if not isinstance(lists, dict):
             raise ValueError("give each file of lists a name, as in {live: live.csv}")
-        return {name: cls._from_path(source) for name, source in lists.items()}
+        return lists
 
 
 def ranking_cost(sizes: Sizes, settings: RecommendingSettings) -> Cost:
