@@ -99,6 +99,23 @@ def test_a_list_that_only_seems_directed_is_refused_until_that_is_settled(tmp_pa
         assert "--directed" in command(advice.removesuffix(flag), code=1)
 
 
+def test_what_can_only_be_a_graph_needs_no_keyword():
+    train, test, _ = hopscope.split(nx.from_pandas_edgelist(ARCS, create_using=nx.DiGraph))
+    model = hopscope.embed(train, "svd", dimensions=5)
+    assert model.users is not None
+    found, told = (hopscope.evaluate(train, test, {"m": model}, baselines={}, graph=g) for g in (False, True))
+    pd.testing.assert_frame_equal(found.table, told.table)
+    assert "--graph --directed`" in found.verdict.next_step
+    offered = hopscope.export(TRAIN, VECTORS).top(5).iloc[:, :2].to_numpy()
+    assert not any(one == other or SEEN.has_edge(int(one), int(other)) for one, other in offered)
+
+
+def test_a_pair_of_target_and_source_vectors_is_not_taken_for_two_seeds():
+    train, test, _ = hopscope.split(ARCS, directed=True)
+    with pytest.raises(hopscope.InputError, match="`users`"):
+        hopscope.evaluate(train, test, {"m": (TARGETS, SOURCES)})
+
+
 def test_an_undirected_graph_cannot_be_given_a_direction():
     with pytest.raises(hopscope.InputError, match="no direction"):
         hopscope.split(GRAPH, graph=True, directed=True)

@@ -30,7 +30,7 @@ from hopscope.data.halves import Replicability
 from hopscope.data.labels import unmatched_labels
 from hopscope.data.settings import NetworkFilters
 from hopscope.io.files import format_suffix
-from hopscope.io.graphs.objects import as_network
+from hopscope.io.graphs.objects import as_network, is_networkx
 from hopscope.io.graphs.readers import read_graph
 from hopscope.io.interactions import as_rows, with_columns_found
 from hopscope.io.labels import as_labels, read_label_table
@@ -206,6 +206,11 @@ class Door:
 
     def nouns(self, table: Any, basket: str = "basket") -> Nouns:
         return table_nouns(self.columns(), self.column_names(table), basket)
+
+    def is_graph(self, data: Any, graph: bool) -> bool:
+        """Whether the keywords call the data a graph, or it can be nothing else."""
+        from_split = isinstance(data, pd.DataFrame) and "directed" in data.attrs
+        return bool(graph or self.options.get("directed") or from_split or is_networkx(data))
 
     def require_rows(self) -> None:
         self.refuse(

@@ -58,6 +58,12 @@ def by_seed(entries: Any, parameter: str) -> tuple[dict[str, Any], dict[str, Key
     """
     if isinstance(entries, Mapping | None):
         named = by_name(entries, parameter).items()
+        for name, one in named:
+            if isinstance(one, tuple) and len(one) == 2 and _holds_seeds(one):
+                raise InputError(
+                    f"{name!r} is a pair, which may be two seeds, or item and user vectors. Give seeds as a "
+                    "list, and user vectors with `users` where the function takes them."
+                )
         runs = [(name, run) for name, one in named for run in (one if _holds_seeds(one) else [one])]
     else:
         runs = _named_files(entries if isinstance(entries, list | tuple) else [entries], parameter)

@@ -104,6 +104,7 @@ def export(
     """
     ranking = {"distance": distance, "prior": prior, "half_life": half_life, "query": query}
     with Door("export", options, **ranking, recipe=recipe, repeats=repeats) as door:
+        graph = door.is_graph(train, graph)
         rows = training_rows(door, train, graph)
         items, own, settings = one_model(door, ExportSettings, rows, vectors, users)
         starts = None if given is None else dated_rows(door, given, "given")

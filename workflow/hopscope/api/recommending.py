@@ -129,6 +129,7 @@ def evaluate(
     ranking = {"k": k, "distance": distance, "prior": prior, "half_life": half_life, "baselines": baselines}
     with Door("evaluate", options, **ranking, seed=seed, query=query, repeats=repeats) as door:
         settings = door.settings(RecommendingSettings, {"user_distance": "distance"})
+        graph = door.is_graph(train, graph)
         if not repeats:
             door.refuse(["plays"], "says how often an item was repeated, so it goes with `repeats`")
         if not graph:

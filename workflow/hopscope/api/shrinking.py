@@ -85,6 +85,7 @@ def shrink(
     load_faiss()
     ranking = {"distance": distance, "prior": prior, "half_life": half_life, "query": query, "k": k}
     with Door("shrink", options, **ranking, max_loss=max_loss, seed=seed, repeats=repeats) as door:
+        graph = door.is_graph(train, graph)
         rows, nouns = training_rows(door, train, graph), GRAPH_NOUNS if graph else door.nouns(train)
         items, own, settings = one_model(door, ShrinkSettings, rows, vectors, users)
         held_out = held_out_queries(door, rows, test, given, repeats=repeats)

@@ -77,7 +77,7 @@ def split(
         holdout = door.settings(Holdout)
         if folder is not None:
             _require_no_split(Path(folder))
-        parts = (_of_edges if graph else _of_rows)(door, data, holdout)
+        parts = (_of_edges if door.is_graph(data, graph) else _of_rows)(door, data, holdout)
         door.refuse_idle()
     if folder is not None:
         with owned_folder(folder, "split") as new:

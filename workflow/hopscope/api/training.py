@@ -122,8 +122,7 @@ def embed(
         for problem in params.problems():
             raise InputError(problem)
         texts = _texts(door, params)
-        is_graph = graph or door.options.get("directed")
-        training = _on_graph(door, data, params) if is_graph else _on_rows(door, data, params)
+        training = (_on_graph if door.is_graph(data, graph) else _on_rows)(door, data, params)
         training = replace(training, seed=int(seed), texts=texts, parts=parts)
         door.refuse_idle()
         if "classes" in params.needs:

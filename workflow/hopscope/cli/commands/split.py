@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> None:
         return
     train, test, *_ = sizes
     lines = [
-        f"The {'edges' if arguments.graph else 'rows'} were split {_WAYS[parts.by]}.",
+        f"The {'edges' if 'graph' in parts.keywords else 'rows'} were split {_WAYS[parts.by]}.",
         *(f"  {path}: {size:,} rows" for path, size in sizes.items()),
         f"Train on {train} alone, then run:",
         shlex.join(["hopscope", "evaluate", train, test, "VECTORS", *as_flags(parts.keywords)]),

@@ -73,11 +73,17 @@ def as_network(
         raise InputError(
             "`bipartite` is for a DataFrame of edges or a matrix, whose two sides may share ids."
         )
-    if any(base.__module__.startswith("networkx.") for base in type(graph).__mro__) and hasattr(graph, "adj"):
+    if is_networkx(graph):
         return networkx_network(graph, repeated, "The graph")
     raise InputError(
         f"A {type(graph).__name__} cannot be used as a graph. "
         "Give a SciPy sparse matrix, a square array, a NetworkX graph or a DataFrame of edges."
+    )
+
+
+def is_networkx(graph: object) -> bool:
+    return hasattr(graph, "adj") and any(
+        base.__module__.startswith("networkx.") for base in type(graph).__mro__
     )
 
 

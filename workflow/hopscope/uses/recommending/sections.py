@@ -12,7 +12,7 @@ from hopscope.report.markup import Column, Strong, Table, filled
 from hopscope.report.sections import Section
 from hopscope.uses.recommending.decision import shown_rows
 from hopscope.uses.recommending.tuning import setting_of
-from hopscope.uses.recommending.words import QUERIES, TWO_SIDED_NOUNS, name, number, percent, settings
+from hopscope.uses.recommending.words import TWO_SIDED_NOUNS, name, number, percent, query_texts, settings
 from hopscope.uses.values import Outcome
 
 _SLICES = {
@@ -24,7 +24,7 @@ _SLICES = {
     "repeat": "for {item}s that the {basket} had before, and for the others",
     "coverage": "for the {item}s that every model can offer",
 }
-_QUERIES = QUERIES | {
+_QUERIES = {
     "node": "each node's own vector as a target",
     "list": "a ranked list from another system",
 }
@@ -80,8 +80,9 @@ def retrieval_table(table: pd.DataFrame, nouns: Nouns, most: int | None = None) 
     if rows["prior"].any():
         notes.append(f"The prior is the weight of a bonus for popular {nouns.item}s.")
     if _queries_differ(rows):
-        kinds = [f"{key} is {text}" for key, text in _QUERIES.items() if key in set(rows["query"])]
-        notes.append(f"As a query, {with_and(kinds).format(**nouns._asdict())}.")
+        texts = query_texts(nouns) | _QUERIES
+        kinds = [f"{key} is {text}" for key, text in texts.items() if key in set(rows["query"])]
+        notes.append(f"As a query, {with_and(kinds)}.")
     notes += [
         f"{name(row)} can offer only {percent(row['offerable'])} of the {nouns.item}s."
         for _, row in rows[rows["offerable"] < 0.995].iterrows()

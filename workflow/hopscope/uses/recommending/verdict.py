@@ -48,7 +48,10 @@ def next_step(table: pd.DataFrame, command: str = "") -> str:
     subject = "it" if row["best"] else f"the best embedding, {row['model']},"
     if command:
         return f"To serve {subject} from an index, run `{command}`."
-    generic = shlex.join(["hopscope", "export", "TRAIN", "VECTORS", "serve", *export_flags(row, table)])
+    flags = export_flags(row, table)
+    if "roc_auc" in table:  # only arcs are searched in other ways than by the node
+        flags += ["--graph", *["--directed"] * bool(table["query"].isin(["mean", "user"]).any())]
+    generic = shlex.join(["hopscope", "export", "TRAIN", "VECTORS", "serve", *flags])
     return (
         f"To serve {subject} from an index, take serving/ from a run with `export: true`, or run `{generic}`."
     )

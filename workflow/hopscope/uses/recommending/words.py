@@ -5,15 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from hopscope.core.nouns import Nouns
+from hopscope.core.nouns import GRAPH_NOUNS, Nouns
 
 TWO_SIDED_NOUNS = Nouns(basket="user")
-QUERIES = {
-    "mean": "the mean of each {basket}'s {item}s",
-    "last": "each {basket}'s last {item}",
-    "user": "each {basket}'s own vector",
-    "node": "each {item}'s own vector",
-}
 BASELINE_NAMES = {
     "item_knn": "item kNN",
     "ease": "EASE",
@@ -59,9 +53,20 @@ def number(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def query_texts(nouns: Nouns) -> dict[str, str]:
+    """What each kind of query searches with."""
+    basket, item, graph = nouns.basket, nouns.item, nouns == GRAPH_NOUNS
+    return {
+        "mean": f"the mean of each {basket}'s {'target' if graph else item}s",
+        "last": f"each {basket}'s last {item}",
+        "user": f"each {basket}'s {'source' if graph else 'own'} vector",
+        "node": f"each {item}'s own vector",
+    }
+
+
 def way(ranking: Any, nouns: Nouns) -> str:
     """How a row of the table, or an export's settings, rank the items. It follows "Search it" or "ranked"."""
-    start = QUERIES[ranking.query].format(**nouns._asdict())
+    start = query_texts(nouns)[ranking.query]
     text = f"by {'dot product' if ranking.distance == 'dot' else ranking.distance} from {start}"
     if not ranking.prior:
         return text
