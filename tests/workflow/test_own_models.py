@@ -26,6 +26,11 @@ def pure_svd(baskets, dimensions):
     return np.linalg.svd(baskets.toarray(), full_matrices=False)[2][:dimensions].T
 
 
+def two_sides(adjacency):
+    sources, _, targets = np.linalg.svd(adjacency.toarray())
+    return targets[:4].T, sources[:, :4]
+
+
 def memorise(adjacency, ids, features, labels):
     assert (features[:, 0] == np.array(ids, float)).all()
     vectors = np.random.default_rng(0).normal(0, 0.1, (len(ids), 5))
@@ -66,7 +71,7 @@ def project(tmp_path_factory):
         "svd": {"method": "svd", "dimensions": 4},
         "memory": {"method": "python", "function": "own_models:memorise"},
     }
-    models = {
+    models = {"sides": {"method": "python", "function": "own_models:two_sides"}} | {
         name: model | {"datasets": [dataset]}
         for dataset, own in {"rows": of_rows, "arcs": of_arcs}.items()
         for name, model in own.items()
@@ -108,6 +113,11 @@ def test_the_manuals_lightgcn_is_tested_with_its_users_and_beats_popularity(proj
     (served,) = table.query("model == 'lightgcn' and query == 'user'")["ndcg"]
     assert served > 1.5 * table.query("model == 'popularity'")["ndcg"].item()
     assert not table["seen"].any()
+
+
+def test_source_vectors_are_tested_on_arcs_and_taken_for_no_baskets(project):
+    table = project.table("retrieval").query("model == 'sides' and query == 'user'")
+    assert table["dataset"].tolist() == ["arcs"]
 
 
 def test_a_model_that_memorises_the_training_labels_is_at_chance(project):

@@ -45,7 +45,7 @@ def embed(training: Training, params: Params) -> Unchecked:
 
     network = training.network
     given: dict[str, Any] = {"seed": training.seed, "ids": list(network.ids), "threads": params.threads}
-    items = users = network.ids
+    items, users = network.ids, None if network.arcs is None else network.ids
     if "baskets" in params.needs:
         items, contents = basket_contents(training)
         users = network.ids if training.keys is None else training.keys

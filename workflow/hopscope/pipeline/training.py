@@ -55,13 +55,15 @@ def train(method: str, params: ModelParams, training: Training, *, allow_missing
     matched = match(network, vectors, allow_missing=allow_missing or trained.allow_missing, filtered=True)
     if vectors.ids is None and not network.is_bipartite:
         return Embedding(matched.values, notes=matched.notes)
+    users = None
+    if trained.users is not None:
+        users = _named(trained.users, trained.user_ids, f"{trained.source}, for users")
     return Embedding(
         np.vstack([matched.values, matched.outside.values]),
         ids=np.append(network.ids, np.asarray(matched.outside.ids)),
         notes=matched.notes,
-        users=None
-        if trained.users is None
-        else _named(trained.users, trained.user_ids, f"{trained.source}, for users"),
+        # Without baskets or arcs, a second row for each node is no user's.
+        users=None if users is None or users.ids is None else users,
     )
 
 
