@@ -290,6 +290,12 @@ def test_a_model_that_wins_even_with_cold_starts_keeps_the_figures_of_the_table(
     assert found.verdict.decision.pick[:2] == ("m", 0.75)
 
 
+@pytest.mark.parametrize(("hits", "doubted"), [(44, True), (100, False)])
+def test_vectors_that_beat_popularity_with_no_prior_are_not_called_clueless(hits, doubted):
+    found = compared(run("m", hits > NUMBER, query="user", served=True, at_chance=True), POPULARITY)
+    assert bool(found.verdict.alert) == doubted
+
+
 def test_the_best_embedding_is_exported_where_popularity_was_not_tried():
     found = compared(run("m", NUMBER < 200), run("ease", NUMBER < 300))
     assert (found.verdict.model, row_to_export(found.table)["model"]) == ("ease", "m")

@@ -85,10 +85,16 @@ class Rows:
 
     @cached_property
     def _clueless(self) -> pd.Series:
-        """The rows that are no better than chance among items of like popularity."""
-        table = self.table
-        whole = table.drop_duplicates(_WAY).groupby("model")["at_chance"].all()
-        return table["model"].map(whole) | (table["served"] & table["at_chance"])
+        """The rows that are no better than chance among items of like popularity.
+
+        That is judged over the whole catalogue, so it misses what only a ranking's top knows.
+        """
+        table, at_chance = self.table, self.table["at_chance"].copy()
+        for popularity in table.index[table["baseline"] & (table["model"] == "popularity")]:
+            ahead = np.array([self._beats(row, popularity) for row in table.index])
+            at_chance &= ~(ahead & (table["prior"] == 0))
+        whole = at_chance[~table.duplicated(_WAY)].groupby(table["model"]).all()
+        return table["model"].map(whole) | (table["served"] & at_chance)
 
     @cached_property
     def _set_aside(self) -> pd.Series:
