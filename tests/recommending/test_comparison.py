@@ -281,6 +281,7 @@ def test_popularity_does_not_win_by_baskets_without_a_history(found_by_popularit
         assert [one.value for one in decision.ranked] == pytest.approx([100 / 300, 40 / 300])
         assert decision.reasons[0].figures == {"share": 0.25, "model": "popularity"}
         assert "25%" in found.verdict.alert
+        assert decision.measure == "Warm-start NDCG@20"
         assert row_to_export(found.table)["model"] == "m"
 
 

@@ -124,7 +124,7 @@ class Comparison:
         if not any(one.model == overall.pick.model and one.lead == "worse" for one in found.ranked):
             return overall, contest.table
         cold = Reason("cold_starts", "voids", {"share": 1 - warm.mean(), "model": overall.pick.name})
-        return replace(found, reasons=(cold, *found.reasons)), table
+        return replace(found, measure=f"Warm-start {found.measure}", reasons=(cold, *found.reasons)), table
 
     def _offered_by_all(self, rows: Iterable[int]) -> np.ndarray:
         offers = [self._recommenders[row].can_offer for row in rows]

@@ -113,7 +113,7 @@ def _sentences(decision: Decision, nouns: Nouns) -> Sentences:
         ),
         "cold_starts": lambda share, model: (
             f"{percent(share).capitalize()} of the test {baskets} have no history, so serve them by {model}. "
-            "They count in the table, but not in these figures."
+            "The verdict leaves them out, and the table counts them."
         ),
         "wins_on_fewer_items": lambda model, share: (
             f"{model} can offer only {percent(share)} of the {items}, and is better on those."
