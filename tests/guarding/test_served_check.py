@@ -3,6 +3,7 @@
 import json
 from types import SimpleNamespace
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import hopscope
 from hopscope.cli.main import main
 from tests.guarding.shop import ITEMS, TEST, TRAIN, USERS, evaluated_ndcg, factors, reasons
+from tests.models.test_directed import relay
 
 CLASSES = hopscope.proximities(hopscope.network(TRAIN, degree_filter=False, min_count=1))
 NEW_ITEMS, NEW_USERS = factors(TRAIN, seed=1)
@@ -71,6 +73,29 @@ def test_new_items_must_have_a_vector(lacking):
     )
     assert (result.passed, result.missing, result.lost) == (False, sorted(new), [])
     assert figure(result, "vectors", "candidate") == pytest.approx(1 - 4 / len(BY_COUNT))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("method", ["svd", "pure_svd"])
+def test_a_model_passes_against_itself_though_it_cannot_place_the_fringe(method):
+    rare = [(f"fan{n}", film) for n in range(40) for film in (BY_COUNT[n], f"rare{n}")]
+    fringe = [("hermit", "rare0"), ("hermit", "next"), ("loner", "alone"), ("pair", "one"), ("pair", "other")]
+    rows = pd.concat([TRAIN.iloc[:, :2], pd.DataFrame(rare + fringe, columns=TRAIN.columns[:2])])
+    vectors = hopscope.embed(rows, method, dimensions=4).items.round(9)
+    assert not vectors.reindex(["alone"]).fillna(0).to_numpy().any()
+    assert hopscope.check(None, vectors, vectors, train=rows).passed
+    stale = vectors.drop("rare1")
+    assert hopscope.check(None, stale, stale, train=rows).missing == ["rare1"]
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph])
+def test_svd_passes_against_itself_on_a_graph_with_a_small_component(kind):
+    graph = nx.from_pandas_edgelist(relay(), create_using=kind)
+    graph.add_edges_from([("x", "y"), *((str(node), f"leaf{node}") for node in range(40))])
+    model = hopscope.embed(graph, "svd", dimensions=4)
+    assert not model.items.loc["x"].any()
+    assert hopscope.check(graph, model, model).passed
 
 
 def test_a_trainer_may_leave_out_rare_items():

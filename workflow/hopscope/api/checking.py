@@ -7,7 +7,14 @@ from typing import Any, Literal
 
 from hopscope.api.answers import Answer
 from hopscope.api.door import Door, is_path, with_options
-from hopscope.api.embeddings import by_name, by_seed, item_vectors, network_and_vectors, only_one
+from hopscope.api.embeddings import (
+    are_two_sided,
+    by_name,
+    by_seed,
+    item_vectors,
+    network_and_vectors,
+    only_one,
+)
 from hopscope.api.exporting import export_command, ranking_flags, served_users
 from hopscope.api.held_out import held_out_queries, ranked_lists, training_rows
 from hopscope.core.errors import InputError
@@ -138,8 +145,8 @@ def check(
         rows = None if train is None else training_rows(door, train, graph=False)
         assert not isinstance(rows, Network)
         network, items = _network_and_items(door, graph, rows, named)
-        if network and rows is None:  # placement needs no direction, so only a test asks for it
-            asks = test is not None or "directed" in door.options
+        if network and rows is None:  # placement needs no direction, but a test and a directed model do
+            asks = test is not None or "directed" in door.options or are_two_sided(door, named, items)
             network = with_direction(network, door.options.get("directed") if asks else False)
         has_baskets = rows is not None or bool(network and network.arcs is not None)
         own = served_users(door, _in_order(users, "users"), named, has_baskets=has_baskets)

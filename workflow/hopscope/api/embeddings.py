@@ -152,6 +152,14 @@ def _named_files(patterns: Sequence[Any], parameter: str) -> list[tuple[str, str
     return list(dict.fromkeys(runs))
 
 
+def are_two_sided(door: Door, models: Mapping[str, Any], items: Sequence[Vectors]) -> bool:
+    """Whether each model brings vectors for baskets or sources, or the weights that give them."""
+    return all(
+        own.weights is not None or own_users(model, _layout(door), name)
+        for (name, model), own in zip(models.items(), items, strict=True)
+    )
+
+
 def _holds_seeds(entry: Any) -> bool:
     """Whether a list holds embeddings, and not the rows of one."""
     if not isinstance(entry, list | tuple) or not entry or isinstance(entry[0], Number):

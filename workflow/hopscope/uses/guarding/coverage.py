@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from hopscope.measures.settings import Distance
 
@@ -31,14 +33,33 @@ class Coverage(NamedTuple):
         )
 
 
+def cut_off(adjacency: sparse.csr_array) -> np.ndarray:
+    """The nodes outside the largest component, to which a factorisation may give zeros."""
+    components = connected_components(adjacency, directed=False)[1]
+    return components != np.bincount(components).argmax()
+
+
+def on_fringe(contents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The baskets with none of the items that make up half of the rows, and the items of those alone."""
+    held = (contents > 0).astype(np.float32)
+    counts = held.sum(axis=0)
+    central = held @ (counts >= np.median(counts[held.indices])) > 0
+    return ~central, held.T @ central == 0
+
+
 def coverage_of(
-    embeddings: Sequence[np.ndarray], counts: np.ndarray, kinds: np.ndarray, distance: Distance
+    embeddings: Sequence[np.ndarray],
+    counts: np.ndarray,
+    kinds: np.ndarray,
+    apart: np.ndarray,
+    distance: Distance,
 ) -> Coverage:
     """The coverage of the last embedding, after its baselines. An item with a count of 0 needs no vector.
 
     Many trainers leave out rare items, or those without an edge, and that is no fault. So an item that no
     embedding has is `missing` only where the baselines cover the rarest items of its kind, or where the
-    candidate gives it zeros, which the baselines give to none.
+    candidate gives it zeros, which the baselines give to none. One that lies `apart` from the rest of the
+    data never is, since a sound model may have nothing to place it by.
     """
     counted = counts > 0
     present = np.array([~np.isnan(vectors[:, 0]) for vectors in embeddings])
@@ -50,5 +71,6 @@ def coverage_of(
         own = counted & (kinds == kind)
         if had[own & (counts == counts[own].min())].mean() >= _COVERED:
             due |= own
+    due &= ~apart
     never = counted & ~had & ~has
     return Coverage(counted, usable[:-1].all(axis=0), had & ~has, never & due, has & ~had, never & ~due)

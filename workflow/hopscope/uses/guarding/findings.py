@@ -31,6 +31,7 @@ class Today(NamedTuple):
     labels: pd.DataFrame  # a row for each item
     counts: np.ndarray  # each item's baskets or edges; 0 for an item that needs no vector
     sizes: np.ndarray | None  # each basket's items, or None for a graph
+    apart: tuple[np.ndarray, np.ndarray]  # the baskets and the items that are `cut_off` or `on_fringe`
     fit: Queries | None  # see `fit_queries`
     held_out: Queries | None
 
@@ -114,7 +115,8 @@ def check_lists(lists: Paired, settings: CheckSettings) -> Findings:
 def check_candidate(today: Today, models: Models, lists: Paired | None, settings: CheckSettings) -> Findings:
     """Compare the last model with those before it. `lists` are from `compare_lists`."""
     embeddings, size = [model.items for model in models.each], len(today.classes.network.ids)
-    items = coverage_of(embeddings, today.counts, np.arange(len(today.counts)) < size, settings.distance)
+    are_nodes = np.arange(len(today.counts)) < size
+    items = coverage_of(embeddings, today.counts, are_nodes, today.apart[1], settings.distance)
     coverage, lacking = _lacking_vectors(today, models, items, settings)
     common = np.all([~np.isnan(one[:, 0]) for one in embeddings], axis=0) & ~items.lost & ~items.new
     placing = compare_placing(today.classes, common[:size], embeddings, today.labels, settings.distance)
@@ -187,7 +189,9 @@ def _lacking_vectors(
     found = [lacking("item", today.labels, items, today.counts)]
     towers = [model.users for model in models.each if model.users is not None]
     if towers and today.sizes is not None:
-        users = coverage_of(towers, today.sizes, np.zeros(len(today.sizes)), settings.distance)
+        users = coverage_of(
+            towers, today.sizes, np.zeros(len(today.sizes)), today.apart[0], settings.distance
+        )
         rows.insert(0, users.row("users", "all baskets", settings.max_lost))
         names = pd.DataFrame({"id": models.baskets, "name": None})
         found.append(lacking("basket", names, users, today.sizes))

@@ -21,6 +21,7 @@ from hopscope.io.vectors.users import users_of
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.passes import pair_classes
+from hopscope.uses.guarding.coverage import cut_off, on_fringe
 from hopscope.uses.guarding.findings import Findings, Today, check_candidate, check_lists
 from hopscope.uses.guarding.served import Model, Models, compare_lists, fit_queries
 from hopscope.uses.guarding.settings import CheckSettings
@@ -60,12 +61,17 @@ def check_entries(
 
     counts, sizes = np.zeros(len(items), int), None
     counts[: len(todays)] = 1
+    apart = np.zeros(len(baskets), bool), np.zeros(len(items), bool)
     if train is None:
         counts[: len(network.ids)] = network.degrees * on_own_side(network, entries.items[-1])
+        if network.arcs is not None:
+            apart[1][: len(network.ids)] = on_fringe(network.arcs)[1]
     else:
-        contents = train.counts()
-        counts[places_among(train.ids("item"), items)] = np.bincount(contents.indices)
+        contents, places = train.counts(), places_among(train.ids("item"), items)
+        counts[places] = np.bincount(contents.indices)
+        apart[0][: contents.shape[0]], apart[1][places] = on_fringe(contents)
         sizes = np.pad(np.diff(contents.indptr), (0, len(baskets) - contents.shape[0]))
+    apart[1][: len(network.ids)] |= cut_off(network.adjacency)
     towers = [_users(baskets, users, entries) for users in entries.users]
     models = [
         model._replace(users=users)
@@ -80,6 +86,7 @@ def check_entries(
         labels,
         counts,
         sizes,
+        apart,
         fit_queries(train or network, settings.seed) if ranks_otherwise else None,
         held_out,
     )
