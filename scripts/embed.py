@@ -26,7 +26,8 @@ def main(job: Job) -> None:
     method, values = job.params.model["method"], job.params.model["params"]
     if "threads" in values:
         values["threads"] = job.threads  # Snakemake may grant fewer than the config asks for
-    params, dataset = registry.load(method).Params(**values), job.wildcards.dataset
+    params = registry.load(method).Params(**values).for_seed(int(job.wildcards.seed))
+    dataset = job.wildcards.dataset
     training, users = _training(job, params), None
     if "vectors" in params.needs:
         vectors, users = read_model_files(params, origin_of(dataset), job.input.files)

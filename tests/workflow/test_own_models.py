@@ -132,6 +132,27 @@ def test_arcs_keep_their_direction_for_link_prediction_alone(project):
     assert served[["svd", "filter"]].min() > 0.95
 
 
+def test_vectors_from_files_have_seeds(tmp_path):
+    write_inputs(tmp_path)
+    groups, random = np.eye(5)[np.arange(90) % 5], np.random.default_rng(0)
+    runs = [groups + random.normal(0, noise, groups.shape) for noise in (0.1, 0.5, 2)]
+    for seed, vectors in enumerate(runs):
+        np.save(tmp_path / f"run{seed}.npy", vectors)
+    labels = {"path": "labels.csv", "columns": {"item": "id", "group": "label", "split": "split"}}
+    config = {
+        "datasets": {"arcs": {"kind": "edges", "path": "arcs.csv", "labels": labels, "classification": True}},
+        "models": {"theirs": {"method": "file", "path": "run{seed}.npy"}},
+    }
+    project = Project(tmp_path)
+    assert "run3.npy" in project.run(config | {"seeds": [2, 3]}, succeeds=False).stderr
+    project.run(config)
+    found = project.table("classification").set_index("model").loc["theirs"]
+    expected = (
+        hopscope.classify(tmp_path / "labels.csv", {"theirs": runs}).table.set_index("model").loc["theirs"]
+    )
+    assert (found["seeds"], found["micro_f1"]) == (3, pytest.approx(expected["micro_f1"]))
+
+
 def test_a_directed_pick_is_served_as_trained_on_all_arcs(tmp_path):
     project, arcs = Project(tmp_path), relay()
     arcs.to_csv(tmp_path / "arcs.csv", index=False)

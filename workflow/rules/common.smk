@@ -144,7 +144,7 @@ def if_needed(name):
 
 
 def model_files(wildcards):
-    return plan.model_files(wildcards.dataset, wildcards.model, wildcards.point)
+    return plan.model_files(wildcards.dataset, wildcards.model, wildcards.point, int(wildcards.seed))
 
 
 def model_settings(wildcards):

@@ -275,15 +275,21 @@ def _mismatches(config: Config, is_expected: Expected) -> Iterable[str]:
         for name, model in config.models_of(dataset).items():
             for point in model.points.values():
                 yield from (f"models.{name}: {text}" for text in _unmet(config, dataset, model, point.params))
-                files = point.params.input_files(dataset)
-                if config.datasets[dataset].holdout and (apart := point.params.for_training_part()):
-                    files |= {
-                        f"train_{k}": v
-                        for k, v in apart.input_files(dataset).items()
-                        if v not in files.values()
-                    }
-                for key, path in files.items():
+                # A blend has no files, and its parts are not yet known to exist.
+                runs = map(point.params.for_seed, () if point.params.parts() else config.seeds_of(name))
+                for key, path in dict.fromkeys(
+                    one for run in runs for one in _files_of(config, dataset, run)
+                ):
                     yield from _file_problems(f"models.{name}.{key}", path, is_expected)
+
+
+def _files_of(config: Config, dataset: str, params: ModelParams) -> Iterable[tuple[str, str]]:
+    """A model's files, each after the key that names it."""
+    files = params.input_files(dataset)
+    yield from files.items()
+    if config.datasets[dataset].holdout and (apart := params.for_training_part()):
+        own = apart.input_files(dataset).items()
+        yield from ((f"train_{key}", path) for key, path in own if path not in files.values())
 
 
 def _unmet(config: Config, dataset: str, model: Model, params: ModelParams) -> Iterable[str]:

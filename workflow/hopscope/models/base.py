@@ -101,6 +101,10 @@ class ModelParams(Settings):
         """What gives vectors that have not seen a dataset's held-out rows, if anything does."""
         return self
 
+    def for_seed(self, seed: int) -> ModelParams:
+        """The parameters with the files of one seed."""
+        return self
+
     def for_random_split(self) -> ModelParams:
         """The parameters where the held-out rows are no later than the others, so that time cannot help."""
         return self

@@ -8,9 +8,11 @@ from pydantic import model_validator
 from hopscope.core.table_options import ColumnKey, VectorOptions
 from hopscope.models.base import Cost, ModelParams, Training, Unchecked
 
+_PATHS = ("path", "ids", "train_path", "train_ids", "users", "user_ids")
+
 
 class Params(ModelParams, VectorOptions):
-    """The files of the vectors. `{dataset}` in a path stands for the dataset's name."""
+    """The files of the vectors. A path may hold `{dataset}` and `{seed}`."""
 
     needs = ("network", "vectors")
 
@@ -30,6 +32,14 @@ class Params(ModelParams, VectorOptions):
         if self.users and not self.train_path:
             raise ValueError("`users` goes with `train_path`, the item vectors that never saw the test")
         return self
+
+    @property
+    def varies(self) -> bool:  # type: ignore[override]
+        return self.for_seed(0) != self
+
+    def for_seed(self, seed: int) -> ModelParams:
+        paths = {key: path.replace("{seed}", str(seed)) for key, path in self if key in _PATHS and path}
+        return self.model_copy(update=paths)
 
     def for_training_part(self) -> ModelParams | None:
         return (

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import compress, product
 from pathlib import Path
 from typing import Any
 
@@ -127,8 +127,10 @@ class Plan:
             params = params.for_random_split()
         return (dataset.endswith(TRAINING_PART) and params.for_training_part()) or params
 
-    def model_files(self, dataset: str, model: str, point: str) -> list[str]:
-        return list(self.params(dataset, model, point).input_files(origin_of(dataset)).values())
+    def model_files(self, dataset: str, model: str, point: str, seed: int) -> list[str]:
+        return list(
+            self.params(dataset, model, point).for_seed(seed).input_files(origin_of(dataset)).values()
+        )
 
     def trained_without_holdout(self, dataset: str, model: str, point: str) -> str:
         """The dataset whose embedding is tested. Beside a user's own test rows, that is the whole."""
@@ -235,9 +237,9 @@ class Plan:
             for use in self.config.uses_of(dataset):
                 files += use.code_files(self.config.settings_of(use, dataset), origin_of(dataset))
         for dataset, model, folder in self._points():
-            files += self.model_files(dataset, model, folder)
-            if self.config.datasets[dataset].holdout:
-                files += self.model_files(dataset + TRAINING_PART, model, folder)
+            parts = ["", TRAINING_PART] if self.config.datasets[dataset].holdout else [""]
+            for part, seed in product(parts, self.config.seeds_of(model)):
+                files += self.model_files(dataset + part, model, folder, seed)
         return sorted(set(files))
 
     def datasets_with(self, key: str) -> list[str]:

@@ -149,6 +149,7 @@ class StageRule:
     def _train_path(self, wildcards: Any) -> list[str]:
         """The user's file of vectors from the training part, whose age tells which split they are of."""
         params = self.plan.params(self._trained_on(wildcards), wildcards.model, wildcards.point)
+        params = params.for_seed(int(wildcards.seed))
         files = params.input_files(wildcards.dataset) if getattr(params, "train_path", None) else {}
         return [file for key, file in files.items() if key.partition(".")[0] in ("path", "users")]
 
