@@ -61,6 +61,8 @@ class Model(Vectors):
     def save(self, path: str | Path) -> None:
         """Write the whole model as npz. A .csv, .parquet or .emb file gets the item vectors alone."""
         suffix = require_fitting_file(path, self.method)
+        if suffix in _ITEMS_ONLY and self._users():
+            tell(f"{path} holds the item vectors alone. A .npz file keeps those of the users or sources too.")
         with owned_file(path) as file:
             if suffix == ".csv":
                 self.items.add_prefix("x").to_csv(file)

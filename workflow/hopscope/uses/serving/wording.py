@@ -20,9 +20,12 @@ def export_text(found: Exported, nouns: Nouns, folder: Path | None) -> str:
     if folder:
         items = str(folder / ("index.faiss" if found.recipe else "items.parquet"))
         queries = str(folder / "queries.parquet")
+    given = f"each {basket}'s own {item}s"
+    if found.queries.graph:
+        given = f"each node and its {'targets' if found.queries.directed else 'neighbours'}"
     lines = [
         f"Serve {items} by inner product, and search it with {queries}."
-        + ("" if found.queries.repeats else f" Drop each {basket}'s own {item}s from the results."),
+        + ("" if found.queries.repeats else f" Drop {given} from the results."),
         f"That ranks {count(points.offerable.sum())} {item}s for {count(points.answerable.sum())} {basket}s "
         f"{way(found.settings, nouns)}.",
     ]
