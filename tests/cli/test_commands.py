@@ -137,6 +137,13 @@ def test_explain_compares_several_files_and_takes_no_node_for_a_file(run, tmp_pa
     assert printed.count("their cosine distance is") == 2
 
 
+def test_a_vector_of_zeros_has_no_nearest_nodes():
+    vectors = VECTORS * (np.arange(len(VECTORS)) > 0)[:, None]
+    with pytest.raises(hopscope.InputError, match="zeros"):
+        hopscope.explain(GRAPH, vectors, 0)
+    assert len(hopscope.explain(GRAPH, vectors, 0, distance="euclidean", top=3).table) == 3
+
+
 def test_explain_in_python_tells_a_dict_of_embeddings_from_a_dict_of_vectors():
     classes, by_id = hopscope.proximities(GRAPH), dict(enumerate(VECTORS.tolist()))
     alone = hopscope.explain(classes, by_id, 0, top=3).table

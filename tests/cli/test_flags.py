@@ -65,7 +65,7 @@ def test_every_flag_has_help():
         ("evaluate rows.csv rows.csv --graph --item b", "--item"),
         ("evaluate rows.csv held.csv --first-id 1", "--first-id"),
         ("split rows.csv out --target b", "--target"),
-        ("split rows.csv out --directed", "--directed"),
+        ("split rows.csv out --no-directed", "--directed"),
         ("split rows.csv out --date-order day-first", "--date-order"),
         ("score rows.csv v.npy --sheet 1", "--sheet"),
         ("score rows.csv v.npy --records a.b", "--records"),

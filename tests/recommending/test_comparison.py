@@ -297,6 +297,12 @@ def test_vectors_that_beat_popularity_with_no_prior_are_not_called_clueless(hits
     assert bool(found.verdict.alert) == doubted
 
 
+@pytest.mark.parametrize("by_mean", [[], [run("m", NUMBER < 200, query="mean", served=False)]])
+def test_the_figure_of_the_served_row_is_given_once(by_mean):
+    found = compared(run("m", NUMBER < 100, query="user", served=True), *by_mean, run("ease", NUMBER < 320))
+    assert found.verdict.certainty.count("0.250") == 1
+
+
 def test_the_best_embedding_is_exported_where_popularity_was_not_tried():
     found = compared(run("m", NUMBER < 200), run("ease", NUMBER < 300))
     assert (found.verdict.model, row_to_export(found.table)["model"]) == ("ease", "m")

@@ -37,6 +37,10 @@ def read_pairs(
     has_vector = ~np.isnan(vectors[:, 0])
     for node in (node for node in nodes if not has_vector[node]):
         raise InputError(f"The node {classes.network.ids[node]!r} has no vector.")
+    if len(nodes) == 1 and settings.distance != "euclidean" and not vectors[nodes[0]].any():
+        raise InputError(
+            f"The node {classes.network.ids[nodes[0]]!r} has a vector of zeros, so no node is nearest."
+        )
     scored = classes if has_vector.all() else classes.among(has_vector)
     distances, row = distances_of(vectors[has_vector], settings.distance), np.full(len(vectors), np.inf, "f4")
     row[has_vector] = distances.from_rows(np.array([has_vector[: nodes[0]].sum()]))[0]
