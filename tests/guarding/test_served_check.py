@@ -98,6 +98,34 @@ def test_svd_passes_against_itself_on_a_graph_with_a_small_component(kind):
     assert hopscope.check(graph, model, model).passed
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_the_edges_of_a_split_keep_their_direction():
+    train, test, _ = hopscope.split(relay(), directed=True)
+    model = hopscope.embed(train, "svd", dimensions=4)
+    found, told = (hopscope.check(train, model, model, test=test, directed=one) for one in (None, True))
+    assert found.passed
+    pd.testing.assert_frame_equal(found.table, told.table)
+
+
+def test_zeros_in_every_embedding_are_missing_unless_they_come_as_a_group():
+    def missing(blank):
+        return check(scaled(NEW_ITEMS, blank, 0), old=scaled(ITEMS, blank, 0)).missing
+
+    assert missing(BY_COUNT[100:101]) == [BY_COUNT[100]]
+    baskets = TRAIN.groupby(TRAIN.columns[0])["film"].agg(list)
+    assert missing(baskets.iloc[0][:2]) == []
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_new_source_needs_a_vector_only_from_a_model_that_gives_sources_one():
+    graph = nx.from_pandas_edgelist(relay(), create_using=nx.DiGraph)
+    graph.add_edges_from((f"fan{node}", str(node)) for node in range(40))
+    targets = hopscope.embed(graph, "pure_svd", dimensions=4).items
+    assert hopscope.check(graph, targets, targets).passed
+    stale = hopscope.embed(graph, "prone", dimensions=4).items.drop("fan1")
+    assert hopscope.check(graph, stale, stale).missing == ["fan1"]
+
+
 def test_a_trainer_may_leave_out_rare_items():
     rare = BY_COUNT[-30:]
     assert reasons(check(NEW_ITEMS.drop(rare), old=ITEMS.drop(rare)))["uncovered"] == {"count": 30}

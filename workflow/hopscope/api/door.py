@@ -55,6 +55,11 @@ def is_path(value: object) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
+def _as_split(data: object) -> bool | None:
+    """Whether edges that `split` returned are directed. Other data gives None."""
+    return data.attrs.get("directed") if isinstance(data, pd.DataFrame) else None
+
+
 def with_options(name: str) -> Callable[[Function], Function]:
     """Show the `**options` of the function of that name in its signature and its help, one by one."""
 
@@ -209,8 +214,11 @@ class Door:
 
     def is_graph(self, data: Any, graph: bool) -> bool:
         """Whether the keywords call the data a graph, or it can be nothing else."""
-        from_split = isinstance(data, pd.DataFrame) and "directed" in data.attrs
-        return bool(graph or self.options.get("directed") or from_split or is_networkx(data))
+        return bool(graph or self.options.get("directed") or _as_split(data) is not None or is_networkx(data))
+
+    def direction(self, graph: Any) -> bool | None:
+        """Whether the edges have a direction, if the options say so or `split` did."""
+        return self.options.get("directed", _as_split(graph))
 
     def require_rows(self) -> None:
         self.refuse(

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from hopscope.api.door import Door, is_path
 from hopscope.core.errors import InputError
@@ -67,9 +66,7 @@ def links(
     door: Door, graph: Any, directed: bool | None = None, time: Any = None, *, predicting: bool = True
 ) -> Network:
     """A graph with its direction settled. `predicting` is as in `with_direction`."""
-    if directed is None:
-        declared = graph.attrs.get("directed") if isinstance(graph, pd.DataFrame) else None  # by `split`
-        directed = door.options.get("directed", declared)
+    directed = door.direction(graph) if directed is None else directed
     with listening(lambda note: None) as notes:
         network = door.graph(graph, time=time)
     network = with_direction(replace(network, notes=tuple(notes)), directed, predicting=predicting)

@@ -47,6 +47,15 @@ def on_fringe(contents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     return ~central, held.T @ central == 0
 
 
+def blank_together(contents: sparse.csr_array, embeddings: Sequence[np.ndarray]) -> np.ndarray:
+    """The items that every embedding gives zeros, and that share a basket with another of them.
+
+    A filter can cut such a group off from the network that a model saw. Unseen items also come singly.
+    """
+    held, blank = (contents > 0).astype(np.float32), ~np.any([one.any(axis=1) for one in embeddings], axis=0)
+    return blank & (held.T @ (held @ blank > 1) > 0)
+
+
 def coverage_of(
     embeddings: Sequence[np.ndarray],
     counts: np.ndarray,

@@ -31,7 +31,8 @@ class Today(NamedTuple):
     labels: pd.DataFrame  # a row for each item
     counts: np.ndarray  # each item's baskets or edges; 0 for an item that needs no vector
     sizes: np.ndarray | None  # each basket's items, or None for a graph
-    apart: tuple[np.ndarray, np.ndarray]  # the baskets and the items that are `cut_off` or `on_fringe`
+    kinds: np.ndarray  # a number for each set of items that a model may cover or leave out as a whole
+    apart: tuple[np.ndarray, np.ndarray]  # the baskets and the items that a sound model may fail to place
     fit: Queries | None  # see `fit_queries`
     held_out: Queries | None
 
@@ -115,8 +116,7 @@ def check_lists(lists: Paired, settings: CheckSettings) -> Findings:
 def check_candidate(today: Today, models: Models, lists: Paired | None, settings: CheckSettings) -> Findings:
     """Compare the last model with those before it. `lists` are from `compare_lists`."""
     embeddings, size = [model.items for model in models.each], len(today.classes.network.ids)
-    are_nodes = np.arange(len(today.counts)) < size
-    items = coverage_of(embeddings, today.counts, are_nodes, today.apart[1], settings.distance)
+    items = coverage_of(embeddings, today.counts, today.kinds, today.apart[1], settings.distance)
     coverage, lacking = _lacking_vectors(today, models, items, settings)
     common = np.all([~np.isnan(one[:, 0]) for one in embeddings], axis=0) & ~items.lost & ~items.new
     placing = compare_placing(today.classes, common[:size], embeddings, today.labels, settings.distance)

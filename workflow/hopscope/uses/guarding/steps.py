@@ -21,7 +21,7 @@ from hopscope.io.vectors.users import users_of
 from hopscope.measures.retrieval.queries import Queries
 from hopscope.proximity.classes import Proximities
 from hopscope.proximity.passes import pair_classes
-from hopscope.uses.guarding.coverage import cut_off, on_fringe
+from hopscope.uses.guarding.coverage import blank_together, cut_off, on_fringe
 from hopscope.uses.guarding.findings import Findings, Today, check_candidate, check_lists
 from hopscope.uses.guarding.served import Model, Models, compare_lists, fit_queries
 from hopscope.uses.guarding.settings import CheckSettings
@@ -61,22 +61,24 @@ def check_entries(
 
     counts, sizes = np.zeros(len(items), int), None
     counts[: len(todays)] = 1
+    kinds = (np.arange(len(items)) < len(network.ids)).astype(int)
     apart = np.zeros(len(baskets), bool), np.zeros(len(items), bool)
+    lined_up = _lined_up(network, items, entries.items)
     if train is None:
         counts[: len(network.ids)] = network.degrees * on_own_side(network, entries.items[-1])
-        if network.arcs is not None:
-            apart[1][: len(network.ids)] = on_fringe(network.arcs)[1]
+        if network.arcs is not None:  # only some models have vectors for nodes that no arc points to
+            are_targets = network.arcs.sum(axis=0) > 0
+            kinds[: len(network.ids)] += are_targets
+            apart[1][: len(network.ids)] = on_fringe(network.arcs)[1] & are_targets
     else:
         contents, places = train.counts(), places_among(train.ids("item"), items)
         counts[places] = np.bincount(contents.indices)
         apart[0][: contents.shape[0]], apart[1][places] = on_fringe(contents)
+        apart[1][places] |= blank_together(contents, [model.items[places] for model in lined_up])
         sizes = np.pad(np.diff(contents.indptr), (0, len(baskets) - contents.shape[0]))
     apart[1][: len(network.ids)] |= cut_off(network.adjacency)
     towers = [_users(baskets, users, entries) for users in entries.users]
-    models = [
-        model._replace(users=users)
-        for model, users in zip_longest(_lined_up(network, items, entries.items), towers)
-    ]
+    models = [model._replace(users=users) for model, users in zip_longest(lined_up, towers)]
     labels = labels_of(items, labels)
     labels["name"] = labels["name"].mask(labels["id"].map(side_of) == "user")  # a page names no person
     # Placement sees all that decides a graph's ranking by cosine or Euclidean distance.
@@ -86,6 +88,7 @@ def check_entries(
         labels,
         counts,
         sizes,
+        kinds,
         apart,
         fit_queries(train or network, settings.seed) if ranks_otherwise else None,
         held_out,
