@@ -277,9 +277,8 @@ def _mismatches(config: Config, is_expected: Expected) -> Iterable[str]:
                 yield from (f"models.{name}: {text}" for text in _unmet(config, dataset, model, point.params))
                 # A blend has no files, and its parts are not yet known to exist.
                 runs = map(point.params.for_seed, () if point.params.parts() else config.seeds_of(name))
-                for key, path in dict.fromkeys(
-                    one for run in runs for one in _files_of(config, dataset, run)
-                ):
+                files = (one for run in runs for one in _files_of(config, dataset, run))
+                for key, path in dict.fromkeys(files):
                     yield from _file_problems(f"models.{name}.{key}", path, is_expected)
 
 

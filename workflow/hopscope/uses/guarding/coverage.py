@@ -33,10 +33,10 @@ class Coverage(NamedTuple):
         )
 
 
-def cut_off(adjacency: sparse.csr_array) -> np.ndarray:
-    """The nodes outside the largest component, to which a factorisation may give zeros."""
+def cut_off(adjacency: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
+    """The nodes outside the largest component that have zeros, as a factorisation may give them."""
     components = connected_components(adjacency, directed=False)[1]
-    return components != np.bincount(components).argmax()
+    return (components != np.bincount(components).argmax()) & ~vectors[: len(components)].any(axis=1)
 
 
 def on_fringe(contents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:

@@ -76,7 +76,7 @@ def check_entries(
         apart[0][: contents.shape[0]], apart[1][places] = on_fringe(contents)
         apart[1][places] |= blank_together(contents, [model.items[places] for model in lined_up])
         sizes = np.pad(np.diff(contents.indptr), (0, len(baskets) - contents.shape[0]))
-    apart[1][: len(network.ids)] |= cut_off(network.adjacency)
+    apart[1][: len(network.ids)] |= cut_off(network.adjacency, lined_up[-1].items)
     towers = [_users(baskets, users, entries) for users in entries.users]
     models = [model._replace(users=users) for model, users in zip_longest(lined_up, towers)]
     labels = labels_of(items, labels)

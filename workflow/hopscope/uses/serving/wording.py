@@ -7,7 +7,7 @@ from hopscope.core.ids import counted
 from hopscope.core.nouns import Nouns
 from hopscope.core.words import count, one_line
 from hopscope.report.markup import TERMINAL_WIDTH
-from hopscope.uses.recommending.words import way
+from hopscope.uses.recommending.words import TWO_SIDED_NOUNS, way
 from hopscope.uses.serving.exported import Exported
 
 _ALIGNED = 0.5  # a mean cosine
@@ -15,6 +15,7 @@ _ALIGNED = 0.5  # a mean cosine
 
 def export_text(found: Exported, nouns: Nouns, folder: Path | None) -> str:
     """What to do with an export, in memory or in a `folder`."""
+    nouns = TWO_SIDED_NOUNS if found.queries.two_sided else nouns
     points, item, basket = found.points, nouns.item, nouns.basket
     items, queries = "`index`" if found.recipe else "`items`", "`queries`"
     if folder:
