@@ -96,8 +96,9 @@ def test_svd_passes_against_itself_on_a_graph_with_a_small_component(kind):
     model = hopscope.embed(graph, "svd", dimensions=4)
     assert not model.items.loc["x"].any()
     assert hopscope.check(graph, model, model).passed
-    stale = model.items.drop("x")
-    assert kind is nx.DiGraph or hopscope.check(graph, stale, stale).missing == ["x"]
+    if kind is nx.Graph:
+        stale = model.items.drop("x")
+        assert hopscope.check(graph, stale, stale).missing == ["x"]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -146,8 +146,9 @@ def check(
         assert not isinstance(rows, Network)
         network, items = _network_and_items(door, graph, rows, named)
         if network and rows is None:  # placement needs no direction, but a test and a directed model do
-            asks = test is not None or are_two_sided(door, named, items)
-            network = with_direction(network, door.direction(graph), predicting=asks)
+            directed = door.direction(graph)
+            asks = test is not None or directed is not None or are_two_sided(door, named, items)
+            network = with_direction(network, directed, predicting=asks)
         has_baskets = rows is not None or bool(network and network.arcs is not None)
         own = served_users(door, _in_order(users, "users"), named, has_baskets=has_baskets)
         weighted = any(one.weights is not None for one in items)

@@ -163,11 +163,10 @@ def export_command(door: Door, train: Any, vectors: Any, users: Any, flags: Sequ
         return shlex.join(["hopscope", "export", "TRAIN", "VECTORS", "serve", *flags])
     words = ["hopscope", "export", os.fspath(train), os.fspath(vectors), "serve", *flags]
     words += ["--users", os.fspath(users)] if is_path(users) else []
-    reading = {key: door.options.get(key) for key in fields_of("export")}
-    reading |= {"user_ids": None} if "--query" in flags else {}
-    return one_line(
-        shlex.join([*words, *as_flags(reading | {"repeats": door.options.get("repeats") or None})])
-    )
+    keys = [key for key in fields_of("export") if key != "user_ids" or "--query" not in flags]
+    words += as_flags({key: door.options.get(key) for key in keys})
+    words += ["--repeats"] if door.options.get("repeats") else []
+    return one_line(shlex.join(words))
 
 
 def ranking_flags(door: Door, settings: ServingSettings, graph: bool) -> list[str]:

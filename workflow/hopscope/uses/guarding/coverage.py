@@ -39,21 +39,22 @@ def cut_off(adjacency: sparse.csr_array, vectors: np.ndarray) -> np.ndarray:
     return (components != np.bincount(components).argmax()) & ~vectors[: len(components)].any(axis=1)
 
 
-def on_fringe(contents: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """The baskets with none of the items that make up half of the rows, and the items of those alone."""
-    held = (contents > 0).astype(np.float32)
+def on_fringe(held: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The baskets with none of the items that make up half of the rows, and the items of those alone.
+
+    `held` is baskets × items, of booleans.
+    """
     counts = held.sum(axis=0)
-    central = held @ (counts >= np.median(counts[held.indices])) > 0
-    return ~central, held.T @ central == 0
+    central = held @ (counts >= np.median(counts[held.indices]))
+    return ~central, ~(held.T @ central)
 
 
-def blank_together(contents: sparse.csr_array, embeddings: Sequence[np.ndarray]) -> np.ndarray:
-    """The items that every embedding gives zeros, and that share a basket with another of them.
+def blank_together(held: sparse.csr_array, blank: np.ndarray) -> np.ndarray:
+    """Those of the `blank` items that share a basket with another of them.
 
     A filter can cut such a group off from the network that a model saw. Unseen items also come singly.
     """
-    held, blank = (contents > 0).astype(np.float32), ~np.any([one.any(axis=1) for one in embeddings], axis=0)
-    return blank & (held.T @ (held @ blank > 1) > 0)
+    return blank & (held.T @ (held @ blank.astype(int) > 1))
 
 
 def coverage_of(

@@ -32,7 +32,8 @@ class Today(NamedTuple):
     counts: np.ndarray  # each item's baskets or edges; 0 for an item that needs no vector
     sizes: np.ndarray | None  # each basket's items, or None for a graph
     kinds: np.ndarray  # a number for each set of items that a model may cover or leave out as a whole
-    apart: tuple[np.ndarray, np.ndarray]  # the baskets and the items that a sound model may fail to place
+    items_apart: np.ndarray  # those that a sound model may fail to place
+    baskets_apart: np.ndarray
     fit: Queries | None  # see `fit_queries`
     held_out: Queries | None
 
@@ -116,7 +117,7 @@ def check_lists(lists: Paired, settings: CheckSettings) -> Findings:
 def check_candidate(today: Today, models: Models, lists: Paired | None, settings: CheckSettings) -> Findings:
     """Compare the last model with those before it. `lists` are from `compare_lists`."""
     embeddings, size = [model.items for model in models.each], len(today.classes.network.ids)
-    items = coverage_of(embeddings, today.counts, today.kinds, today.apart[1], settings.distance)
+    items = coverage_of(embeddings, today.counts, today.kinds, today.items_apart, settings.distance)
     coverage, lacking = _lacking_vectors(today, models, items, settings)
     common = np.all([~np.isnan(one[:, 0]) for one in embeddings], axis=0) & ~items.lost & ~items.new
     placing = compare_placing(today.classes, common[:size], embeddings, today.labels, settings.distance)
@@ -190,7 +191,7 @@ def _lacking_vectors(
     towers = [model.users for model in models.each if model.users is not None]
     if towers and today.sizes is not None:
         users = coverage_of(
-            towers, today.sizes, np.zeros(len(today.sizes)), today.apart[0], settings.distance
+            towers, today.sizes, np.zeros(len(today.sizes)), today.baskets_apart, settings.distance
         )
         rows.insert(0, users.row("users", "all baskets", settings.max_lost))
         names = pd.DataFrame({"id": models.baskets, "name": None})

@@ -62,21 +62,22 @@ def check_entries(
     counts, sizes = np.zeros(len(items), int), None
     counts[: len(todays)] = 1
     kinds = (np.arange(len(items)) < len(network.ids)).astype(int)
-    apart = np.zeros(len(baskets), bool), np.zeros(len(items), bool)
+    baskets_apart, items_apart = np.zeros(len(baskets), bool), np.zeros(len(items), bool)
     lined_up = _lined_up(network, items, entries.items)
     if train is None:
         counts[: len(network.ids)] = network.degrees * on_own_side(network, entries.items[-1])
         if network.arcs is not None:  # only some models have vectors for nodes that no arc points to
             are_targets = network.arcs.sum(axis=0) > 0
             kinds[: len(network.ids)] += are_targets
-            apart[1][: len(network.ids)] = on_fringe(network.arcs)[1] & are_targets
+            items_apart[: len(network.ids)] = on_fringe(network.arcs > 0)[1] & are_targets
     else:
         contents, places = train.counts(), places_among(train.ids("item"), items)
         counts[places] = np.bincount(contents.indices)
-        apart[0][: contents.shape[0]], apart[1][places] = on_fringe(contents)
-        apart[1][places] |= blank_together(contents, [model.items[places] for model in lined_up])
         sizes = np.pad(np.diff(contents.indptr), (0, len(baskets) - contents.shape[0]))
-    apart[1][: len(network.ids)] |= cut_off(network.adjacency, lined_up[-1].items)
+        held, blank = contents > 0, ~np.any([model.items.any(axis=1) for model in lined_up], axis=0)
+        baskets_apart[: held.shape[0]], items_apart[places] = on_fringe(held)
+        items_apart[places] |= blank_together(held, blank[places])
+    items_apart[: len(network.ids)] |= cut_off(network.adjacency, lined_up[-1].items)
     towers = [_users(baskets, users, entries) for users in entries.users]
     models = [model._replace(users=users) for model, users in zip_longest(lined_up, towers)]
     labels = labels_of(items, labels)
@@ -89,7 +90,8 @@ def check_entries(
         counts,
         sizes,
         kinds,
-        apart,
+        items_apart,
+        baskets_apart,
         fit_queries(train or network, settings.seed) if ranks_otherwise else None,
         held_out,
     )

@@ -27,8 +27,9 @@ def worded(decision: Decision, table: pd.DataFrame, measure: str, nouns: Nouns) 
         return verdict
     pick, evidence = table.loc[decision.pick.row], [verdict.certainty]
     served = table[table["served"] & ~table["seen"] & ~(is_rail & (table["query"] == "user"))]
-    best = served.loc[served[measure].idxmax()] if len(served) else pick
-    if not pick["served"] and best.name not in (pick.name, decision.runner_up and decision.runner_up.row):
+    second = decision.runner_up and decision.runner_up.row  # the evidence has its figure already
+    if len(served) and not pick["served"] and served[measure].idxmax() != second:
+        best = served.loc[served[measure].idxmax()]
         how = {"user": "by its user vectors", "list": "by its lists"}.get(best["query"], "by dot product")
         how += " and a prior" if best["prior"] > 0 else ""
         evidence.append(f"Searched {how} instead, {best['model']} has {shown(decision, best[measure])}.")
